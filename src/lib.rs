@@ -1,1 +1,86 @@
-//! x
+//! Checks a fast solver against a naive reference and, when they differ, hands back a small input
+//! that shows why.
+//!
+//! # Declare the problem once
+//!
+//! A [`Problem`] is a name, a source of inputs, a reference that is obviously right, and the
+//! solvers that must agree with it.
+//!
+//! ```
+//! use twincheck::{Problem, generate};
+//!
+//! fn slow(a: &[i64]) -> i64 {
+//!     let windows = (1..=a.len()).flat_map(|length| a.windows(length));
+//!     windows.map(|window| window.iter().sum()).max().unwrap()
+//! }
+//!
+//! fn fast(a: &[i64]) -> i64 {
+//!     let (mut best, mut here) = (0, 0); // The bug: `best` should start at `a[0]`.
+//!     for x in a {
+//!         here = x + here.max(0);
+//!         best = best.max(here);
+//!     }
+//!     best
+//! }
+//!
+//! pub fn problem() -> Problem<Vec<i64>, i64> {
+//!     let arrays = generate::vec(-1000..=1000, 1..=100);
+//!     Problem::new("max-subarray", arrays, |a| slow(a)).solver("kadane", |a| fast(a))
+//! }
+//!
+//! let report = twincheck::Search::new().cases(1000).run(&problem());
+//! assert_eq!(report.counterexamples()[0].input(), &[-1]);
+//! ```
+//!
+//! # Use it three ways
+//!
+//! | File | Contents | Command |
+//! |---|---|---|
+//! | any module or test file | [`tests!`]`(problem());` | `cargo test` |
+//! | `fuzz/fuzz_targets/NAME.rs` | `#![no_main]` [`fuzz_target!`]`(my_crate::problem());` | `cargo fuzz run NAME` |
+//! | `benches/NAME.rs` | `benches!(my_crate::problem());` | `cargo bench` |
+//!
+//! Depend on the crate with `default-features = false`, and add the `bench` feature for
+//! `benches!`. `examples/own-problem` in the repository is a whole crate to copy.
+//!
+//! # Where inputs come from
+//!
+//! | You have | Use | It shrinks | A saved failure holds |
+//! |---|---|---|---|
+//! | integers, strings, vectors, tuples | [`Problem::new`] with [`generate`] | the value | the value |
+//! | a proptest `Strategy` | [`Problem::from_strategy`] | as the strategy does | the value and its recipe |
+//! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the bytes behind it | the value and its recipe |
+//! | ideas of your own | [`Problem::new`] with a [`Generator`] | as you say | what you print |
+//!
+//! [`Problem::valid_if`] adds a rule for inputs. [`Problem::accept_if`] replaces `==`, for floats
+//! or for several right answers. [`Problem::example`] adds a known answer, which also checks the
+//! reference.
+//!
+//! # Limits
+//!
+//! - Solvers run in your process. A panic is a counterexample, but a hang hangs the test, and an
+//!   abort, a stack overflow or `panic = "abort"` ends it with no report. The fuzzer catches both.
+//! - A panic in the *reference* is an error, not a counterexample: narrow the inputs.
+//! - The harness cannot parse a strategy's or an `Arbitrary` type's values, so it rebuilds them
+//!   from the saved recipe. If the generator has changed so that the recipe gives another value,
+//!   the test fails and says so; move the value, which the file shows, into an example.
+//! - Solvers are called from several threads at once.
+
+// Limits, interruption and warm runs exist for the programs that the command line checks.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+mod harness;
+
+#[cfg(feature = "bench")]
+pub use harness::bench::Bench;
+pub use harness::{
+    Answer, Counterexample, Draw, Fails, FailureKind, Family, Generator, Input, OutOfTime, Problem,
+    Report, Search, generate,
+};
+
+/// What the macros expand to. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::harness::fuzzing::{Check, fuzz};
+    pub use crate::harness::testing::test;
+}
