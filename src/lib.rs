@@ -69,7 +69,11 @@
 // Limits, interruption and warm runs exist for the programs that the command line checks.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[cfg(feature = "problems")]
+mod grid;
 mod harness;
+#[cfg(feature = "problems")]
+pub mod problems;
 
 #[cfg(feature = "bench")]
 pub use harness::bench::Bench;

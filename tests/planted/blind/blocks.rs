@@ -54,9 +54,8 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
     let (rows, cols) = (grid.len(), grid[0].len());
     let planes = if has(Fault::FourBitPlanes) { 15 } else { 31 };
     // Each column is a stack, bottom first.
-    let mut stacks: Vec<Vec<u8>> = (0..cols)
-        .map(|c| grid.iter().rev().map(|row| row[c] & planes).collect())
-        .collect();
+    let mut stacks: Vec<Vec<u8>> =
+        (0..cols).map(|c| grid.iter().rev().map(|row| row[c] & planes).collect()).collect();
     let mut dirty = vec![true; cols];
     let mut total = 0;
     for round in 0.. {
@@ -68,10 +67,7 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
             if !(dirty[c - 1] || dirty[c] && !has(Fault::LeftNeighbourClean)) {
                 continue;
             }
-            for (h, (left, right)) in stacks[c - 1]
-                .windows(2)
-                .zip(stacks[c].windows(2))
-                .enumerate()
+            for (h, (left, right)) in stacks[c - 1].windows(2).zip(stacks[c].windows(2)).enumerate()
             {
                 if left[0] == left[1] && left == right {
                     gone[c - 1][h..h + 2].fill(true);
@@ -83,11 +79,7 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
         if count == 0 {
             break;
         }
-        total += if has(Fault::ByteRoundCount) {
-            count % 256
-        } else {
-            count
-        };
+        total += if has(Fault::ByteRoundCount) { count % 256 } else { count };
         for (c, stack) in stacks.iter_mut().enumerate() {
             let (mut height, mut fall) = (0, 0);
             stack.retain(|_| {

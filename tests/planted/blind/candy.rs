@@ -56,10 +56,8 @@ fn longest_run(line: &[u8]) -> usize {
 /// The lengths of the run through a cell: along its row, then along its column.
 fn runs_through(grid: &Grid, (r, c): (usize, usize), arm_mask: usize) -> [usize; 2] {
     let arm = |dr: isize, dc: isize| {
-        let at = |k: isize| {
-            grid.get(r.checked_add_signed(k * dr)?)?
-                .get(c.checked_add_signed(k * dc)?)
-        };
+        let at =
+            |k: isize| grid.get(r.checked_add_signed(k * dr)?)?.get(c.checked_add_signed(k * dc)?);
         (1..).take_while(|&k| at(k) == Some(&grid[r][c])).count() & arm_mask
     };
     [arm(0, -1) + 1 + arm(0, 1), arm(-1, 0) + 1 + arm(1, 0)]
@@ -73,11 +71,7 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
     let in_col: Vec<_> = (0..cols).map(|c| longest_run(&column(c))).collect();
     let mut best = in_row.iter().chain(&in_col).copied().max().unwrap_or(0);
 
-    let arm_mask = if has(Fault::NibbleArms) {
-        15
-    } else {
-        usize::MAX
-    };
+    let arm_mask = if has(Fault::NibbleArms) { 15 } else { usize::MAX };
     let joiner = usize::from(!has(Fault::TightLineBound));
     let settled = |cell| runs_through(grid, cell, usize::MAX).iter().any(|&n| n >= 3);
     let mut board = grid.clone();

@@ -70,11 +70,7 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
     let (rows, cols) = (grid.len(), grid[0].len());
     let columns = (0..cols).map(|c| grid.iter().map(|row| row[c]).collect());
     let bits = if has(Fault::TwoBitLetters) { 3 } else { 31 };
-    let reach = if has(Fault::GrowthStopsAt32) {
-        32
-    } else {
-        usize::MAX
-    };
+    let reach = if has(Fault::GrowthStopsAt32) { 32 } else { usize::MAX };
     let mut best = 1;
     for (index, line) in grid.iter().cloned().chain(columns).enumerate() {
         if has(Fault::LongRowSkipsColumns) && index == rows && 3 * best > 2 * rows.max(cols) {
@@ -91,11 +87,7 @@ fn solve(grid: &Grid, fault: Option<Fault>) -> usize {
             let outward = line[..left].iter().rev().zip(&line[right..]).take(reach);
             let pairs = outward.take_while(|&(a, b)| a & bits == b & bits).count();
             let len = 2 * pairs + centre % 2;
-            centre += if has(Fault::JumpsPastRecord) && len > best {
-                len - 1
-            } else {
-                1
-            };
+            centre += if has(Fault::JumpsPastRecord) && len > best { len - 1 } else { 1 };
             best = best.max(len);
         }
     }

@@ -51,21 +51,12 @@ pub const BUGS: &[Bug] = &[
 
 fn count_in_line(line: &[u8], len: usize, fault: Option<Fault>) -> usize {
     let has = |f| fault == Some(f);
-    let pairs = if has(Fault::FourPairsUnrolled) {
-        4
-    } else {
-        len / 2
-    };
+    let pairs = if has(Fault::FourPairsUnrolled) { 4 } else { len / 2 };
     let mut starts = line.windows(len).len();
     if has(Fault::FullWordMask) && starts.is_multiple_of(64) {
         starts = starts.saturating_sub(64);
     }
-    let mirrored = |w: &&[u8]| {
-        w.iter()
-            .zip(w.iter().rev())
-            .take(pairs)
-            .all(|(a, b)| a == b)
-    };
+    let mirrored = |w: &&[u8]| w.iter().zip(w.iter().rev()).take(pairs).all(|(a, b)| a == b);
     line.windows(len).take(starts).filter(mirrored).count()
 }
 
@@ -75,9 +66,7 @@ fn solve(grid: &Grid, len: usize, fault: Option<Fault>) -> usize {
     if has(Fault::ShorterSideGuard) && len > rows.min(cols) {
         return 0;
     }
-    let columns: Grid = (0..cols)
-        .map(|c| grid.iter().map(|row| row[c]).collect())
-        .collect();
+    let columns: Grid = (0..cols).map(|c| grid.iter().map(|row| row[c]).collect()).collect();
     let mut total = 0;
     for lines in [grid, &columns] {
         let mut memo = std::collections::BTreeMap::new();
@@ -85,19 +74,13 @@ fn solve(grid: &Grid, len: usize, fault: Option<Fault>) -> usize {
         for line in lines {
             let count = || count_in_line(line, len, fault);
             sum += if has(Fault::LineMemoOverflow) {
-                let key = line
-                    .iter()
-                    .fold(0u64, |key, c| key << 5 | u64::from(c & 31));
+                let key = line.iter().fold(0u64, |key, c| key << 5 | u64::from(c & 31));
                 *memo.entry(key).or_insert_with(count)
             } else {
                 count()
             };
         }
-        total += if has(Fault::ByteDirectionCount) {
-            sum % 256
-        } else {
-            sum
-        };
+        total += if has(Fault::ByteDirectionCount) { sum % 256 } else { sum };
     }
     total
 }

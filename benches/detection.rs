@@ -1,0 +1,146 @@
+//! How well twincheck finds and shrinks the planted bugs, beside plain proptest on uniform boards.
+//!
+//! Both get the same seeds and the same number of cases. Arguments filter bugs by name.
+
+#[path = "../tests/planted/mod.rs"]
+mod planted;
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::{env, thread};
+
+use planted::{Bug, cells};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestError, TestRunner};
+use twincheck::Search;
+use twincheck::problems::{Board, Case};
+
+const SEEDS: u64 = 20;
+/// About what `cargo test` runs for a problem.
+const CASES: u32 = 5000;
+
+/// One run that found its bug: the cases that it took, and the cells that it shrank to.
+type Found = (u64, usize);
+
+fn main() {
+    // `cargo test --benches` passes no `--bench`, and wants only a smoke test.
+    let measuring = env::args().any(|argument| argument == "--bench");
+    let filters: Vec<String> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted = |bug: &&Bug| filters.is_empty() || filters.iter().any(|it| bug.name.contains(it));
+    let bugs = planted::bugs().filter(wanted).take(if measuring { usize::MAX } else { 1 });
+    let seeds = if measuring { SEEDS } else { 1 };
+    // The planted bugs panic thousands of times under plain proptest.
+    panic::set_hook(Box::new(|_| {}));
+
+    println!(
+        "| Problem | Bug | Smallest | Found | Cases | Shrunk | Uniform: found | Cases | Shrunk |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    let mut totals = [Totals::default(), Totals::default()];
+    for bug in bugs {
+        let runs = [with_twincheck, with_uniform_proptest].map(|run| over_seeds(bug, seeds, run));
+        let [ours, uniform] = [0, 1].map(|side| totals[side].add(bug, seeds, &runs[side]));
+        println!("| {} | {} | {} | {ours} | {uniform} |", bug.problem, bug.name, bug.smallest);
+    }
+    for (name, Totals { runs, found, smallest, over_twice }) in
+        ["twincheck", "uniform"].iter().zip(totals)
+    {
+        println!(
+            "\n{name}: found in {found} of {runs} runs; {smallest} at the smallest known size; \
+             {over_twice} over twice its cells"
+        );
+    }
+}
+
+fn over_seeds(
+    bug: &'static Bug,
+    seeds: u64,
+    run: fn(&'static Bug, u64) -> Option<Found>,
+) -> Vec<Found> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        let share = |first| {
+            move || {
+                (first..seeds).step_by(cores).filter_map(|seed| run(bug, seed)).collect::<Vec<_>>()
+            }
+        };
+        let workers: Vec<_> = (0..cores as u64).map(|first| scope.spawn(share(first))).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("a run panicked")).collect()
+    })
+}
+
+fn with_twincheck(bug: &'static Bug, seed: u64) -> Option<Found> {
+    let report =
+        Search::new().seed(seed).cases(CASES.into()).jobs(1).only(bug.name).run(&bug.planted());
+    report.counterexamples().first().map(|found| (found.cases(), cells(found.input())))
+}
+
+/// What an author would write first: sizes and letters uniform within the judge's limits.
+fn uniform(problem: &str) -> impl Strategy<Value = Case> {
+    let (sides, letters, longest): (_, &[u8], _) = match problem {
+        "candy" => (3..=50_usize, b"CPZY", 1_usize),
+        "blocks" => (2..=30, b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1),
+        "palindrome" => (1..=100, b"ABC", 1),
+        _ => (1..=8, b"ABC", 8),
+    };
+    let square = problem != "blocks";
+    (sides.clone(), sides, 1..=longest).prop_flat_map(move |(height, width, length)| {
+        vec(vec(select(letters), if square { height } else { width }), height).prop_map(
+            move |rows| Case::with_length(Board::from_rows(rows).expect("rows of letters"), length),
+        )
+    })
+}
+
+fn with_uniform_proptest(bug: &'static Bug, seed: u64) -> Option<Found> {
+    let problem = bug.planted();
+    let config = ProptestConfig {
+        cases: CASES,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        // What proptest allows at its own default number of cases.
+        max_shrink_iters: 1024,
+        ..ProptestConfig::default()
+    };
+    let (cases, failed) = (Cell::new(0), Cell::new(false));
+    let result = TestRunner::new(config).run(&uniform(bug.problem), |case| {
+        cases.set(cases.get() + u64::from(!failed.get()));
+        // `simd` agrees with the reference, which would take hours over these large boards.
+        let agrees = panic::catch_unwind(AssertUnwindSafe(|| bug.run(&case))).ok()
+            == problem.solve("simd", &case).ok();
+        failed.set(failed.get() || !agrees);
+        prop_assert!(agrees);
+        Ok(())
+    });
+    match result {
+        Err(TestError::Fail(_, case)) => Some((cases.get(), cells(&case))),
+        _ => None,
+    }
+}
+
+#[derive(Default)]
+struct Totals {
+    runs: u64,
+    found: usize,
+    smallest: usize,
+    over_twice: usize,
+}
+
+impl Totals {
+    /// Counts one bug's runs, and gives their cells of the table: medians, with the worst in brackets.
+    fn add(&mut self, bug: &Bug, seeds: u64, found: &[Found]) -> String {
+        self.runs += seeds;
+        self.found += found.len();
+        self.smallest += found.iter().filter(|run| run.1 <= bug.smallest).count();
+        self.over_twice += found.iter().filter(|run| run.1 > 2 * bug.smallest).count();
+        let spread = |mut values: Vec<u64>| {
+            values.sort_unstable();
+            values
+                .last()
+                .map_or("-".to_owned(), |worst| format!("{} ({worst})", values[values.len() / 2]))
+        };
+        let (cases, sizes) = found.iter().map(|&(cases, size)| (cases, size as u64)).unzip();
+        format!("{}/{seeds} | {} | {}", found.len(), spread(cases), spread(sizes))
+    }
+}

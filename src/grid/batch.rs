@@ -1,0 +1,142 @@
+//! A judge's whole input: a fixed number of cases, which for some puzzles is ten.
+
+use std::sync::Arc;
+
+use super::picture::{Mark, picture};
+use super::text::Format;
+use super::{Board, Boards, Case};
+use crate::harness::reduce::adopt;
+use crate::{Draw, Fails, Family, Generator, OutOfTime};
+
+#[derive(Clone)]
+pub(crate) struct Batches {
+    pub(crate) boards: Boards,
+    pub(crate) format: Format,
+    pub(crate) count: usize,
+}
+
+impl Batches {
+    /// The two fillers that stand in for boards that do not matter: the lowest answer and the highest.
+    fn fillers(&self) -> [Case; 2] {
+        let side = *self.boards.sides.start();
+        let flat = Board::from_fn(side, side, |_, _| self.boards.alphabet[0]);
+        let length = self.boards.longest_length.min(4);
+        [self.boards.calm((side, side)), flat].map(|board| Case::with_length(board, length))
+    }
+
+    /// Inputs that keep only the board at `failing`, or that and some before it.
+    ///
+    /// `is_calm` says that the board answers as the usual filler does, which may then fail too.
+    pub(crate) fn isolating(
+        &self,
+        cases: &[Case],
+        failing: usize,
+        is_calm: bool,
+    ) -> Vec<Vec<Case>> {
+        let filler = &self.fillers()[usize::from(is_calm)];
+        let alone = vec![cases[failing].clone()];
+        let pairs =
+            (0..failing).rev().map(|earlier| vec![cases[earlier].clone(), cases[failing].clone()]);
+        let mut inputs: Vec<_> =
+            [alone].into_iter().chain(pairs).chain([cases[..=failing].to_vec()]).collect();
+        inputs.iter_mut().for_each(|input| input.resize(self.count, filler.clone()));
+        inputs
+    }
+
+    pub(crate) fn usual_filler(&self) -> Case {
+        let [calm, _] = self.fillers();
+        calm
+    }
+
+    pub(crate) fn is_filler(&self, case: &Case) -> bool {
+        self.fillers().contains(case)
+    }
+
+    /// The part of a large board that differs from the usual filler, if it is a small part.
+    pub(crate) fn remarkable_part(&self, case: &Case) -> Option<String> {
+        let (board, calm) = (&case.board, self.usual_filler().board);
+        let differs =
+            |&(row, column): &(usize, usize)| board.get(row, column) != calm.get(row, column);
+        let all = (0..board.cells().len()).map(|at| (at / board.width(), at % board.width()));
+        let marked: Vec<_> = all.filter(differs).collect();
+        let mark = |row, column| if differs(&(row, column)) { Mark::Main } else { Mark::None };
+        (1..board.cells().len() / 20).contains(&marked.len()).then(|| picture(board, &marked, mark))
+    }
+
+    /// Cuts a family of cases into whole inputs, wrapping round to fill the last.
+    fn batched(&self, family: Family<Case>) -> Family<Vec<Case>> {
+        let (per_input, cases) = (self.count as u64, family.count);
+        let member = Arc::new(family.member);
+        Family {
+            name: family.name,
+            role: family.role,
+            count: cases.div_ceil(per_input),
+            member: Box::new(move |input, draw| {
+                (0..per_input).map(|at| member((input * per_input + at) % cases, draw)).collect()
+            }),
+        }
+    }
+}
+
+impl Generator for Batches {
+    type Input = Vec<Case>;
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Vec<Case>> {
+        (0..self.count).map(|_| self.boards.draw(draw)).collect()
+    }
+
+    fn shrink(
+        &self,
+        cases: &mut Vec<Case>,
+        fails: &mut Fails<'_, Vec<Case>>,
+    ) -> Result<(), OutOfTime> {
+        let matters = |case: &Case| self.count == 1 || !self.is_filler(case);
+        for at in (0..self.count).rev().filter(|_| self.count > 1) {
+            // Drop the board, so that later ones move up; failing that, calm it where it is.
+            if cases[at..].iter().any(matters) {
+                let mut candidate = cases.clone();
+                candidate.remove(at);
+                candidate.push(self.usual_filler());
+                if !adopt(cases, candidate, fails)? && matters(&cases[at]) {
+                    let mut candidate = cases.clone();
+                    candidate[at] = self.usual_filler();
+                    adopt(cases, candidate, fails)?;
+                }
+            }
+        }
+        for at in (0..self.count).rev() {
+            if matters(&cases[at]) {
+                self.boards.shrink(&mut cases[at].clone(), &mut |simpler| {
+                    let mut candidate = cases.clone();
+                    candidate[at] = simpler.clone();
+                    adopt(cases, candidate, fails)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn families(&self) -> Vec<Family<Vec<Case>>> {
+        self.boards.families().into_iter().map(|family| self.batched(family)).collect()
+    }
+
+    fn largest(&self) -> usize {
+        self.boards.largest()
+    }
+
+    fn size(&self, cases: &Vec<Case>) -> usize {
+        cases.iter().map(|case| self.boards.size(case)).max().unwrap_or(0)
+    }
+
+    /// Inputs of a fixed size cannot get lighter, so a second search has nothing to look for.
+    fn weight(&self, cases: &Vec<Case>) -> usize {
+        match self.boards.has_fixed_size() {
+            true => 1,
+            false => cases.iter().map(|case| self.boards.weight(case)).sum(),
+        }
+    }
+
+    fn print(&self, cases: &Vec<Case>) -> String {
+        self.format.print(cases)
+    }
+}

@@ -1,0 +1,168 @@
+//! The board generator. It draws a short recipe: a shape, a palette, a fill, then features.
+
+use std::ops::RangeInclusive;
+
+use super::features::{self, Motif, Segment};
+use super::fills::{self, Shape};
+use super::{Board, Case};
+use crate::{Draw, Fails, Family, Generator, OutOfTime};
+
+pub(crate) const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// The legal cases of a puzzle, in the library or at its judge.
+#[derive(Clone)]
+pub(crate) struct Boards {
+    pub(crate) sides: RangeInclusive<usize>,
+    pub(crate) square: bool,
+    pub(crate) alphabet: &'static [u8],
+    /// The most that a case's length may be; 1 for puzzles that have none.
+    pub(crate) longest_length: usize,
+    pub(crate) motif: Motif,
+    /// Boards of more cells are drawn rarely, because the reference is slow on them.
+    pub(crate) usual_cells: usize,
+    /// The judge's largest side.
+    pub(crate) judge_side: usize,
+    /// Whole classes of small boards to enumerate.
+    pub(crate) enumerations: fn(usize) -> Vec<Family<Case>>,
+}
+
+impl Boards {
+    /// The same, with no side above `max_size` unless the rules demand it.
+    pub(crate) fn up_to(mut self, max_size: Option<usize>) -> Self {
+        let (least, most) = self.sides.into_inner();
+        self.sides = least..=max_size.map_or(most, |cap| cap.clamp(least, most));
+        self
+    }
+
+    pub(crate) fn contains(&self, case: &Case) -> bool {
+        let Case { board, length } = case;
+        self.sides.contains(&board.height())
+            && self.sides.contains(&board.width())
+            && (!self.square || board.height() == board.width())
+            && (1..=self.longest_length).contains(length)
+            && (self.alphabet == ALPHABET
+                || board.cells().iter().all(|it| self.alphabet.contains(it)))
+    }
+
+    pub(super) fn has_fixed_size(&self) -> bool {
+        self.sides.start() == self.sides.end()
+    }
+
+    /// The dullest board of a shape: where nothing can be deleted, shrinking paints this instead.
+    pub(super) fn calm(&self, shape: Shape) -> Board {
+        fills::diagonals(shape, &self.alphabet[..3])
+    }
+
+    /// The alphabet in a random order. Small palettes are prefixes of it, so any letters may meet.
+    pub(super) fn shuffled_alphabet(&self, draw: &mut Draw<'_>) -> Vec<u8> {
+        let mut letters = self.alphabet.to_vec();
+        for place in 0..letters.len().min(6) {
+            let chosen = draw.between(place..=letters.len() - 1);
+            letters.swap(place, chosen);
+        }
+        letters
+    }
+
+    fn shape(&self, draw: &mut Draw<'_>) -> Shape {
+        let least = *self.sides.start();
+        let cells = if draw.one_in(16) { 5 * self.usual_cells } else { self.usual_cells };
+        let long = draw.length(self.sides.clone());
+        if draw.is_full() {
+            return (long, long);
+        }
+        if self.square {
+            let side = if long * long > cells { draw.edgy(least..=long) } else { long };
+            return (side, side);
+        }
+        let short = draw.edgy(least..=(cells / long).clamp(least, long));
+        if draw.one_in(2) { (long, short) } else { (short, long) }
+    }
+
+    pub(super) fn any_length(&self, draw: &mut Draw<'_>, board: &Board) -> usize {
+        let most = self.longest_length.min(board.longer_side() + 1);
+        let most = if draw.one_in(3) { most.min(8) } else { most };
+        draw.edgy(1..=most)
+    }
+
+    pub(super) fn recipe(&self, draw: &mut Draw<'_>, shape: Shape) -> Case {
+        let letters = self.shuffled_alphabet(draw);
+        let used = draw.pick(&[2, 2, 2, 2, 3, 3, 3, 4, 4, 1, 6, 26]).min(letters.len());
+        let mut board = fills::any(draw, shape, &letters[..used]);
+        let length = self.any_length(draw, &board);
+
+        // Rivals of nearly one length test which of them a solver keeps.
+        let mut wanted = (length > 1).then_some(length);
+        for _ in 0..draw.pick(&[0, 0, 1, 1, 1, 2, 2, 4]) {
+            // Ink is the fill's own letters, or starts with one that the fill has left unused.
+            let mut ink = letters[..(used + draw.below(2)).clamp(2, letters.len())].to_vec();
+            let turn = draw.pick(&[1, 1, 0, 2]);
+            ink.rotate_right(turn);
+            if matches!(self.motif, Motif::Block) && draw.one_in(2) {
+                let depth = draw.edgy(2..=2 + shape.0 * shape.1 / 4);
+                let ink = if draw.one_in(2) { &letters } else { &ink };
+                features::cascade(draw, &mut board, ink, depth);
+                continue;
+            }
+            let place = Segment::any(draw, &board, wanted);
+            let near_miss = draw.one_in(4);
+            self.motif.plant(draw, &mut board, place, &ink, near_miss);
+            wanted = draw.one_in(2).then(|| (place.length + draw.below(3)).max(2) - 1);
+        }
+        for _ in 0..draw.pick(&[0, 0, 0, 1, 1, 2]) {
+            let (row, column) = (draw.edgy(0..=shape.0 - 1), draw.edgy(0..=shape.1 - 1));
+            board.paint(row, column, draw.pick(&letters[..letters.len().min(used + 1)]));
+        }
+        if shape.0 == shape.1 && draw.one_in(4) {
+            board = board.transposed();
+        }
+        Case { board, length }
+    }
+}
+
+impl Generator for Boards {
+    type Input = Case;
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Case> {
+        let shape = self.shape(draw);
+        Some(self.recipe(draw, shape))
+    }
+
+    fn shrink(&self, case: &mut Case, fails: &mut Fails<'_, Case>) -> Result<(), OutOfTime> {
+        super::shrink::shrink(self, case, fails)
+    }
+
+    fn families(&self) -> Vec<Family<Case>> {
+        super::families::all(self)
+    }
+
+    fn largest(&self) -> usize {
+        *self.sides.end()
+    }
+
+    fn size(&self, case: &Case) -> usize {
+        case.board.longer_side()
+    }
+
+    fn weight(&self, case: &Case) -> usize {
+        case.board.cells().len()
+    }
+
+    fn print(&self, case: &Case) -> String {
+        match self.longest_length {
+            1 => case.board.to_string(),
+            _ => format!("{}\n{}", case.length, case.board),
+        }
+    }
+
+    fn read(&self, text: &mut &str) -> Result<Case, String> {
+        let mut rows = std::mem::take(text).trim_start();
+        let mut length = 1;
+        if self.longest_length > 1 {
+            let (first, rest) = rows.split_once('\n').unwrap_or((rows, ""));
+            length = first.trim().parse().map_err(|_| format!("`{first}` is not a length"))?;
+            rows = rest;
+        }
+        let board = rows.parse::<Board>().map_err(|error| error.to_string())?;
+        Ok(Case { board, length })
+    }
+}

@@ -1,0 +1,157 @@
+//! What a puzzle looks for, planted into a board.
+
+use super::Board;
+use crate::Draw;
+
+/// The kind of feature that decides a puzzle's answer.
+#[derive(Clone, Copy)]
+pub(crate) enum Motif {
+    Run,
+    Block,
+    Palindrome,
+}
+
+/// A stretch of one row or column.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    pub(super) vertical: bool,
+    pub(super) line: usize,
+    pub(super) start: usize,
+    pub(super) length: usize,
+}
+
+/// How many lines run in one direction, and how long they are.
+pub(super) fn lines(board: &Board, vertical: bool) -> (usize, usize) {
+    match vertical {
+        true => (board.width(), board.height()),
+        false => (board.height(), board.width()),
+    }
+}
+
+impl Segment {
+    /// A segment that favours edges, corners and word boundaries; of `length` if that fits.
+    pub(super) fn any(draw: &mut Draw<'_>, board: &Board, length: Option<usize>) -> Segment {
+        let vertical = draw.below(board.height() + board.width()) >= board.width();
+        let (count, room) = lines(board, vertical);
+        let length = length.unwrap_or_else(|| match draw.below(4) {
+            0 => 2 + draw.below(4),
+            _ => draw.edgy(1..=room),
+        });
+        let length = length.min(room);
+        let start = match draw.one_in(3) {
+            true => draw.edgy(0..=room).saturating_sub(draw.below(length + 1)).min(room - length),
+            false => draw.edgy(0..=room - length),
+        };
+        Segment { vertical, line: draw.edgy(0..=count - 1), start, length }
+    }
+
+    /// Paints the cell `along` the segment and `aside` from it, if it is on the board.
+    fn paint(&self, board: &mut Board, along: isize, aside: isize, letter: u8) {
+        let (line, at) =
+            (self.line.wrapping_add_signed(aside), self.start.wrapping_add_signed(along));
+        match self.vertical {
+            true => board.paint(at, line, letter),
+            false => board.paint(line, at, letter),
+        }
+    }
+}
+
+impl Motif {
+    /// Plants the feature in the letters of `ink`; a `near_miss` has one thing wrong with it.
+    pub(super) fn plant(
+        self,
+        draw: &mut Draw<'_>,
+        board: &mut Board,
+        place: Segment,
+        ink: &[u8],
+        near_miss: bool,
+    ) {
+        let length = place.length as isize;
+        let spot = draw.edgy(0..=place.length - 1) as isize;
+        let (letter, other) = (ink[0], ink[ink.len() - 1]);
+        let side = match place.line {
+            0 => 1,
+            line if line + 1 == lines(board, place.vertical).0 => -1,
+            _ => draw.pick(&[1, -1]),
+        };
+        match self {
+            // A run with a hole, and the candy that fills it one swap away.
+            Motif::Run => {
+                (0..length).for_each(|along| place.paint(board, along, 0, letter));
+                let (hole, donor, aside) = match draw.below(6) {
+                    0 => return,
+                    1 => (0, -1, 0),
+                    2 => (length - 1, length, 0),
+                    _ => (spot, spot, side),
+                };
+                place.paint(board, hole, 0, other);
+                place.paint(board, donor + isize::from(near_miss), aside, letter);
+            }
+            Motif::Block => {
+                for aside in 0..draw.pick(&[2, 2, 2, 3, length.max(2)]) {
+                    (0..length).for_each(|along| place.paint(board, along, aside * side, letter));
+                }
+                if near_miss {
+                    place.paint(board, spot, 0, other);
+                }
+            }
+            Motif::Palindrome => {
+                let (style, mut bulk) = (draw.below(6), draw.fork());
+                for along in 0..(length + 1) / 2 {
+                    let letter = match style {
+                        0 => letter,
+                        1 => ink[along as usize % ink.len().min(2)],
+                        2 => ink[along as usize % ink.len()],
+                        _ => bulk.pick(ink),
+                    };
+                    place.paint(board, along, 0, letter);
+                    place.paint(board, length - 1 - along, 0, letter);
+                }
+                // Unequal neighbours keep the length exact.
+                place.paint(board, -1, 0, letter);
+                place.paint(board, length, 0, other);
+                if near_miss {
+                    place.paint(board, spot, 0, letter);
+                    place.paint(board, length - 1 - spot, 0, other);
+                }
+            }
+        }
+    }
+}
+
+/// Replaces part of `board` with a chain reaction of up to `depth` rounds.
+///
+/// It is built backwards: each new square is pushed in between the two rows of the one before, in
+/// one or both of its columns, so that one forms only when the new one has vanished.
+pub(crate) fn cascade(draw: &mut Draw<'_>, board: &mut Board, letters: &[u8], depth: usize) {
+    let (height, width) = (board.height(), board.width());
+    if height < 2 || width < 2 {
+        return;
+    }
+    let mut stacks: Vec<Vec<u8>> = vec![Vec::new(); width];
+    let mut left = draw.edgy(0..=width - 2);
+    let mut level = draw.pick(&[0, 0, 1, height / 2]);
+    let (mut bulk, heading) = (draw.fork(), draw.pick(&[1, -1]));
+    for round in 0..depth {
+        let fits = |left: &usize| {
+            *left < width - 1
+                && (*left..*left + 2).all(|it| stacks[it].len().max(level) + 2 <= height)
+        };
+        let mut moves = [0, heading, -heading];
+        moves.rotate_left(bulk.below(3));
+        let mut places = moves.into_iter().map(|step| left.wrapping_add_signed(step)).filter(fits);
+        let Some(place) = places.next() else { break };
+        left = place;
+        for column in [left, left + 1] {
+            let stack = &mut stacks[column];
+            stack.extend((stack.len()..level).map(|below| board.get(height - 1 - below, column)));
+            stack.splice(level..level, [letters[round % letters.len()]; 2]);
+        }
+        level += 1;
+    }
+    for (column, stack) in stacks.iter().enumerate() {
+        for (level, &letter) in stack.iter().enumerate() {
+            board.paint(height - 1 - level, column, letter);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Patterns that cover a whole board. Each takes the letters to use, most important first.
+
+use super::Board;
+use crate::Draw;
+
+/// A board's height and width.
+pub(super) type Shape = (usize, usize);
+
+/// Boards up to this many cells take a choice a cell, so a fuzzer can change just one.
+const DRAWN_CELL_BY_CELL: usize = 64;
+
+/// One of the fills, chosen at random.
+pub(super) fn any(draw: &mut Draw<'_>, shape: Shape, letters: &[u8]) -> Board {
+    match draw.below(16) {
+        0..=4 => noise(draw, shape, letters),
+        5 | 6 => {
+            let cells = shape.0 * shape.1;
+            let rarity = draw.pick(&[3, 6, 20, cells / 3, cells]).max(2);
+            nearly_flat(draw, shape, letters, rarity)
+        }
+        7 | 8 => {
+            let mut pace = || (draw.below(3), 1 + draw.below(2));
+            periodic(shape, letters, pace(), pace())
+        }
+        9 => {
+            let (height, width) = (draw.edgy(1..=shape.0), draw.edgy(1..=shape.1));
+            let size = draw.pick(&[(1, width), (height, 1), (height.min(4), width.min(4))]);
+            let tile = noise(draw, size, letters);
+            Board::from_fn(shape.0, shape.1, |row, column| tile.get(row % size.0, column % size.1))
+        }
+        10 => {
+            let (tall, wide) = draw.pick(&[(1, 2), (2, 1), (2, 2), (1, 3), (3, 1)]);
+            let coarse = noise(draw, (shape.0 / tall + 1, shape.1 / wide + 1), letters);
+            Board::from_fn(shape.0, shape.1, |row, column| coarse.get(row / tall, column / wide))
+        }
+        11 | 12 => clumps(draw, shape, letters),
+        13 => mirrored(&noise(draw, shape, letters)),
+        _ => quiet(draw, shape, letters),
+    }
+}
+
+/// Fills in reading order; `letter` sees the cells so far.
+fn cell_by_cell(
+    draw: &mut Draw<'_>,
+    (height, width): Shape,
+    mut letter: impl FnMut(&mut Draw<'_>, &Board, usize, usize) -> u8,
+) -> Board {
+    let mut bulk = (height * width > DRAWN_CELL_BY_CELL).then(|| draw.fork());
+    let mut board = Board::blank(height, width);
+    for row in 0..height {
+        for column in 0..width {
+            let letter = match &mut bulk {
+                Some(bulk) => letter(bulk, &board, row, column),
+                None => letter(draw, &board, row, column),
+            };
+            board.paint(row, column, letter);
+        }
+    }
+    board
+}
+
+/// Every cell uniform and independent.
+pub(crate) fn noise(draw: &mut Draw<'_>, shape: Shape, letters: &[u8]) -> Board {
+    cell_by_cell(draw, shape, |draw, _, _, _| draw.pick(letters))
+}
+
+/// The first letter everywhere, but for one cell in `rarity`.
+pub(crate) fn nearly_flat(
+    draw: &mut Draw<'_>,
+    shape: Shape,
+    letters: &[u8],
+    rarity: usize,
+) -> Board {
+    let others = &letters[1.min(letters.len() - 1)..];
+    cell_by_cell(draw, shape, |draw, _, _, _| match draw.one_in(rarity) {
+        true => draw.pick(others),
+        false => letters[0],
+    })
+}
+
+/// Stripes, checks and diagonals: along each axis the letter advances by `step` every `span` cells.
+pub(super) fn periodic(
+    (height, width): Shape,
+    letters: &[u8],
+    (row_step, row_span): (usize, usize),
+    (column_step, column_span): (usize, usize),
+) -> Board {
+    Board::from_fn(height, width, |row, column| {
+        letters[(row / row_span * row_step + column / column_span * column_step) % letters.len()]
+    })
+}
+
+/// With three letters or more: no run, no square and no palindrome, so the lowest answers.
+pub(super) fn diagonals(shape: Shape, letters: &[u8]) -> Board {
+    periodic(shape, letters, (1, 1), (1, 1))
+}
+
+/// Like [`diagonals`] but irregular: a cell differs from the two to its left and the two above it,
+/// as far as the letters allow.
+pub(super) fn quiet(draw: &mut Draw<'_>, shape: Shape, letters: &[u8]) -> Board {
+    cell_by_cell(draw, shape, |draw, board, row, column| {
+        let earlier = [(0, 1), (1, 0), (0, 2), (2, 0)]
+            .map(|(up, left)| Some(board.get(row.checked_sub(up)?, column.checked_sub(left)?)));
+        let start = draw.below(letters.len());
+        let turn = letters.iter().cycle().skip(start).take(letters.len().min(5));
+        let distance =
+            |letter: &&u8| earlier.iter().take_while(|&&it| it != Some(**letter)).count();
+        turn.max_by_key(distance).copied().unwrap_or(letters[0])
+    })
+}
+
+/// Patches and long runs: most cells copy a neighbour.
+fn clumps(draw: &mut Draw<'_>, shape: Shape, letters: &[u8]) -> Board {
+    let rarity = draw.pick(&[2, 3, 6, 24]);
+    let from_above = draw.below(5);
+    cell_by_cell(draw, shape, |draw, board, row, column| {
+        match (draw.one_in(rarity), draw.below(4) < from_above) {
+            (false, true) if row > 0 => board.get(row - 1, column),
+            (false, false) if column > 0 => board.get(row, column - 1),
+            _ => draw.pick(letters),
+        }
+    })
+}
+
+/// Every row a palindrome.
+pub(super) fn mirrored(board: &Board) -> Board {
+    let last = board.width() - 1;
+    Board::from_fn(board.height(), board.width(), |row, at| board.get(row, at.min(last - at)))
+}

@@ -1,0 +1,19 @@
+//! Boards of letters: the type, its text forms, its generator and its picture.
+
+mod batch;
+mod board;
+mod boards;
+mod families;
+mod features;
+mod fills;
+pub(crate) mod picture;
+mod shrink;
+pub(crate) mod text;
+
+#[cfg(feature = "cli")]
+pub(crate) use batch::Batches;
+pub(crate) use board::MARGIN;
+pub use board::{Board, BoardError, Case};
+pub(crate) use boards::{ALPHABET, Boards};
+pub(crate) use features::{Motif, cascade};
+pub(crate) use fills::{nearly_flat, noise};

@@ -1,0 +1,67 @@
+//! Every 2×2 square of one letter vanishes, the rest falls, and so on: how many cells vanish?
+
+mod dirty_columns;
+mod explain;
+mod reference;
+mod simd;
+
+use super::puzzle::{Puzzle, example, measures};
+use super::{lanes, workloads};
+use crate::grid::text::Format;
+use crate::grid::{self, ALPHABET, Boards, Case, Motif};
+use crate::{Draw, Family, Problem};
+
+pub(super) static PUZZLE: Puzzle = Puzzle {
+    name: "blocks",
+    alias: "programmers-17679",
+    summary: "the cells that vanish as 2×2 squares clear and the rest falls",
+    format: Format::HeightAndWidth,
+    judge: Boards {
+        sides: 2..=30,
+        square: false,
+        alphabet: ALPHABET,
+        longest_length: 1,
+        motif: Motif::Block,
+        usual_cells: 3000,
+        judge_side: 30,
+        enumerations,
+    },
+    promise: |_| true,
+    limits: "sides of 2 to 30",
+    declare,
+    explain: explain::explain,
+    steps: |solver, case| match (solver, measures(case)) {
+        ("reference", (cells, side)) => 2.0 * cells * side,
+        _ => 0.0,
+    },
+};
+
+fn declare(boards: Boards) -> Problem<Case, usize> {
+    let problem = Problem::new(PUZZLE.name, boards, |case| reference::solve(case.board()))
+        .solver("dirty-columns", |case| dirty_columns::solve(case.board()))
+        .example(example("CCBDE/AAADE/AAABF/CCBBF"), 14)
+        .example(example("TTTANT/RRFACC/RRRFCC/TRRRAA/TTMMMF/TMMTTJ"), 15)
+        .example(example("AAAAAA/BBAATB/BBAATB/JJJTAA/JJJTAA"), 24)
+        .example(example("CC/BB/AA/BB/BB/AA/BB/CC"), 16)
+        .workload("uniform", &[30, 200, 1000], |draw| workloads::uniform(draw, ALPHABET))
+        .workload("three-letters", &[10, 30, 200], |draw| workloads::uniform(draw, b"ABC"))
+        .workload("nearly-flat", &[30, 1000], |draw| workloads::nearly_flat(draw, ALPHABET))
+        .workload("deep-cascade", &[30, 200], deep_cascade)
+        .benchmark_up_to("reference", 200);
+    lanes::with_simd(problem, simd::solve)
+}
+
+/// One square a round, for as many rounds as fit.
+fn deep_cascade(draw: &mut Draw<'_>) -> Case {
+    let mut case = workloads::uniform(draw, ALPHABET);
+    grid::cascade(draw, &mut case.board, ALPHABET, usize::MAX);
+    case
+}
+
+fn enumerations(largest: usize) -> Vec<Family<Case>> {
+    let side = largest.min(16);
+    let shapes = (1..=side)
+        .flat_map(|height| (1..=side.min(16 / height)).map(move |width| ((height, width), 1)));
+    let within = if side < 16 { format!(" and {side} a side") } else { String::new() };
+    vec![Boards::enumeration(format!("all A/B boards of up to 16 cells{within}"), b"AB", shapes)]
+}

@@ -1,0 +1,201 @@
+//! A letter is five bits, so a column is five bit planes, lowest cell in the lowest bit; an empty
+//! cell is zero in all five. A vector holds one 32-cell word of a plane for 16 columns.
+//!
+//! Cells are equal where no plane differs, so XOR with the planes shifted by a bit (the cell above)
+//! and by a lane (the cell to the right) finds every square among 512 cells in a few dozen
+//! instructions. Falling is bit compression: all lanes squeeze out their lowest vanished bit at
+//! once, until none is left. On boards taller than a word, words then top up from those above.
+//! A round revisits only the groups of columns that changed, from the lowest change up.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask32x16, u8x16, u8x64, u32x16};
+
+use crate::grid::{Board, Case};
+use crate::problems::lanes::{first_lanes, load};
+
+const LANES: usize = 16;
+const BITS: usize = 32;
+/// In place of a word's number: there is no such word.
+const NONE: usize = usize::MAX;
+
+pub(super) fn solve(level: Level, case: &Case) -> usize {
+    dispatch!(level, simd => play(simd, case.board()))
+}
+
+/// 32 levels of 16 columns.
+#[derive(Clone, Copy)]
+struct Word<S: Simd> {
+    planes: [u32x16<S>; 5],
+    /// The lower left cell of each square.
+    corners: u32x16<S>,
+}
+
+/// For one group of columns, the lowest word that has...
+#[derive(Clone, Copy)]
+struct Activity {
+    /// ...moved in the last round,
+    moved: usize,
+    /// ...or a square in this one.
+    square: usize,
+}
+
+#[inline(always)]
+fn play<S: Simd>(simd: S, board: &Board) -> usize {
+    let (groups, depth) = (board.width().div_ceil(LANES), board.height().div_ceil(BITS));
+    // An empty group on each side gives every real one two neighbours.
+    let zero = u32x16::splat(simd, 0);
+    let mut words = vec![Word { planes: [zero; 5], corners: zero }; (groups + 2) * depth];
+    let mut activity = vec![Activity { moved: NONE, square: NONE }; groups + 2];
+    for word in 0..depth {
+        for group in 1..=groups {
+            words[group * depth + word].planes =
+                pack(simd, board, (group - 1) * LANES, word * BITS);
+            activity[group].moved = 0;
+        }
+    }
+    let mut vanished = 0;
+    loop {
+        let mut any_square = false;
+        for group in 1..=groups {
+            let from = activity[group].moved.min(activity[group + 1].moved);
+            if from != NONE {
+                let (own, right) = words[group * depth..].split_at_mut(depth);
+                activity[group].square = find_squares(simd, own, right, from.saturating_sub(1));
+                any_square |= activity[group].square != NONE;
+            }
+        }
+        if !any_square {
+            return vanished;
+        }
+        for group in 1..=groups {
+            let from = activity[group].square.min(activity[group - 1].square);
+            let (left, own) = words[(group - 1) * depth..(group + 1) * depth].split_at_mut(depth);
+            let count = if from == NONE { 0 } else { squeeze(simd, own, left, from) };
+            if count > 0 {
+                settle(simd, &mut own[from..]);
+            }
+            activity[group].moved = if count > 0 { from } else { NONE };
+            vanished += count;
+        }
+    }
+}
+
+/// The planes of the 16 columns from `left`, for the 32 levels from `bottom`.
+#[inline(always)]
+fn pack<S: Simd>(simd: S, board: &Board, left: usize, bottom: usize) -> [u32x16<S>; 5] {
+    let zero = u32x16::splat(simd, 0);
+    let mut planes = [zero; 5];
+    // Each quarter of the vector gathers eight levels, one bit from each, into a byte a column.
+    for bit in 0..8 {
+        let mut quarters = [u8x16::splat(simd, 0); 4];
+        for (quarter, letters) in quarters.iter_mut().enumerate() {
+            // Levels above the board come out as rows before the first, which load as empty.
+            let row = board.height().wrapping_sub(1 + bottom + 8 * quarter + bit);
+            *letters = load(simd, board, row.wrapping_mul(board.width()).wrapping_add(left));
+        }
+        let letters = quarters[0].combine(quarters[1]).combine(quarters[2].combine(quarters[3]));
+        for (index, plane) in planes.iter_mut().enumerate() {
+            *plane |= ((u32x16::from_bytes(letters) >> index as u32) & 0x0101_0101) << bit as u32;
+        }
+    }
+    // Two perfect shuffles bring the four bytes of each column together.
+    let on_board = mask32x16::from_bitmask(simd, first_lanes(board.width() - left));
+    for plane in &mut planes {
+        let mut bytes: u8x64<S> = plane.to_bytes();
+        for _ in 0..2 {
+            let (low, high) = bytes.split();
+            let (low, high) = low.interleave(high);
+            bytes = low.combine(high);
+        }
+        let columns = u32x16::from_bytes(bytes);
+        *plane = on_board
+            .select(if cfg!(target_endian = "big") { columns.swap_bytes() } else { columns }, zero);
+    }
+    planes
+}
+
+#[inline(always)]
+fn occupied<S: Simd>(planes: &[u32x16<S>; 5]) -> u32x16<S> {
+    planes[0] | planes[1] | planes[2] | planes[3] | planes[4]
+}
+
+/// Records the squares of a group from word `from` up, and gives the lowest word that has one.
+#[inline(always)]
+fn find_squares<S: Simd>(simd: S, own: &mut [Word<S>], right: &[Word<S>], from: usize) -> usize {
+    let zero = u32x16::splat(simd, 0);
+    let (mut above, mut pairs_above, mut lowest) = ([zero; 5], zero, NONE);
+    for index in (from..own.len()).rev() {
+        let planes = own[index].planes;
+        let (mut unlike_right, mut unlike_above) = (zero, zero);
+        for plane in 0..5 {
+            let bits = planes[plane];
+            unlike_right |= bits ^ bits.slide::<1>(right[index].planes[plane]);
+            unlike_above |= bits ^ ((bits >> 1) | (above[plane] << 31));
+        }
+        let pairs = occupied(&planes) & !unlike_right;
+        let corners = pairs & ((pairs >> 1) | (pairs_above << 31)) & !unlike_above;
+        own[index].corners = corners;
+        lowest = if corners.simd_eq(0).all_true() { lowest } else { index };
+        (above, pairs_above) = (planes, pairs);
+    }
+    lowest
+}
+
+/// Removes the squares' cells within each word from `from` up, and counts them.
+#[inline(always)]
+fn squeeze<S: Simd>(simd: S, own: &mut [Word<S>], left: &[Word<S>], from: usize) -> usize {
+    let zero = u32x16::splat(simd, 0);
+    let (mut bottoms_below, mut count) = (zero, zero);
+    for (word, left) in own.iter_mut().zip(left).skip(from) {
+        let bottoms = word.corners | left.corners.slide::<15>(word.corners);
+        let mut gone = bottoms | (bottoms << 1) | (bottoms_below >> 31);
+        bottoms_below = bottoms;
+        count += gone.count_ones();
+        let mut planes = word.planes;
+        while !gone.simd_eq(0).all_true() {
+            let stays = (gone - 1) & !gone;
+            for plane in &mut planes {
+                *plane = (*plane & stays) | ((*plane >> 1) & !stays);
+            }
+            gone = (gone >> 1) & !stays;
+        }
+        word.planes = planes;
+    }
+    count.reduce_sum() as usize
+}
+
+/// Closes the gaps between words. A pass upward lifts a word of gaps to the top and a pass
+/// downward drops a word of cells to the bottom, so alternating suits whichever is scarce.
+#[inline(always)]
+fn settle<S: Simd>(simd: S, words: &mut [Word<S>]) {
+    let joints = words.len() - 1;
+    for upward in [true, false].into_iter().cycle() {
+        let mut moved = false;
+        for step in 0..joints {
+            let joint = if upward { step } else { joints - 1 - step };
+            let (below, above) = words.split_at_mut(joint + 1);
+            moved |= top_up(simd, &mut below[joint].planes, &mut above[0].planes);
+        }
+        if !moved {
+            return;
+        }
+    }
+}
+
+/// Fills the top of a word from the bottom of the next, and says whether any cell moved.
+#[inline(always)]
+fn top_up<S: Simd>(simd: S, lower: &mut [u32x16<S>; 5], upper: &mut [u32x16<S>; 5]) -> bool {
+    let filled = occupied(lower);
+    let full = filled.simd_eq(u32::MAX);
+    if (full | occupied(upper).simd_eq(0)).all_true() {
+        return false;
+    }
+    // A shift by 32 is not defined, so full and empty words are selected apart.
+    let (zero, held) = (u32x16::splat(simd, 0), filled.count_ones());
+    let room = (u32x16::splat(simd, 32) - held) & 31;
+    for (lower, upper) in lower.iter_mut().zip(upper) {
+        *lower |= full.select(zero, *upper << (held & 31));
+        *upper = filled.simd_eq(0).select(zero, *upper >> room);
+    }
+    true
+}

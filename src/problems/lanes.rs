@@ -1,0 +1,110 @@
+//! What the `simd` solvers share: instruction levels, loads, and threads for large boards.
+//!
+//! Kernels are generic over [`Simd`] and `#[inline(always)]`, so that `dispatch!` compiles one copy
+//! for each level with that level's instructions enabled.
+
+use std::thread;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16};
+
+use crate::Problem;
+use crate::grid::{Board, Case, MARGIN};
+
+/// Below this many cells, starting a thread costs more than it saves.
+const CELLS_FOR_TWO_THREADS: usize = 1 << 22;
+
+/// Adds `simd` at the best level, and each level that this CPU can run as a solver of its own.
+pub(super) fn with_simd(
+    problem: Problem<Case, usize>,
+    solve: fn(Level, &Case) -> usize,
+) -> Problem<Case, usize> {
+    let best = Level::new();
+    let levels = [
+        ("simd", Some(best)),
+        ("simd-portable", Some(Level::fallback())),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("simd-sse2", best.as_sse2().map(Level::Sse2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("simd-sse4", best.as_sse4_2().map(Level::Sse4_2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("simd-avx2", best.as_avx2().map(Level::Avx2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("simd-avx512", best.as_avx512().map(Level::Avx512)),
+        #[cfg(target_arch = "aarch64")]
+        ("simd-neon", best.as_neon().map(Level::Neon)),
+    ];
+    levels.into_iter().fold(problem, |problem, (name, level)| match level {
+        Some(level) => problem.solver(name, move |case| solve(level, case)),
+        None => problem,
+    })
+}
+
+/// The cells from index `at` on, one to a lane. `at` may have wrapped below zero; whatever lies
+/// before the first cell or after the last reads as 0, which is no letter.
+#[inline(always)]
+pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, board: &Board, at: usize) -> V {
+    let (padded, start) = (board.padded(), at.wrapping_add(MARGIN));
+    // Any load from further out is all zeros too, as is the last whole vector of the margin.
+    let start = start.min(padded.len() - V::LEN);
+    V::from_slice(simd, &padded[start..][..V::LEN])
+}
+
+/// A bit for each of the first `count` lanes of 64.
+#[inline(always)]
+pub(super) fn first_lanes(count: usize) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+}
+
+pub(super) fn is_worth_two_threads(board: &Board) -> bool {
+    board.cells().len() >= CELLS_FOR_TWO_THREADS
+}
+
+/// `work` on the rows and on the columns: at the same time, if the board is large.
+pub(super) fn both_directions(board: &Board, work: impl Fn(bool) -> usize + Sync) -> [usize; 2] {
+    if !is_worth_two_threads(board) {
+        return [work(false), work(true)];
+    }
+    thread::scope(|scope| {
+        let columns = scope.spawn(|| work(true));
+        [work(false), columns.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+    })
+}
+
+/// Exchanges rows and columns, a tile of 16×16 at a time.
+#[inline(always)]
+pub(super) fn transposed<S: Simd>(simd: S, board: &Board) -> Board {
+    const TILE: usize = 16;
+    /// Rows turned together, so that whole cache lines are written.
+    const BAND: usize = 8 * TILE;
+    let (height, width) = (board.height(), board.width());
+    if height < TILE || width < TILE {
+        return board.transposed();
+    }
+    let mut turned = Board::blank(width, height);
+    let cells = turned.cells_mut();
+    for band in (0..height).step_by(BAND) {
+        for left in (0..width).step_by(TILE) {
+            for top in (band..height.min(band + BAND)).step_by(TILE) {
+                // The last tile of a line overlaps the one before instead of hanging over the edge.
+                let (top, left) = (top.min(height - TILE), left.min(width - TILE));
+                let mut tile = [u8x16::splat(simd, 0); TILE];
+                for (row, line) in tile.iter_mut().enumerate() {
+                    *line = load(simd, board, (top + row) * width + left);
+                }
+                // Four perfect shuffles rotate a cell's 8-bit index by 4, exchanging row and column.
+                for _ in 0..4 {
+                    let before = tile;
+                    for row in 0..TILE / 2 {
+                        (tile[2 * row], tile[2 * row + 1]) =
+                            before[row].interleave(before[row + TILE / 2]);
+                    }
+                }
+                for (column, line) in tile.iter().enumerate() {
+                    line.store_slice(&mut cells[(left + column) * height + top..][..TILE]);
+                }
+            }
+        }
+    }
+    turned
+}

@@ -1,0 +1,166 @@
+//! Grow 64 neighbouring centres at once: the cells `k` before them are one load, the cells `k`
+//! after them another, and a comparison says which centres survive. In a row a step is one cell
+//! and in a column it is the board's width, so both directions are the same code and nothing is
+//! transposed.
+//!
+//! Only a centre that could beat the best so far matters. So the first few pairs are compared
+//! with no branch between them, which rules out nearly every block of 64, and centres too near an
+//! end are never loaded.
+//!
+//! Two guards keep hostile boards cheap. Lines that are palindromes almost from end to end are
+//! looked for first, since one ends the search. And when growing has taken more steps than a
+//! linear algorithm would, Manacher's takes over.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use crate::grid::{Board, Case};
+use crate::problems::lanes::{both_directions, first_lanes, is_worth_two_threads, load};
+use crate::problems::mirror::{is_mirrored, mirrored_lanes};
+
+const LANES: usize = 64;
+/// Pairs compared before the first branch. On three letters, 1 block in 17 has a survivor.
+const SIEVE: usize = 7;
+
+pub(super) fn solve(level: Level, case: &Case) -> usize {
+    let board = case.board();
+    if let Some(length) = dispatch!(level, simd => nearly_whole_line(simd, board)) {
+        return length;
+    }
+    let beat = |best: usize, vertical: bool| {
+        let grown = match vertical {
+            true => dispatch!(level, simd => sweep::<_, true>(simd, board, best)),
+            false => dispatch!(level, simd => sweep::<_, false>(simd, board, best)),
+        };
+        grown.unwrap_or_else(|| best.max(super::manacher::longest(board, vertical).length))
+    };
+    match is_worth_two_threads(board) {
+        true => {
+            both_directions(board, |vertical| beat(1, vertical)).into_iter().fold(1, usize::max)
+        }
+        false => beat(beat(1, false), true),
+    }
+}
+
+/// Tries the few longest lengths: as many as cost a fraction of a sweep.
+#[inline(always)]
+fn nearly_whole_line<S: Simd>(simd: S, board: &Board) -> Option<usize> {
+    let (height, width, side) = (board.height(), board.width(), board.longer_side());
+    for length in (1..=side).rev().take((side / 10).isqrt()) {
+        for start in 0..(width + 1).saturating_sub(length) {
+            if board.rows().any(|row| is_mirrored(&row[start..start + length])) {
+                return Some(length);
+            }
+        }
+        for top in 0..(height + 1).saturating_sub(length) {
+            for left in (0..width).step_by(LANES) {
+                let windows = (top * width + left, width, length);
+                if mirrored_lanes(simd, board, windows, first_lanes(width - left), &mut 0) != 0 {
+                    return Some(length);
+                }
+            }
+        }
+    }
+    None
+}
+
+/// The greater of `best` and the longest palindrome in one direction; `None` if that got costly.
+#[inline(always)]
+fn sweep<S: Simd, const VERTICAL: bool>(simd: S, board: &Board, mut best: usize) -> Option<usize> {
+    let (height, width) = (board.height(), board.width());
+    let mut steps_left = board.cells().len() / 4 + LANES;
+    for row in 0..height {
+        // A better palindrome has at least this many pairs.
+        let pairs = best.div_ceil(2);
+        let columns = match VERTICAL {
+            true if row < pairs || row + pairs > height => continue,
+            true => 0..width,
+            false => pairs..(width + 1).saturating_sub(pairs),
+        };
+        for column in columns.step_by(LANES) {
+            let centres = Centres::<VERTICAL> { board, row, column };
+            let (odd, even, reached) = match pairs >= SIEVE {
+                // A constant count lets the compiler unroll the usual case.
+                true => centres.sieve(simd, SIEVE),
+                false => centres.sieve(simd, pairs),
+            };
+            if odd | even != 0 {
+                let length = centres.grow(simd, odd, even, reached);
+                steps_left = steps_left.checked_sub(length / 2)?;
+                best = best.max(length);
+            }
+        }
+    }
+    Some(best)
+}
+
+/// The 64 cells from one place in a row. Each is the centre of an odd palindrome, and the first
+/// cell after the centre of an even one.
+struct Centres<'a, const VERTICAL: bool> {
+    board: &'a Board,
+    row: usize,
+    column: usize,
+}
+
+impl<const VERTICAL: bool> Centres<'_, VERTICAL> {
+    #[inline(always)]
+    fn cells<S: Simd>(&self, simd: S, offset: isize) -> u8x64<S> {
+        let step = if VERTICAL { self.board.width() as isize } else { 1 };
+        load(
+            simd,
+            self.board,
+            (self.row * self.board.width() + self.column).wrapping_add_signed(offset * step),
+        )
+    }
+
+    /// The centres with that many cells of their own line `before` and `after` them.
+    #[inline(always)]
+    fn with_room(&self, before: usize, after: usize) -> u64 {
+        let to_edge = self.board.width() - self.column;
+        match VERTICAL {
+            true if before <= self.row && self.row + after < self.board.height() => {
+                first_lanes(to_edge)
+            }
+            true => 0,
+            false => {
+                first_lanes(to_edge.saturating_sub(after))
+                    & !first_lanes(before.saturating_sub(self.column))
+            }
+        }
+    }
+
+    /// The odd and the even centres whose first `pairs` pairs match, ignoring where lines end.
+    #[inline(always)]
+    fn sieve<S: Simd>(&self, simd: S, pairs: usize) -> (u64, u64, usize) {
+        let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+        let mut inner = self.cells(simd, 0);
+        for pair in 1..pairs as isize + 1 {
+            let (before, after) = (self.cells(simd, -pair), self.cells(simd, pair));
+            odd |= before ^ after;
+            even |= before ^ inner;
+            inner = after;
+        }
+        (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs)
+    }
+
+    /// Grows centres that match for `pairs` pairs until none is left; gives the greatest length.
+    #[inline(always)]
+    fn grow<S: Simd>(&self, simd: S, mut odd: u64, mut even: u64, mut pairs: usize) -> usize {
+        let mut length = 0;
+        let mut inner = self.cells(simd, pairs as isize);
+        loop {
+            odd &= self.with_room(pairs, pairs);
+            even &= self.with_room(pairs, pairs - 1);
+            if odd | even == 0 {
+                return length;
+            }
+            length = 2 * pairs + usize::from(odd != 0);
+            pairs += 1;
+            let (before, after) =
+                (self.cells(simd, -(pairs as isize)), self.cells(simd, pairs as isize));
+            odd &= before.simd_eq(after).to_bitmask();
+            even &= before.simd_eq(inner).to_bitmask();
+            inner = after;
+        }
+    }
+}
