@@ -24,7 +24,7 @@
 //! }
 //!
 //! pub fn problem() -> Problem<Vec<i64>, i64> {
-//!     let arrays = generate::vec(-1000..=1000, 1..=100);
+//!     let arrays = generate::vec(-1000..=1000_i64, 1..=100);
 //!     Problem::new("max-subarray", arrays, |a| slow(a)).solver("kadane", |a| fast(a))
 //! }
 //!
@@ -69,11 +69,17 @@
 // Limits, interruption and warm runs exist for the programs that the command line checks.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[cfg(feature = "cli")]
+mod cli;
 #[cfg(feature = "problems")]
 mod grid;
 mod harness;
 #[cfg(feature = "problems")]
 pub mod problems;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
+mod spec;
 
 #[cfg(feature = "bench")]
 pub use harness::bench::Bench;
@@ -85,6 +91,10 @@ pub use harness::{
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::run as run_cli;
     pub use crate::harness::fuzzing::{Check, fuzz};
     pub use crate::harness::testing::test;
+    #[cfg(feature = "cli")]
+    pub use crate::spec::exercise as exercise_spec;
 }

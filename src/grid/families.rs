@@ -61,6 +61,9 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
         }
     }
     add("features of every length", most.min(130), 2 * most.min(130), every_length);
+    // Some bugs, such as hash collisions, need no structure but sheer numbers of unrelated cells.
+    let side = most.min(rules.judge_side);
+    add("uniform boards", side, (1000 * rules.usual_cells / (side * side)).min(200), uniform);
     if most > rules.judge_side {
         add("boards beyond the judge's", most.min(rules.judge_side + 17), 3, square);
     }
@@ -86,6 +89,13 @@ fn smallest(rules: &Boards) -> Option<Family<Case>> {
 fn one_letter(rules: &Boards, side: usize, index: usize, _: &mut Draw<'_>) -> Case {
     let side = side.min(*rules.sides.end());
     Case::new(Board::from_fn(side, side, |_, _| rules.alphabet[index]))
+}
+
+fn uniform(rules: &Boards, side: usize, _: usize, draw: &mut Draw<'_>) -> Case {
+    let letters = rules.shuffled_alphabet(draw);
+    let used = draw.pick(&[2, 3, 4, 26, 26]).min(letters.len());
+    let board = fills::noise(draw, (side, side), &letters[..used]);
+    Case { length: rules.any_length(draw, &board), board }
 }
 
 fn thin(rules: &Boards, side: usize, index: usize, draw: &mut Draw<'_>) -> Case {

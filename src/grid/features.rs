@@ -130,9 +130,10 @@ pub(crate) fn cascade(draw: &mut Draw<'_>, board: &mut Board, letters: &[u8], de
     }
     let mut stacks: Vec<Vec<u8>> = vec![Vec::new(); width];
     let mut left = draw.edgy(0..=width - 2);
-    let mut level = draw.pick(&[0, 0, 1, height / 2]);
+    let floor = draw.pick(&[0, 0, 1, height / 2]);
     let (mut bulk, heading) = (draw.fork(), draw.pick(&[1, -1]));
     for round in 0..depth {
+        let level = floor + round;
         let fits = |left: &usize| {
             *left < width - 1
                 && (*left..*left + 2).all(|it| stacks[it].len().max(level) + 2 <= height)
@@ -147,7 +148,6 @@ pub(crate) fn cascade(draw: &mut Draw<'_>, board: &mut Board, letters: &[u8], de
             stack.extend((stack.len()..level).map(|below| board.get(height - 1 - below, column)));
             stack.splice(level..level, [letters[round % letters.len()]; 2]);
         }
-        level += 1;
     }
     for (column, stack) in stacks.iter().enumerate() {
         for (level, &letter) in stack.iter().enumerate() {

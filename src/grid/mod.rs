@@ -10,7 +10,6 @@ pub(crate) mod picture;
 mod shrink;
 pub(crate) mod text;
 
-#[cfg(feature = "cli")]
 pub(crate) use batch::Batches;
 pub(crate) use board::MARGIN;
 pub use board::{Board, BoardError, Case};

@@ -19,6 +19,9 @@ const SECOND_SEARCH_DRAWS: u64 = 30_000;
 const SECOND_SEARCH_SHARE: u32 = 3;
 /// Fresh failures that are shrunk although they start out heavier than the best.
 const RESTARTS: u32 = 48;
+/// With fewer fresh failures than this, and a weight above `FEW_CELLS`, it goes on for its whole share.
+const RARE: u32 = 8;
+const FEW_CELLS: usize = 6;
 
 type Found<I, O> = Box<Failure<I, O>>;
 
@@ -48,7 +51,7 @@ impl<I: Input, O: Answer> Minimizer<'_, I, O> {
     pub(crate) fn minimize(&self, original: Found<I, O>) -> Result<Found<I, O>, String> {
         let quick = match original.fault.kind {
             FailureKind::Flaky => return Ok(original),
-            FailureKind::Timeout => Mode::Impatient,
+            FailureKind::Timeout | FailureKind::OutputLimit => Mode::Impatient,
             _ => Mode::Search,
         };
         // Shortcuts may lead to an input that fails only under them; then go again without.
@@ -87,8 +90,10 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
     fn improve(&mut self, best: &mut Option<Found<I, O>>) -> Result<(), OutOfTime> {
         let (problem, original) = (self.settings.problem, self.original);
         self.is_new(&original.sample);
-        if let (Some(suspects), Some(expected)) = (&problem.suspects, &original.expected) {
-            for suspect in suspects(&original.sample.input, expected, original.actual.as_ref()) {
+        if let (Some(suspects), Some(expected), Some(actual)) =
+            (&problem.suspects, &original.expected, &original.actual)
+        {
+            for suspect in suspects(&original.sample.input, expected, actual) {
                 *best = self.test(&Sample::plain(suspect))?;
                 if best.is_some() {
                     break;
@@ -130,14 +135,17 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
         let mut smallest = (smallest.iter())
             .flat_map(|family| (0..family.count).map(move |index| (family, index)));
         let mut restarts = 0;
-        for index in 0..SECOND_SEARCH_DRAWS {
+        for index in 0.. {
             self.check_time()?;
             let reached = &best.as_deref().unwrap_or(original).sample;
             let (size, weight) = (inputs.size(reached), inputs.weight(reached));
-            if weight <= 1 {
+            let is_rare = restarts < RARE && weight > FEW_CELLS;
+            if weight <= 1 || index >= SECOND_SEARCH_DRAWS && !is_rare {
                 break;
             }
-            let size = (size + index as usize % 3).min(inputs.largest());
+            // A lighter input may still be longer, as 1×7 is than 2×4.
+            let size = [size, size + 1, size + 2, weight.min(4 * size)][index as usize / 4 % 4]
+                .min(inputs.largest());
             let mut draw = Draw::for_case(!settings.seed, index, size);
             let drawn = match smallest.next() {
                 Some((family, index)) => (family.member)(index, &mut draw),

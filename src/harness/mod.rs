@@ -28,8 +28,8 @@ pub use report::{Counterexample, FailureKind, Report};
 pub use search::Search;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    draw::Scale,
     report::Tally,
-    search::Progress,
     solver::{Fault, Halt, Mode, Solver},
     source::Sample,
 };

@@ -19,7 +19,7 @@ impl<T: Debug + PartialEq + Send + Sync + 'static> Answer for T {}
 type Validity<I> = dyn Fn(&I) -> Result<bool, String> + Send + Sync;
 type Comparison<I, O> = dyn Fn(&I, &O, &O) -> Result<(), Halt> + Send + Sync;
 type Explanation<I> = dyn Fn(&I) -> String + Send + Sync;
-type Suspects<I, O> = dyn Fn(&I, &O, Option<&O>) -> Vec<I> + Send + Sync;
+type Suspects<I, O> = dyn Fn(&I, &O, &O) -> Vec<I> + Send + Sync;
 type MakeInput<I> = dyn Fn(&mut Draw<'_>) -> I + Send + Sync;
 
 pub(crate) const REFERENCE: &str = "reference";
@@ -196,11 +196,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
     /// The named solver's answer, or why there is none: an unknown name, or its panic message.
     pub fn solve(&self, solver: &str, input: &I) -> Result<O, String> {
         let (_, solver) = &self.solvers[self.find(solver)?];
-        solver.run(input, Mode::Confirm).map_err(|halt| match halt {
-            Halt::Fault(fault) => fault.detail,
-            Halt::Declined => "the input is too large".to_owned(),
-            Halt::Broken(message) => message,
-        })
+        solver.run(input, Mode::Confirm).map_err(|halt| halt.to_string())
     }
 
     /// One generated input, or `None` if this draw was rejected.

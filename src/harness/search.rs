@@ -12,7 +12,7 @@ use super::judge::Failure;
 use super::minimize::Minimizer;
 use super::plan::{Extent, Plan};
 use super::report::Enumeration;
-use super::solver::{Halt, Mode};
+use super::solver::Mode;
 use super::source::Sample;
 use super::{Answer, Counterexample, Input, Problem, Report, store};
 
@@ -257,9 +257,7 @@ fn check_examples<I: Input, O: Answer>(problem: &Problem<I, O>) -> Result<(), St
         let complaint = match problem.solvers[0].1.run(input, Mode::Confirm) {
             Ok(answer) if (problem.compare)(input, known, &answer).is_ok() => continue,
             Ok(answer) => format!("answers {answer:?}"),
-            Err(Halt::Fault(fault)) => fault.detail,
-            Err(Halt::Declined) => continue,
-            Err(Halt::Broken(message)) => message,
+            Err(halt) => halt.to_string(),
         };
         return Err(format!(
             "the reference is wrong on an example whose answer is {known:?}: it {complaint}\n{}",

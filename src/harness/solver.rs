@@ -35,12 +35,15 @@ impl Fault {
 }
 
 /// Why there is no acceptable answer.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Halt {
+    #[error("{}", .0.detail)]
     Fault(Fault),
     /// The input is more than a reference can manage, which is nobody's fault.
+    #[error("the input is too large")]
     Declined,
     /// The set-up is at fault, so no verdict can be trusted.
+    #[error("{0}")]
     Broken(String),
 }
 

@@ -61,7 +61,7 @@ pub(super) fn is_worth_two_threads(board: &Board) -> bool {
 }
 
 /// `work` on the rows and on the columns: at the same time, if the board is large.
-pub(super) fn both_directions(board: &Board, work: impl Fn(bool) -> usize + Sync) -> [usize; 2] {
+pub(super) fn both_directions<T: Send>(board: &Board, work: impl Fn(bool) -> T + Sync) -> [T; 2] {
     if !is_worth_two_threads(board) {
         return [work(false), work(true)];
     }

@@ -10,13 +10,15 @@ use crate::grid::Board;
 /// branch is predictable.
 const PAIRS_PER_LOOK: usize = 6;
 
-/// One window, eight letters at a time.
+/// One window, eight letters at a time. Its comparisons are added to `work`.
 #[inline(always)]
-pub(super) fn is_mirrored(mut window: &[u8]) -> bool {
+pub(super) fn is_mirrored(mut window: &[u8], work: &mut usize) -> bool {
+    *work += 1;
     while let (Some(&front), Some(&back)) = (window.first_chunk(), window.last_chunk()) {
         if u64::from_le_bytes(front) != u64::from_be_bytes(back) {
             return false;
         }
+        *work += 1;
         window = window.get(8..window.len() - 8).unwrap_or(&[]);
     }
     window.iter().eq(window.iter().rev())

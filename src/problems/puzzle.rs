@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Case, PUZZLES, ReadError};
 use crate::Problem;
 use crate::grid::text::Format;
-use crate::grid::{ALPHABET, Board, Boards};
+use crate::grid::{ALPHABET, Batches, Board, Boards};
 
 /// In-process solvers are tried on sides up to here: past every word size and byte counter.
 const LIBRARY_SIDE: usize = 260;
@@ -73,7 +73,16 @@ impl Puzzle {
         (self.declare)(boards.up_to(max_size)).explain_with(self.explain)
     }
 
-    pub(crate) fn cases_per_input(&self) -> usize {
+    /// Generates what the judge could send, but for its promise.
+    pub(crate) fn judge_inputs(&self, max_size: Option<usize>) -> Batches {
+        Batches {
+            boards: self.judge.clone().up_to(max_size),
+            format: self.format,
+            count: self.cases_per_input(),
+        }
+    }
+
+    fn cases_per_input(&self) -> usize {
         if self.format.has_many_cases() { 10 } else { 1 }
     }
 

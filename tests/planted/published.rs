@@ -37,7 +37,8 @@ pub const BUGS: &[Bug] = &[
         problem: "blocks",
         name: "sides-exchanged",
         solve: |g, _| blocks(g, Blocks::SidesExchanged),
-        smallest: 2,
+        // For a wrong answer, which the examples show first. A crash needs only two cells.
+        smallest: 6,
     },
     Bug {
         problem: "blocks",

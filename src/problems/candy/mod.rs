@@ -24,7 +24,7 @@ pub(super) static PUZZLE: Puzzle = Puzzle {
         alphabet: COLOURS,
         longest_length: 1,
         motif: Motif::Run,
-        usual_cells: 300,
+        usual_cells: 150,
         judge_side: 50,
         enumerations,
     },

@@ -7,9 +7,10 @@
 //! with no branch between them, which rules out nearly every block of 64, and centres too near an
 //! end are never loaded.
 //!
-//! Two guards keep hostile boards cheap. Lines that are palindromes almost from end to end are
-//! looked for first, since one ends the search. And when growing has taken more steps than a
-//! linear algorithm would, Manacher's takes over.
+//! Growing is slow where many centres survive, as in long runs. There the answer is often near the
+//! side of the board, and trying lengths from the top finds it at once. So the two methods take
+//! turns, each on a small budget and then on a larger one, and if neither finishes, Manacher's
+//! algorithm keeps the whole linear.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
@@ -24,51 +25,73 @@ const SIEVE: usize = 7;
 
 pub(super) fn solve(level: Level, case: &Case) -> usize {
     let board = case.board();
-    if let Some(length) = dispatch!(level, simd => nearly_whole_line(simd, board)) {
-        return length;
-    }
-    let beat = |best: usize, vertical: bool| {
-        let grown = match vertical {
-            true => dispatch!(level, simd => sweep::<_, true>(simd, board, best)),
-            false => dispatch!(level, simd => sweep::<_, false>(simd, board, best)),
-        };
-        grown.unwrap_or_else(|| best.max(super::manacher::longest(board, vertical).length))
-    };
-    match is_worth_two_threads(board) {
-        true => {
-            both_directions(board, |vertical| beat(1, vertical)).into_iter().fold(1, usize::max)
+    let cells = board.cells().len();
+    // The answer is known to lie within these.
+    let (mut best, mut most) = (1, board.longer_side());
+    for (descent, growth) in [(cells / 64, cells / 16), (2 * cells, cells / 4)] {
+        if dispatch!(level, simd => descend(simd, board, best, &mut most, descent)) {
+            return most;
         }
-        false => beat(beat(1, false), true),
+        let grow = |best: usize, vertical: bool| match vertical {
+            true => dispatch!(level, simd => sweep::<_, true>(simd, board, best, growth + LANES)),
+            false => dispatch!(level, simd => sweep::<_, false>(simd, board, best, growth + LANES)),
+        };
+        let swept = match is_worth_two_threads(board) {
+            true => match both_directions(board, |vertical| grow(best, vertical)) {
+                [Ok(rows), Ok(columns)] => Ok(rows.max(columns)),
+                [Ok(rows) | Err(rows), Ok(columns) | Err(columns)] => Err(rows.max(columns)),
+            },
+            false => grow(best, false).and_then(|best| grow(best, true)),
+        };
+        match swept {
+            Ok(answer) => return answer,
+            Err(so_far) => best = so_far,
+        }
     }
+    let [rows, columns] =
+        both_directions(board, |vertical| super::manacher::longest(board, vertical).length);
+    rows.max(columns)
 }
 
-/// Tries the few longest lengths: as many as cost a fraction of a sweep.
+/// Lowers `most` past lengths that no palindrome has, for about `steps` comparisons. True if it has
+/// arrived at the answer.
 #[inline(always)]
-fn nearly_whole_line<S: Simd>(simd: S, board: &Board) -> Option<usize> {
-    let (height, width, side) = (board.height(), board.width(), board.longer_side());
-    for length in (1..=side).rev().take((side / 10).isqrt()) {
+fn descend<S: Simd>(simd: S, board: &Board, best: usize, most: &mut usize, steps: usize) -> bool {
+    let (height, width) = (board.height(), board.width());
+    let mut work = 0;
+    while *most > best {
+        if work > steps {
+            return false;
+        }
+        let length = *most;
         for start in 0..(width + 1).saturating_sub(length) {
-            if board.rows().any(|row| is_mirrored(&row[start..start + length])) {
-                return Some(length);
+            if board.rows().any(|row| is_mirrored(&row[start..start + length], &mut work)) {
+                return true;
             }
         }
         for top in 0..(height + 1).saturating_sub(length) {
             for left in (0..width).step_by(LANES) {
                 let windows = (top * width + left, width, length);
-                if mirrored_lanes(simd, board, windows, first_lanes(width - left), &mut 0) != 0 {
-                    return Some(length);
+                if mirrored_lanes(simd, board, windows, first_lanes(width - left), &mut work) != 0 {
+                    return true;
                 }
             }
         }
+        *most -= 1;
     }
-    None
+    true
 }
 
-/// The greater of `best` and the longest palindrome in one direction; `None` if that got costly.
+/// The greater of `best` and the longest palindrome in one direction; or, as an error, the best so
+/// far when growing has used up `steps`.
 #[inline(always)]
-fn sweep<S: Simd, const VERTICAL: bool>(simd: S, board: &Board, mut best: usize) -> Option<usize> {
+fn sweep<S: Simd, const VERTICAL: bool>(
+    simd: S,
+    board: &Board,
+    mut best: usize,
+    mut steps: usize,
+) -> Result<usize, usize> {
     let (height, width) = (board.height(), board.width());
-    let mut steps_left = board.cells().len() / 4 + LANES;
     for row in 0..height {
         // A better palindrome has at least this many pairs.
         let pairs = best.div_ceil(2);
@@ -86,12 +109,12 @@ fn sweep<S: Simd, const VERTICAL: bool>(simd: S, board: &Board, mut best: usize)
             };
             if odd | even != 0 {
                 let length = centres.grow(simd, odd, even, reached);
-                steps_left = steps_left.checked_sub(length / 2)?;
                 best = best.max(length);
+                steps = steps.checked_sub((length / 2 + 1).saturating_sub(reached)).ok_or(best)?;
             }
         }
     }
-    Some(best)
+    Ok(best)
 }
 
 /// The 64 cells from one place in a row. Each is the centre of an odd palindrome, and the first

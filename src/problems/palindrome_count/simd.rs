@@ -39,7 +39,10 @@ fn count<S: Simd>(simd: S, board: &Board, length: usize, vertical: bool) -> Opti
     };
     if !vertical && columns < FEW_WINDOWS && length >= size_of::<u64>() {
         return Some(
-            board.rows().map(|row| row.windows(length).filter(|it| is_mirrored(it)).count()).sum(),
+            board
+                .rows()
+                .map(|row| row.windows(length).filter(|it| is_mirrored(it, &mut 0)).count())
+                .sum(),
         );
     }
     let allowance = 3 * board.cells().len() / rows.max(1);

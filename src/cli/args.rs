@@ -1,0 +1,266 @@
+//! The commands and their flags.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+use crate::Search;
+use crate::problems::Puzzle;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Parser)]
+#[command(name = "twincheck", version, about)]
+#[command(
+    after_help = "Exit codes: 0 all agreed, 1 a counterexample, 2 no verdict, 130 interrupted."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Find a small input on which your program is wrong
+    Check(Box<CheckArgs>),
+    /// Check every built-in solver against its reference
+    Verify(VerifyArgs),
+    /// Print the judge's output for an input
+    Solve(SolveArgs),
+    /// Print a legal input
+    Gen(GenArgs),
+    /// Run, shrink and report a fuzzer's artifact or a saved failure
+    Replay(ReplayArgs),
+    /// List the built-in problems and their solvers
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub(super) fn seed(&self) -> Option<u64> {
+        match self {
+            Command::Check(args) => Some(args.search.seed.get()),
+            Command::Verify(args) => Some(args.search.seed.get()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Seed {
+    /// The same seed gives the same cases in the same order [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[arg(skip = RandomState::new().hash_one(()) % 1_000_000_000)]
+    random: u64,
+}
+
+impl Seed {
+    pub(super) fn get(&self) -> u64 {
+        self.seed.unwrap_or(self.random)
+    }
+
+    pub(super) fn is_random(&self) -> bool {
+        self.seed.is_none()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchArgs {
+    #[command(flatten)]
+    pub(super) seed: Seed,
+    /// How long to search; compiling and shrinking come on top [default: 10s]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Run this many inputs; given alone, it lifts the time budget
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Cap sides, lengths and counts, where the problem lets them vary
+    #[arg(long, value_name = "N", value_parser = positive(usize::MAX as u64))]
+    pub(super) max_size: Option<usize>,
+    /// Workers [default: all cores]
+    #[arg(long, value_name = "N", value_parser = positive(1024))]
+    jobs: Option<usize>,
+    /// How long to shrink [default: 10s, and up to 60s for a slow program]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    shrink_time: Option<Duration>,
+    /// Neither save counterexamples nor try saved ones
+    #[arg(long)]
+    pub(super) no_save: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+impl SearchArgs {
+    pub(super) fn time(&self) -> Option<Duration> {
+        self.time.or(self.cases.is_none().then_some(DEFAULT_TIME))
+    }
+
+    /// A search that Ctrl-C stops, with `time` as its budget.
+    pub(super) fn search(&self, time: Option<Duration>) -> Search {
+        let mut search = super::progress::interruptible().seed(self.seed.get());
+        search = time.into_iter().fold(search, Search::time);
+        search = self.cases.into_iter().fold(search, Search::cases);
+        search = self.jobs.into_iter().fold(search, Search::jobs);
+        self.shrink_time.into_iter().fold(search, Search::shrink_time)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct VerifyArgs {
+    /// The problems to check [default: all]
+    #[arg(value_name = "PROBLEM", value_parser = puzzle())]
+    pub(super) problems: Vec<&'static Puzzle>,
+    #[command(flatten)]
+    pub(super) search: SearchArgs,
+}
+
+#[derive(Args)]
+pub(super) struct SolveArgs {
+    #[arg(value_parser = puzzle())]
+    pub(super) problem: &'static Puzzle,
+    /// The input [default: standard input]
+    pub(super) file: Option<PathBuf>,
+    /// One of the solvers that `list` shows
+    #[arg(long, value_name = "NAME", default_value = "simd")]
+    pub(super) solver: String,
+    /// Draw the board and show why each answer holds
+    #[arg(long)]
+    pub(super) explain: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("inputs").required(true).args(["problem", "input"])))]
+pub(super) struct GenArgs {
+    #[arg(value_parser = puzzle())]
+    pub(super) problem: Option<&'static Puzzle>,
+    /// An input spec, or @FILE to read one
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
+    pub(super) input: Option<String>,
+    #[command(flatten)]
+    pub(super) seed: Seed,
+    /// Cap sides, lengths and counts, where the problem lets them vary
+    #[arg(long, value_name = "N", value_parser = positive(usize::MAX as u64))]
+    pub(super) max_size: Option<usize>,
+    /// Make every side, length and count as large as it may be, for timing
+    #[arg(long)]
+    pub(super) largest: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ReplayArgs {
+    #[arg(value_parser = puzzle())]
+    pub(super) problem: &'static Puzzle,
+    /// A file from fuzz/artifacts or proptest-regressions
+    pub(super) artifact: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("truth").required(true).args(["problem", "reference"])))]
+#[command(group(ArgGroup::new("inputs").multiple(true).args(["input", "generator", "from"])))]
+pub(super) struct CheckArgs {
+    /// A .py, .c, .cpp, .java, .js or .rs file, an executable, or a quoted command
+    pub(super) program: PathBuf,
+    /// Check it against a built-in problem
+    #[arg(long, value_parser = puzzle())]
+    #[arg(conflicts_with_all = ["input", "generator", "validator", "checker", "tolerance"])]
+    pub(super) problem: Option<&'static Puzzle>,
+    /// Check it against your own brute force
+    #[arg(long, value_name = "PROGRAM", requires = "inputs")]
+    pub(super) reference: Option<PathBuf>,
+    /// The input spec, such as 'n:1..2e5; a[n]:-1e9..1e9', or @FILE to read one
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
+    pub(super) input: Option<String>,
+    /// Validate this input, run it, and shrink it if it fails
+    #[arg(long, value_name = "FILE")]
+    pub(super) from: Option<PathBuf>,
+    /// Take inputs from a program that is given a seed as its argument
+    #[arg(long, value_name = "PROGRAM")]
+    pub(super) generator: Option<PathBuf>,
+    /// Keep only inputs on which this program exits with 0
+    #[arg(long, value_name = "PROGRAM")]
+    pub(super) validator: Option<PathBuf>,
+    /// Judge answers with a program, called as `checker input output answer`
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "tolerance")]
+    pub(super) checker: Option<PathBuf>,
+    /// Let numbers differ by this much, absolutely or relatively
+    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
+    pub(super) tolerance: Option<f64>,
+    #[command(flatten)]
+    pub(super) running: RunningArgs,
+    #[command(flatten)]
+    pub(super) search: SearchArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Building and running")]
+pub(super) struct RunningArgs {
+    /// The limit for one run [default: 5s, and up to 60s on large inputs]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub(super) timeout: Option<Duration>,
+    /// The memory limit, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
+    pub(super) memory: u64,
+    /// Start a new process for every case
+    #[arg(long)]
+    pub(super) cold: bool,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    pub(super) sanitize: bool,
+    /// Extra flags for the program's compiler or interpreter
+    #[arg(long, allow_hyphen_values = true)]
+    pub(super) flags: Option<String>,
+    /// The Python interpreter, such as pypy3
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) python: Option<String>,
+    /// Run the program with this command, in which {} is the file
+    #[arg(long, value_name = "COMMAND")]
+    pub(super) run: Option<String>,
+    /// Also offer the input under this file name
+    #[arg(long, value_name = "NAME")]
+    pub(super) input_file: Vec<String>,
+}
+
+fn puzzle() -> impl TypedValueParser<Value = &'static Puzzle> {
+    let names = |puzzle: &'static Puzzle| {
+        [PossibleValue::new(puzzle.name), PossibleValue::new(puzzle.alias)]
+    };
+    PossibleValuesParser::new(Puzzle::all().flat_map(names))
+        .try_map(|name| Puzzle::find(&name).ok_or("no such problem"))
+}
+
+fn positive(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+/// `2s`, `500ms`, `1m 30s`, or a bare number of seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let duration = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    }?;
+    Some(duration)
+        .filter(|it| !it.is_zero() && *it <= YEAR)
+        .ok_or_else(|| "expected a time above zero, and under a year".to_owned())
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+        .ok_or("expected a number such as 1e-6")
+}

@@ -1,0 +1,153 @@
+//! `twincheck check`: a user's program as one more solver in the pipeline.
+
+mod builtin;
+mod custom;
+mod report;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+
+use super::args::CheckArgs;
+use super::{Status, output, progress};
+use crate::harness::{Halt, Mode, Sample, Solver, store};
+use crate::program::{self, BuildOptions, Job, Language, Program, process};
+use crate::spec::Inputs;
+use crate::{Input, Problem, Report, Search};
+
+/// Where counterexamples are kept, below the current folder.
+const SAVED_FOLDER: &str = "twincheck-failures";
+/// Only this many of the newest are tried, so that old ones cannot use up the budget.
+const SAVED_TRIED: usize = 20;
+/// The default limit for one run on a small input.
+const LEAST_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Status> {
+    process::adopt_orphans();
+    let check = Check { args, search: args.search.search(args.search.time()) };
+    let status = match (args.problem, &args.reference) {
+        (Some(puzzle), _) => builtin::run(&check, puzzle),
+        (None, reference) => {
+            custom::run(&check, reference.as_deref().context("give --problem or --reference")?)
+        }
+    };
+    process::kill_strays();
+    status
+}
+
+/// A spec from the command line, or from the file that `@FILE` names.
+pub(super) fn read_spec(argument: &str, max_size: Option<usize>) -> anyhow::Result<Inputs> {
+    let inputs = match argument.strip_prefix('@') {
+        Some(file) => Inputs::new(&read_text(Path::new(file))?, file, max_size),
+        None => Inputs::new(argument, "--input", max_size),
+    };
+    inputs.map_err(|message| anyhow!(message))
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    Ok(program::decode_text(
+        &fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
+    ))
+}
+
+struct Check<'a> {
+    args: &'a CheckArgs,
+    search: Search,
+}
+
+impl Check<'_> {
+    /// Builds the program under test.
+    fn build_candidate(&self, allow_function: bool) -> anyhow::Result<Arc<Program>> {
+        let running = &self.args.running;
+        let options = BuildOptions {
+            run: running.run.clone(),
+            sanitize: running.sanitize,
+            allow_function,
+            ..self.options(&self.args.program)?
+        };
+        let is_native = matches!(
+            Language::of(&self.args.program),
+            Some(Language::C | Language::Cpp | Language::Rust)
+        );
+        if running.sanitize && (!is_native || running.run.is_some()) {
+            output::note("--sanitize has no effect on this program");
+        }
+        self.build(&self.args.program, &options).map(Arc::new)
+    }
+
+    /// Builds a reference, a checker, a validator or a generator.
+    fn build_helper(&self, path: &Path) -> anyhow::Result<Program> {
+        self.build(path, &self.options(path)?)
+    }
+
+    fn build(&self, path: &Path, options: &BuildOptions) -> anyhow::Result<Program> {
+        Program::build(path, options, Arc::clone(&self.search.stop))
+            .map_err(|message| anyhow!(message))
+    }
+
+    fn options(&self, path: &Path) -> anyhow::Result<BuildOptions> {
+        let running = &self.args.running;
+        // Flags are for one compiler, so other programs get them only if they share it.
+        let flags = running
+            .flags
+            .as_deref()
+            .filter(|_| Language::of(path) == Language::of(&self.args.program));
+        Ok(BuildOptions {
+            flags: shlex::split(flags.unwrap_or_default())
+                .context("--flags has an unclosed quote")?,
+            python: running.python.clone(),
+            cold: running.cold,
+            memory: running.memory << 20,
+            input_files: running.input_file.clone(),
+            ..BuildOptions::default()
+        })
+    }
+
+    /// Runs `from` alone if it is given, and otherwise searches, saved counterexamples first.
+    /// `read_saved` may refuse a file, since the rules may have changed since it was saved.
+    fn run<I: Input>(
+        &self,
+        problem: &Problem<I, String>,
+        from: Option<I>,
+        read_saved: impl Fn(&str) -> Option<I>,
+    ) -> Report<I, String> {
+        let folder: PathBuf = [SAVED_FOLDER, &store::file_name(problem.name())].iter().collect();
+        let saving = !self.args.search.no_save;
+        let saved = store::list(&folder, "in").into_iter().filter(|_| saving);
+        let saved = saved.filter_map(|path| read_saved(&read_text(&path).ok()?)).map(Sample::plain);
+        let label = self.args.program.to_string_lossy();
+        let mut report = progress::watching(&label, &self.search, || match from {
+            Some(input) => self.search.run_one(problem, Sample::plain(input)),
+            None => self.search.run_after(problem, saved.take(SAVED_TRIED).collect()),
+        });
+        for found in report
+            .counterexamples
+            .iter_mut()
+            .chain(&mut report.reference_failure)
+            .filter(|_| saving)
+        {
+            found.saved = Some(store::save(&folder, "in", &found.text));
+        }
+        report
+    }
+}
+
+/// The program under test. `prepare` gives an input's text and its time limit.
+struct Candidate<F> {
+    program: Arc<Program>,
+    prepare: F,
+}
+
+impl<I, F: Fn(&I) -> (String, Duration) + Send + Sync> Solver<I, String> for Candidate<F> {
+    fn run(&self, input: &I, mode: Mode) -> Result<String, Halt> {
+        let (text, time) = (self.prepare)(input);
+        Ok(self.program.answer(&Job::new(&text, time, mode))?.output)
+    }
+
+    fn drop_shortcuts(&self) {
+        self.program.go_cold();
+    }
+}

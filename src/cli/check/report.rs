@@ -1,0 +1,148 @@
+//! What `check` prints.
+
+use std::env;
+use std::path::Path;
+
+use super::Check;
+use crate::cli::Status;
+use crate::cli::output::{self, BAD, GOOD, section};
+use crate::program::Program;
+use crate::{Counterexample, Report};
+
+/// What the kind of problem can add to a counterexample.
+#[derive(Default)]
+pub(super) struct Story {
+    /// Shown in place of an input that is too long to read.
+    pub(super) input: Option<String>,
+    /// Which board of ten fails, from 1.
+    pub(super) board: Option<usize>,
+    pub(super) explanation: Option<String>,
+    pub(super) hint: Option<String>,
+}
+
+pub(super) fn present<I>(
+    check: &Check<'_>,
+    report: &Report<I, String>,
+    program: &Program,
+    story: Story,
+) -> Status {
+    let args = check.args;
+    if report.tally.skipped > 0 && args.reference.is_some() {
+        let (skipped, sizes) = (report.tally.skipped, output::sizes(&report.tally));
+        output::note(&format!(
+            "the reference was too slow for {skipped} inputs; the sizes checked were {sizes}"
+        ));
+    }
+    let reference = args.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
+    let message = match (&report.reference_failure, report.error()) {
+        (Some(found), _) => Some(format!(
+            "the reference, {reference}, fails on a legal input ({}): mend it, or narrow the spec",
+            found.kind()
+        )),
+        (None, Some(_)) if args.from.is_some() && report.tally.rejected > 0 => {
+            Some("the validator rejects the input".to_owned())
+        }
+        (None, error) => error.map(str::to_owned),
+    };
+    message.iter().for_each(|message| output::error(message));
+
+    if args.search.json {
+        let mut object = output::report_json(report, String::clone);
+        if let Some(message) = message {
+            let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
+            object["message"] = (message + &input.unwrap_or_default()).into();
+        }
+        object["warm"] = program.is_warm().into();
+        if !report.counterexamples().is_empty() {
+            object["counterexample"]["board"] = story.board.into();
+            object["counterexample"]["hint"] = story.hint.into();
+        }
+        output::json(&object);
+    } else if let Some(found) =
+        report.counterexamples().first().or(report.reference_failure.as_ref())
+    {
+        output::print_styled(&describe(report, found, story));
+    } else if message.is_none() {
+        let (style, verdict) =
+            if report.interrupted { (BAD, "interrupted") } else { (GOOD, "agree") };
+        let (cases, sizes, seed) = (report.cases(), output::sizes(&report.tally), report.seed);
+        let rest = if report.tally.rejected + report.tally.skipped > 0 {
+            format!("; {}", report.tally.passed_over())
+        } else {
+            String::new()
+        };
+        let (noun, time) = (if cases == 1 { "case" } else { "cases" }, report.elapsed);
+        output::print_styled(&format!(
+            "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {time:.1?} (seed {seed}{rest})\n"
+        ));
+    } else {
+        output::note(&format!("seed {}", report.seed));
+    }
+    Status::of(report)
+}
+
+fn describe<I>(
+    report: &Report<I, String>,
+    found: &Counterexample<I, String>,
+    story: Story,
+) -> String {
+    let culprit = if found.blames_reference() { "the reference: " } else { "" };
+    let mut text = format!(
+        "{BAD}{culprit}{}{BAD:#} on case {} (seed {})\n\n",
+        found.kind(),
+        found.cases().max(1),
+        report.seed
+    );
+    text += &section("Input", story.input.as_ref().unwrap_or(&found.text));
+    // Of ten answers, the one that differs is enough, unless the lines do not even match up.
+    let relevant = |output: &'_ str| {
+        let line = story
+            .board
+            .and_then(|board| output.lines().find(|line| line.starts_with(&format!("#{board} "))));
+        line.filter(|_| story.explanation.is_some()).unwrap_or(output).to_owned()
+    };
+    text.extend(found.expected().map(|expected| section("Expected", &relevant(expected))));
+    match found.actual() {
+        Some(actual) => text += &section("Actual", &relevant(actual)),
+        None if !found.fault.printed.trim().is_empty() => {
+            text += &section("Printed before that", &found.fault.printed)
+        }
+        None => {}
+    }
+    let is_pinpointed = story.board.is_some()
+        && story.explanation.is_some()
+        && found.kind() == crate::FailureKind::WrongAnswer;
+    if !found.fault.detail.is_empty() && !is_pinpointed {
+        text += &section("Failure", &found.fault.detail);
+    }
+    text.extend(story.explanation.as_deref().map(|it| format!("\n{}", output::highlighted(it))));
+    text.extend(story.hint.map(|hint| format!("\n{hint}\n")));
+    if report.interrupted {
+        text += "\nInterrupted, so this input is not shrunk.\n";
+    }
+    match &found.saved {
+        Some(Ok(path)) => format!(
+            "{text}\nSaved as {}, and tried first next time. To run just this input:\n  {}\n",
+            path.display(),
+            replay_command(path)
+        ),
+        Some(Err(reason)) => format!("{text}\nNot saved: {reason}\n"),
+        None => text,
+    }
+}
+
+/// The user's own command, with `--from` in place of the flags that steer the search.
+fn replay_command(saved: &Path) -> String {
+    const DROPPED: [&str; 6] =
+        ["--from", "--seed", "--time", "--cases", "--max-size", "--generator"];
+    let mut words = vec!["twincheck".to_owned()];
+    let mut arguments = env::args_os().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.to_string_lossy().split_once('=') {
+            Some((flag, _)) if DROPPED.contains(&flag) => {}
+            None if DROPPED.iter().any(|flag| argument == *flag) => drop(arguments.next()),
+            _ => words.push(output::quoted(&argument)),
+        }
+    }
+    output::escaped(&format!("{} --from {}", words.join(" "), output::quoted(saved)))
+}

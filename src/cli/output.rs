@@ -1,0 +1,157 @@
+//! Printing. Colour reaches only a terminal, and a closed pipe is no error.
+
+use std::fmt::Write as _;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+
+use crate::harness::Tally;
+use crate::{Counterexample, Report};
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const HEADING: Style = Style::new().bold();
+const MARKED: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Longer texts are cut, on screen only.
+const MOST_LINES: usize = 40;
+const MOST_COLUMNS: usize = 200;
+
+static WRITE_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+fn write_to(mut stream: impl Write, text: &str) {
+    if let Err(error) = stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        let _ = WRITE_ERROR.set(error);
+    }
+}
+
+/// Prints text that has no styles, byte for byte.
+pub(super) fn print(text: &str) {
+    write_to(io::stdout().lock(), text);
+}
+
+pub(super) fn print_styled(text: &str) {
+    write_to(anstream::stdout().lock(), text);
+}
+
+pub(super) fn json(value: &Value) {
+    print(&format!("{value}\n"));
+}
+
+/// An error if any result could not be written, unless nobody was reading.
+pub(super) fn finish() -> anyhow::Result<()> {
+    match WRITE_ERROR.get().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        Some(error) => anyhow::bail!("cannot write to standard output: {error}"),
+        None => Ok(()),
+    }
+}
+
+fn tell(style: Style, label: &str, message: &str) {
+    let _ =
+        writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", escaped(message.trim_end()));
+}
+
+pub(super) fn note(message: &str) {
+    tell(HEADING, "note", message);
+}
+
+pub(super) fn warning(message: &str) {
+    tell(MARKED, "warning", message);
+}
+
+pub(super) fn error(message: &str) {
+    tell(BAD, "error", message);
+}
+
+/// `text` with its control characters made visible, so that a program cannot drive the terminal.
+pub(super) fn escaped(text: &str) -> String {
+    let mut visible = String::new();
+    for character in text.replace("\r\n", "\n").chars() {
+        match character.is_control() && !"\n\t".contains(character) || character == '\u{feff}' {
+            true => visible.extend(character.escape_default()),
+            false => visible.push(character),
+        }
+    }
+    visible
+}
+
+/// A heading with `text` indented below it, cut to what a person will read.
+pub(super) fn section(heading: &str, text: &str) -> String {
+    let mut section = format!("{HEADING}{heading}{HEADING:#}\n");
+    let mut lines = text.trim_end().lines();
+    for line in lines.by_ref().take(MOST_LINES) {
+        let cut = if line.chars().nth(MOST_COLUMNS).is_some() { " …" } else { "" };
+        let _ = writeln!(section, "  {}{cut}", escaped(&format!("{line:.MOST_COLUMNS$}")));
+    }
+    match lines.count() {
+        0 if text.trim().is_empty() => section + "  (nothing)\n",
+        0 => section,
+        more => format!("{section}  … and {more} more lines\n"),
+    }
+}
+
+/// Colours the `[A]` marks of a picture.
+pub(super) fn highlighted(picture: &str) -> String {
+    picture.replace('[', &format!("{MARKED}[")).replace(']', &format!("]{MARKED:#}"))
+}
+
+/// A path or other word, as a shell needs it.
+pub(super) fn quoted(word: impl AsRef<Path>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    shlex::try_quote(&word).map_or_else(|_| word.to_string(), Into::into)
+}
+
+pub(super) fn sizes(tally: &Tally) -> String {
+    match tally.sizes {
+        Some((least, most)) if least == most => least.to_string(),
+        Some((least, most)) => format!("{least} to {most}"),
+        None => "none".to_owned(),
+    }
+}
+
+/// The keys that every JSON report has. `answer` writes an answer as the judge would.
+pub(super) fn report_json<I, O>(report: &Report<I, O>, answer: fn(&O) -> String) -> Value {
+    let found = report.counterexamples.first();
+    let message = if report.interrupted { Some("interrupted") } else { report.error() };
+    let verdict =
+        if message.is_some() { "error" } else { found.map_or("agree", |it| it.kind().key()) };
+    let mut object = json!({
+        "verdict": verdict,
+        "seed": report.seed,
+        "cases": report.tally.checked,
+        "rejected": report.tally.rejected,
+        "skipped": report.tally.skipped,
+        "sizes": report.tally.sizes,
+        "counterexample": found.or(report.reference_failure.as_ref()).map(|it| counterexample_json(it, answer)),
+    });
+    if let Some(message) = message {
+        object["message"] = message.into();
+    }
+    object
+}
+
+pub(super) fn counterexample_json<I, O>(
+    found: &Counterexample<I, O>,
+    answer: fn(&O) -> String,
+) -> Value {
+    json!({
+        "input": found.text,
+        "expected": found.expected().map(answer),
+        "actual": found.actual().map_or_else(|| found.fault.printed.clone(), answer),
+        "detail": found.fault.detail,
+        "saved": found.saved.as_ref().and_then(|saved| saved.as_ref().ok()).map(|path| path.to_string_lossy()),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_shown_and_not_obeyed() {
+        assert_eq!(escaped("a\x1b[2J\r\0\tb\r\n"), "a\\u{1b}[2J\\r\\u{0}\tb\n");
+    }
+}

@@ -1,0 +1,168 @@
+//! C, C++ and Rust: compiled with a fork server linked in.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::tool::{Tool, finish};
+use super::{Language, Launch, Unit, write};
+use crate::program::cache::cached;
+use crate::program::files::NamedFiles;
+
+const FORK_SERVER: &str = include_str!("../runners/fork_server.c");
+const CALL_SOLUTION: &str = include_str!("../runners/call_solution.hpp");
+const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+
+pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, String> {
+    let c_compiler =
+        || Tool::find(Some("CC"), &["cc", "gcc", "clang"], "install a C compiler, or set CC");
+    let compiler = match unit.language {
+        Language::C => c_compiler(),
+        Language::Cpp => Tool::find(
+            Some("CXX"),
+            &["c++", "g++", "clang++"],
+            "install a C++ compiler, or set CXX",
+        ),
+        _ => Tool::find(Some("RUSTC"), &["rustc"], "install Rust, or set RUSTC"),
+    }?;
+    if unit.is_function && unit.language != Language::Cpp {
+        return Err(format!(
+            "the judge calls `solution` only in C++, Java, JavaScript and Python; give {} a `main` that reads \
+             `m n` and then m rows",
+            unit.path.display()
+        ));
+    }
+    let text = translation_unit(unit);
+    // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
+    let version = finish(compiler.command().arg("--version")).unwrap_or_default();
+    let settings =
+        format!("{} {version} {:?} {:?}", compiler.identity(), unit.language, flags(unit));
+    let headers = included_text(unit, &compiler);
+    let product = format!("program{EXE_SUFFIX}");
+    let built = cached(
+        &[&text, &settings, &headers, FORK_SERVER].map(str::as_bytes),
+        &product,
+        |folder| {
+            let server = match unit.language {
+                Language::Rust => {
+                    c_compiler().ok().and_then(|compiler| compile_server(unit, &compiler, folder))
+                }
+                _ => compile_server(unit, &compiler, folder),
+            };
+            compile(unit, &compiler, &text, server.as_deref(), &folder.join(&product))
+        },
+    )?;
+
+    let executable = built.path().join(product);
+    if unit.language != Language::Rust {
+        files.scan_executable(&fs::read(&executable).unwrap_or_default());
+    }
+    let cold = vec![executable.into()];
+    Ok(Launch {
+        warm: built.path().join("fork_server.o").exists().then(|| cold.clone()),
+        cold,
+        // Contest programs never free, and a backtrace would push the message out of sight.
+        environment: vec![("ASAN_OPTIONS", "detect_leaks=0"), ("RUST_BACKTRACE", "0")],
+        _built: Some(built),
+        ..Launch::default()
+    })
+}
+
+/// The text to compile. Messages point into the user's file, under its own name.
+fn translation_unit(unit: &Unit<'_>) -> String {
+    let text = &unit.source.text;
+    let name =
+        unit.path.file_name().unwrap_or_default().to_string_lossy().replace(['"', '\\', '\n'], "_");
+    match unit.language {
+        Language::Rust => text.clone(),
+        _ if unit.is_function => format!(
+            "{CALL_SOLUTION}\n#define main twincheck_unused_main\n#line 1 \"{name}\"\n{text}\n\n\
+             #undef main\nsigned main() {{ return twincheck::call(solution); }}\n"
+        ),
+        _ => format!("#line 1 \"{name}\"\n{text}\n"),
+    }
+}
+
+fn flags(unit: &Unit<'_>) -> Vec<OsString> {
+    let mut flags: Vec<OsString> = match unit.language {
+        Language::Rust => vec!["-O".into(), "-Awarnings".into()],
+        _ => ["-O2", "-w", "-pthread", "-DONLINE_JUDGE"].map(OsString::from).into(),
+    };
+    if unit.options.sanitize {
+        let checks: &[&str] =
+            if unit.language == Language::Rust { &["-Coverflow-checks"] } else { &SANITIZERS };
+        flags.extend(checks.iter().map(OsString::from));
+    }
+    flags.extend(unit.options.flags.iter().map(OsString::from));
+    flags
+}
+
+/// The user's own headers, which are as much part of the build as the source.
+fn included_text(unit: &Unit<'_>, compiler: &Tool) -> String {
+    if unit.language == Language::Rust
+        || !unit.source.has(r#"#\s*include\s*""#) && unit.options.flags.is_empty()
+    {
+        return String::new();
+    }
+    let mut command = compiler.command();
+    command.args(flags(unit)).args(["-E", "-P"]).arg(super::absolute(unit.path));
+    finish(&mut command).unwrap_or_else(|messages| messages)
+}
+
+/// `None` if the server cannot be built here; the program then runs cold.
+fn compile_server(unit: &Unit<'_>, compiler: &Tool, folder: &Path) -> Option<PathBuf> {
+    let (source, object) = (folder.join("fork_server.c"), folder.join("fork_server.o"));
+    write(&source, FORK_SERVER).ok().filter(|()| cfg!(unix))?;
+    let machine_flags = unit.options.flags.iter().filter(|flag| flag.starts_with("-m"));
+    let mut command = compiler.command();
+    command
+        .args(["-O1", "-fPIC", "-c", "-x", "c"])
+        .args(machine_flags)
+        .arg(source)
+        .arg("-o")
+        .arg(&object);
+    finish(&mut command).ok().map(|_| object)
+}
+
+/// Tries the commonest standard first. Old programs break on new names, and new ones need them.
+fn compile(
+    unit: &Unit<'_>,
+    compiler: &Tool,
+    text: &str,
+    server: Option<&Path>,
+    product: &Path,
+) -> Result<(), String> {
+    let (extension, standards): (_, &[&str]) = match unit.language {
+        Language::C => ("c", &["-std=gnu11", "-std=gnu2x", "-std=gnu89"]),
+        Language::Cpp => ("cpp", &["-std=gnu++17", "-std=gnu++2b", "-std=gnu++11"]),
+        _ => ("rs", &["--edition=2021", "--edition=2024", "--edition=2015"]),
+    };
+    let source = product.with_extension(extension);
+    write(&source, text)?;
+    let attempt = |standard: Option<&&str>| {
+        let mut command: Command = compiler.command();
+        command.args(standard).arg(&source).arg("-o").arg(product).args(flags(unit));
+        match unit.language {
+            Language::Rust => {
+                command.args(server.map(|object| format!("-Clink-arg={}", object.display())))
+            }
+            _ => command.arg("-iquote").arg(unit.folder()).args(server).arg("-lm"),
+        };
+        finish(&mut command)
+    };
+    let chosen = unit
+        .options
+        .flags
+        .iter()
+        .any(|flag| flag.starts_with("-std") || flag.starts_with("--edition"));
+    let mut standards = standards.iter().filter(|_| !chosen);
+    match attempt(standards.next()) {
+        Err(messages) if !standards.any(|standard| attempt(Some(standard)).is_ok()) => Err(unit
+            .does_not_compile(
+                &messages.replace(&*source.to_string_lossy(), &unit.path.to_string_lossy()),
+            )),
+        _ => Ok(()),
+    }
+}

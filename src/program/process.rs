@@ -1,0 +1,128 @@
+//! Starting, measuring and ending processes, as far as each system allows.
+
+use std::io;
+use std::process::{Child, Command};
+
+/// What judges that allow deep recursion give.
+pub(super) const STACK: u64 = 256 << 20;
+
+/// A child that leads its own process group. Dropping it ends the whole group.
+pub(super) struct Group(pub(super) Child);
+
+impl Group {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
+        #[cfg(unix)]
+        unix::confine(command);
+        command.spawn().map(Group)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        unix::kill_group(self.0.id(), matches!(self.0.try_wait(), Ok(None)));
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// The processes below `pid`, where `/proc` tells.
+fn descendants(pid: u32) -> Vec<u32> {
+    let mut family = vec![pid];
+    let mut next = 0;
+    while let Some(parent) = family.get(next) {
+        for thread in
+            std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten()
+        {
+            let children =
+                std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            family
+                .extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
+        }
+        next += 1;
+    }
+    family.split_off(1)
+}
+
+/// The bytes that `pid` and its descendants hold in memory; 0 where there is no `/proc`.
+pub(super) fn resident_bytes(pid: u32) -> u64 {
+    let kibibytes = |pid: u32| -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+        status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+    };
+    descendants(pid).into_iter().chain([pid]).filter_map(kibibytes).sum::<u64>() << 10
+}
+
+/// Makes orphans of the programs under test our children, so that [`kill_strays`] finds them.
+pub(crate) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+/// Ends whatever this process started and is still running, even if it left its group.
+pub(crate) fn kill_strays() {
+    #[cfg(unix)]
+    descendants(std::process::id()).into_iter().for_each(unix::kill);
+}
+
+#[cfg(unix)]
+pub(super) mod unix {
+    use std::os::fd::{BorrowedFd, RawFd};
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    use rustix::io::{FdFlags, fcntl_setfd};
+    use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+    use crate::program::scratch::MOST_OUTPUT;
+
+    #[allow(unsafe_code, reason = "limits can only be set between fork and exec")]
+    pub(super) fn confine(command: &mut Command) {
+        let limits =
+            [(Resource::Stack, super::STACK), (Resource::Fsize, MOST_OUTPUT), (Resource::Core, 0)];
+        let limits = limits.map(|(resource, wanted)| {
+            let maximum = process::getrlimit(resource).maximum;
+            (resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum })
+        });
+        let set_limits = move || {
+            for (resource, limit) in limits {
+                // A limit that the system refuses is no reason not to run.
+                let _ = process::setrlimit(resource, limit);
+            }
+            Ok(())
+        };
+        // SAFETY: the closure only makes `setrlimit` system calls on data that it owns. It neither
+        // allocates nor locks, so it is sound in the child of a threaded process.
+        unsafe { command.process_group(0).pre_exec(set_limits) };
+    }
+
+    /// Lets the child, and no other, inherit these descriptors. They must stay open until it starts.
+    #[allow(unsafe_code, reason = "close-on-exec can only be lifted for one child after the fork")]
+    pub(in crate::program) fn pass_descriptors(command: &mut Command, descriptors: [RawFd; 2]) {
+        let keep_open = move || {
+            descriptors.into_iter().try_for_each(|descriptor| {
+                // SAFETY: the caller keeps the descriptor open across the fork, and the borrow
+                // ends with this call.
+                let descriptor = unsafe { BorrowedFd::borrow_raw(descriptor) };
+                Ok(fcntl_setfd(descriptor, FdFlags::empty())?)
+            })
+        };
+        // SAFETY: the closure only makes `fcntl` system calls; it neither allocates nor locks.
+        unsafe { command.pre_exec(keep_open) };
+    }
+
+    pub(super) fn kill(pid: u32) {
+        if let Some(pid) = Pid::from_raw(pid as i32) {
+            let _ = process::kill_process(pid, Signal::KILL);
+        }
+    }
+
+    /// Ends the group that `leader` leads; while it is `alive`, its other descendants too.
+    pub(in crate::program) fn kill_group(leader: u32, alive: bool) {
+        let strays = if alive { super::descendants(leader) } else { Vec::new() };
+        if let Some(leader) = Pid::from_raw(leader as i32) {
+            let _ = process::kill_process_group(leader, Signal::KILL);
+        }
+        strays.into_iter().for_each(kill);
+    }
+}

@@ -1,0 +1,155 @@
+//! Reads an input that a user brings, line by line as the spec lays it out.
+
+use std::ops::Range;
+
+use super::MOST_VALUES;
+use super::ast::{Form, Spec};
+use super::error::SpecError;
+use super::graph::Edge;
+use super::instance::{Instance, Row};
+use super::walk::{Ask, Source, walk};
+
+/// Where a text departs from the spec.
+#[derive(Debug)]
+pub(super) struct Departure {
+    pub(super) line: usize,
+    pub(super) column: usize,
+    pub(super) error: SpecError,
+}
+
+pub(super) fn read(spec: &Spec, text: &str) -> Result<Instance, Departure> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut reader = Reader { text: &text, at: 0 };
+    let (position, error) = match walk(spec, &mut reader, &[], &mut { MOST_VALUES }) {
+        Ok(nodes) if reader.rest().trim().is_empty() => return Ok(Instance::new(spec, nodes)),
+        Ok(_) => {
+            let end = spec.body.last().map_or(0..0, |item| item.span.clone());
+            let extra = reader.token().unwrap_or_default();
+            (
+                reader.at,
+                SpecError::new(
+                    end,
+                    format!("the spec ends here, but the input goes on with `{extra:.20}`"),
+                ),
+            )
+        }
+        Err(misfit) => (misfit.position, misfit.error),
+    };
+    // The reader stands after the token that it disliked.
+    let before = text[..position].trim_end().trim_end_matches(|c: char| !c.is_whitespace());
+    let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
+    Err(Departure { line: 1 + before.matches('\n').count(), column, error })
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn is_at_line_start(&self) -> bool {
+        self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n'
+    }
+
+    /// What follows the spaces that come next on this line.
+    fn after_spaces(&self) -> &'a str {
+        self.rest().trim_start_matches(|c: char| c.is_whitespace() && c != '\n')
+    }
+
+    /// The next token on this line. Blank lines before a line's first token are passed over.
+    fn token(&mut self) -> Option<&'a str> {
+        let rest =
+            if self.is_at_line_start() { self.rest().trim_start() } else { self.after_spaces() };
+        let token = rest.split(char::is_whitespace).next().filter(|token| !token.is_empty())?;
+        self.at = self.text.len() - rest.len() + token.len();
+        Some(token)
+    }
+
+    fn expect(&mut self, wanted: impl FnOnce() -> String) -> Result<&'a str, String> {
+        self.token().ok_or_else(|| {
+            let ended = if self.rest().trim().is_empty() { "input" } else { "line" };
+            format!("the {ended} ends before {}", wanted())
+        })
+    }
+}
+
+/// A number with at most `decimals` digits after the point, scaled to an integer.
+fn number(token: &str, decimals: usize) -> Result<i64, String> {
+    let scaled = match token.split_once('.').unwrap_or((token, "")) {
+        _ if decimals == 0 => token.parse().ok(),
+        (whole, fraction)
+            if fraction.len() <= decimals && token.contains(|c: char| c.is_ascii_digit()) =>
+        {
+            format!("{whole}{fraction:0<decimals$}").parse().ok()
+        }
+        _ => None,
+    };
+    scaled.ok_or_else(|| match decimals {
+        0 => format!("`{token:.30}` is not a 64-bit integer"),
+        _ => format!("`{token:.30}` is not a number with up to {decimals} decimals"),
+    })
+}
+
+impl Source for Reader<'_> {
+    fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String> {
+        let (name, length) = (&ask.name.text, *ask.lengths.start());
+        if ask.name.form == Form::Text {
+            let is_empty =
+                length == 0 && self.after_spaces().chars().next().is_none_or(|c| c == '\n');
+            let word = if is_empty { "" } else { self.expect(|| format!("`{name}`"))? };
+            return Ok(word.chars().map(|c| c as i64).collect());
+        }
+        let mut values = Vec::new();
+        // Stopping at the first value out of range leaves the reader pointing at it.
+        while values.len() < length && values.last().is_none_or(|last| ask.range.contains(last)) {
+            let wanted = || match ask.name.form {
+                Form::Number => format!("`{name}`"),
+                _ => format!("value {} of the {length} in `{name}`", values.len() + 1),
+            };
+            values.push(number(self.expect(wanted)?, ask.name.decimals as usize)?);
+        }
+        values.resize(length, *ask.range.start());
+        Ok(values)
+    }
+
+    fn choices(&mut self, count: usize, _: Option<&Row>) -> Range<usize> {
+        0..count
+    }
+
+    fn edge(&mut self, _: Option<&Row>) -> Result<Edge, String> {
+        let mut end = || number(self.expect(|| "an edge's two vertices".to_owned())?, 0);
+        Ok([end()?, end()?])
+    }
+
+    fn literal(&mut self, word: &str) -> Result<(), String> {
+        match self.expect(|| format!("`{word}`"))? {
+            token if token == word => Ok(()),
+            token => Err(format!("expected `{word}`, but found `{token:.30}`")),
+        }
+    }
+
+    fn end_line(&mut self) -> Result<(), String> {
+        let rest = self.after_spaces();
+        if rest.is_empty() || rest.starts_with('\n') {
+            self.at = self.text.len() - rest.len().saturating_sub(1);
+        } else if !self.is_at_line_start() {
+            return Err(format!(
+                "the line should end here, but goes on with `{:.30}`",
+                self.token().unwrap_or_default()
+            ));
+        }
+        Ok(())
+    }
+
+    fn position(&self) -> usize {
+        self.at
+    }
+
+    fn rewind(&mut self, position: usize) {
+        self.at = position;
+    }
+}

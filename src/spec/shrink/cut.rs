@@ -1,0 +1,104 @@
+//! Lowers a count by deleting the same stretch from everything that it counts.
+
+use std::ops::Range;
+
+use super::tree::Site;
+use crate::spec::ast::{Expr, Form, Item, Kind, NameId, Spec, Term};
+use crate::spec::graph::remove_vertices;
+use crate::spec::instance::Node;
+
+pub(super) struct Cut<'a> {
+    pub(super) spec: &'a Spec,
+    /// The count, and its value before the cut.
+    pub(super) name: NameId,
+    pub(super) count: usize,
+    /// The positions that go, from 0.
+    pub(super) gone: Range<usize>,
+    /// Whether positions keep pointing at the same elements, and edges are contracted.
+    pub(super) remap: bool,
+    /// Whether an array's deleted values are added to the one before them.
+    pub(super) merge: bool,
+}
+
+/// Deletes as much of `gone` as there is.
+pub(super) fn drain<T>(items: &mut Vec<T>, gone: &Range<usize>) {
+    items.drain(gone.start.min(items.len())..gone.end.min(items.len()));
+}
+
+impl Cut<'_> {
+    /// `site` is where the count stands.
+    pub(super) fn apply(&self, site: &Site, nodes: &mut [Node]) {
+        if let (Some(block), Some(siblings)) = (site.block(self.spec, nodes), site.siblings(nodes))
+        {
+            siblings[site.index] = Node::Values(vec![(self.count - self.gone.len()) as i64]);
+            self.cut_block(block, siblings, site.index + 1);
+        }
+    }
+
+    fn counts(&self, length: &Expr) -> bool {
+        length.numbers().contains(&self.name)
+    }
+
+    /// A list of `n-1`, such as parents, lines up with the *end* of a list of `n`.
+    fn delete<T>(&self, items: &mut Vec<T>) {
+        let start = self.gone.start.saturating_sub(self.count.saturating_sub(items.len()));
+        drain(items, &(start..start + self.gone.len()));
+    }
+
+    fn cut_block(&self, block: &[Item], nodes: &mut [Node], from: usize) {
+        for (index, item) in block.iter().enumerate().skip(from) {
+            match (&item.kind, &mut nodes[index]) {
+                (Kind::Values(run), Node::Values(values)) => {
+                    let name = &self.spec.names[run.name];
+                    if self.counts(&run.lengths.low) {
+                        if self.merge && name.form == Form::List && self.gone.start < values.len() {
+                            values[self.gone.start - 1] =
+                                values[self.gone.start - 1].saturating_add(values[self.gone.start]);
+                        }
+                        self.delete(values);
+                    }
+                    if self.remap && !name.is_count && name.bounded_by.contains(&self.name) {
+                        let first = i64::from(name.reach.0 > 0);
+                        values.iter_mut().for_each(|value| {
+                            *value = self.moved(value.saturating_sub(first)) + first
+                        });
+                    }
+                }
+                (kind, Node::Rows(rows)) => {
+                    match kind {
+                        Kind::Graph { vertices, kind, .. } if self.counts(vertices) => {
+                            remove_vertices(rows, *kind, &self.gone, self.remap);
+                        }
+                        Kind::Graph { edges: count, .. } | Kind::Repeat { count, .. }
+                            if self.counts(count) =>
+                        {
+                            self.delete(rows)
+                        }
+                        _ => {}
+                    }
+                    rows.iter_mut().for_each(|row| {
+                        self.cut_block(kind.row_block(row.choice), &mut row.nodes, 0)
+                    });
+                    if let Kind::Graph {
+                        edges: Expr { term: Term::Name(edges), .. }, vertices, ..
+                    } = kind
+                        && !matches!(vertices.term, Term::Name(same) if same == *edges)
+                    {
+                        let left = rows.len() as i64;
+                        let declares = |item: &Item| matches!(&item.kind, Kind::Values(run) if run.name == *edges);
+                        if let Some(at) = block.iter().position(declares) {
+                            nodes[at] = Node::Values(vec![left]);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Where a position (from 0) is after the cut. One that is deleted moves to the gap.
+    fn moved(&self, position: i64) -> i64 {
+        let (start, end) = (self.gone.start as i64, self.gone.end as i64);
+        if position >= end { position - (end - start) } else { position.min(start) }
+    }
+}
