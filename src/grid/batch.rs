@@ -93,15 +93,13 @@ impl Generator for Batches {
         let matters = |case: &Case| self.count == 1 || !self.is_filler(case);
         for at in (0..self.count).rev().filter(|_| self.count > 1) {
             // Drop the board, so that later ones move up; failing that, calm it where it is.
-            if cases[at..].iter().any(matters) {
-                let mut candidate = cases.clone();
-                candidate.remove(at);
-                candidate.push(self.usual_filler());
-                if !adopt(cases, candidate, fails)? && matters(&cases[at]) {
-                    let mut candidate = cases.clone();
-                    candidate[at] = self.usual_filler();
-                    adopt(cases, candidate, fails)?;
-                }
+            let (mut dropped, mut calmed) = (cases.clone(), cases.clone());
+            dropped[at..].rotate_left(1);
+            dropped[self.count - 1] = self.usual_filler();
+            calmed[at] = self.usual_filler();
+            let is_gone = cases[at + 1..].iter().any(matters) && adopt(cases, dropped, fails)?;
+            if !is_gone && matters(&cases[at]) {
+                adopt(cases, calmed, fails)?;
             }
         }
         for at in (0..self.count).rev() {

@@ -86,13 +86,18 @@ impl Boards {
 
     pub(super) fn recipe(&self, draw: &mut Draw<'_>, shape: Shape) -> Case {
         let letters = self.shuffled_alphabet(draw);
-        let used = draw.pick(&[2, 2, 2, 2, 3, 3, 3, 4, 4, 1, 6, 26]).min(letters.len());
-        let mut board = fills::any(draw, shape, &letters[..used]);
+        // Features raise the answer, so some boards have none, and more letters, to keep it low.
+        let is_bare = draw.one_in(5);
+        let palettes: &[usize] =
+            if is_bare { &[3, 4, 4, 5, 26] } else { &[2, 2, 2, 2, 3, 3, 3, 4, 4, 1, 6, 26] };
+        let used = draw.pick(palettes).min(letters.len());
+        let fill = if is_bare { draw.pick(&[fills::noise, fills::quiet]) } else { fills::any };
+        let mut board = fill(draw, shape, &letters[..used]);
         let length = self.any_length(draw, &board);
 
         // Rivals of nearly one length test which of them a solver keeps.
         let mut wanted = (length > 1).then_some(length);
-        for _ in 0..draw.pick(&[0, 0, 1, 1, 1, 2, 2, 4]) {
+        for _ in 0..if is_bare { 0 } else { draw.pick(&[0, 0, 1, 1, 1, 2, 2, 4]) } {
             // Ink is the fill's own letters, or starts with one that the fill has left unused.
             let mut ink = letters[..(used + draw.below(2)).clamp(2, letters.len())].to_vec();
             let turn = draw.pick(&[1, 1, 0, 2]);

@@ -42,14 +42,22 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
         let rules = rules.clone();
         let member =
             move |index, draw: &mut Draw<'_>| Some(member(&rules, size, index as usize, draw));
-        families.push(Family::edge(name, size, count as u64, member));
+        // Where the size is fixed there is no ramp of sizes to wait for.
+        let due = if least == most { 0 } else { size };
+        families.push(Family::edge(name, due, count as u64, member));
     };
     let square: Member = |rules, side, index, draw| edge_case(rules, (side, side), index, draw);
     if rules.has_fixed_size() {
         add("extremes and edges", most, 80, square);
     } else {
         add("one letter", least.max(2), rules.alphabet.len(), one_letter);
+        add("lowest answers", most.min(4), 16, lowest);
         add("extremes and edges", most.min(5), 20, square);
+        // Out of turn, since a slow program may never get to the rest.
+        add("the judge's largest boards", most.min(5), 1, |rules, _, index, draw| {
+            let side = rules.judge_side.min(*rules.sides.end());
+            edge_case(rules, (side, side), index, draw)
+        });
         add("the judge's largest boards", most.min(rules.judge_side), 20, square);
     }
     if !rules.square {
@@ -89,6 +97,17 @@ fn smallest(rules: &Boards) -> Option<Family<Case>> {
 fn one_letter(rules: &Boards, side: usize, index: usize, _: &mut Draw<'_>) -> Case {
     let side = side.min(*rules.sides.end());
     Case::new(Board::from_fn(side, side, |_, _| rules.alphabet[index]))
+}
+
+/// Small boards with so little on them that every way of scoring is the only way on some.
+fn lowest(rules: &Boards, side: usize, index: usize, draw: &mut Draw<'_>) -> Case {
+    let side = side.min(3 + index % 4 / 3);
+    let letters = rules.shuffled_alphabet(draw);
+    let mut board = fills::quiet(draw, (side, side), &letters[..letters.len().min(4)]);
+    if index % 2 == 1 {
+        board.paint(draw.below(side), draw.below(side), draw.pick(&letters[..3]));
+    }
+    Case { length: rules.any_length(draw, &board), board }
 }
 
 fn uniform(rules: &Boards, side: usize, _: usize, draw: &mut Draw<'_>) -> Case {

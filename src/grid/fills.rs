@@ -95,12 +95,15 @@ pub(super) fn diagonals(shape: Shape, letters: &[u8]) -> Board {
     periodic(shape, letters, (1, 1), (1, 1))
 }
 
-/// Like [`diagonals`] but irregular: a cell differs from the two to its left and the two above it,
-/// as far as the letters allow.
+/// Like [`diagonals`] but irregular: a cell differs from its neighbours and, as far as the letters
+/// allow, from those two steps away in a line or else from those at its corners.
 pub(super) fn quiet(draw: &mut Draw<'_>, shape: Shape, letters: &[u8]) -> Board {
+    let further = draw.pick(&[[(0, -2), (2, 0)], [(1, -1), (1, 1)]]);
     cell_by_cell(draw, shape, |draw, board, row, column| {
-        let earlier = [(0, 1), (1, 0), (0, 2), (2, 0)]
-            .map(|(up, left)| Some(board.get(row.checked_sub(up)?, column.checked_sub(left)?)));
+        let earlier = [(0, -1), (1, 0), further[0], further[1]].map(|(up, right)| {
+            let column = column.checked_add_signed(right).filter(|&it| it < shape.1)?;
+            Some(board.get(row.checked_sub(up)?, column))
+        });
         let start = draw.below(letters.len());
         let turn = letters.iter().cycle().skip(start).take(letters.len().min(5));
         let distance =

@@ -14,14 +14,10 @@ use super::{Answer, Draw, FailureKind, Input, OutOfTime, Problem};
 /// A slow program gets more than the budget: this many runs, within `MOST_STRETCH` budgets.
 const LEAST_RUNS: u32 = 12;
 const MOST_STRETCH: u32 = 6;
-/// Fresh draws in the second search, and the share of the budget that it may take.
-const SECOND_SEARCH_DRAWS: u64 = 30_000;
+/// The part of the budget that the second search may take.
 const SECOND_SEARCH_SHARE: u32 = 3;
 /// Fresh failures that are shrunk although they start out heavier than the best.
 const RESTARTS: u32 = 48;
-/// With fewer fresh failures than this, and a weight above `FEW_CELLS`, it goes on for its whole share.
-const RARE: u32 = 8;
-const FEW_CELLS: usize = 6;
 
 type Found<I, O> = Box<Failure<I, O>>;
 
@@ -134,15 +130,15 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
         smallest.retain(|family| family.role == Role::Smallest);
         let mut smallest = (smallest.iter())
             .flat_map(|family| (0..family.count).map(move |index| (family, index)));
-        let mut restarts = 0;
+        let mut second = SecondSearch::new();
         for index in 0.. {
             self.check_time()?;
             let reached = &best.as_deref().unwrap_or(original).sample;
             let (size, weight) = (inputs.size(reached), inputs.weight(reached));
-            let is_rare = restarts < RARE && weight > FEW_CELLS;
-            if weight <= 1 || index >= SECOND_SEARCH_DRAWS && !is_rare {
+            if second.is_over(weight) {
                 break;
             }
+            second.draws += 1;
             // A lighter input may still be longer, as 1×7 is than 2×4.
             let size = [size, size + 1, size + 2, weight.min(4 * size)][index as usize / 4 % 4]
                 .min(inputs.largest());
@@ -153,16 +149,18 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             };
             let Some(sample) = drawn else { continue };
             let lighter = inputs.weight(&sample) < weight;
-            let restart = restarts < RESTARTS && index % 4 == 3;
+            second.has_room |= lighter;
+            let restart = second.has_room && second.restarts < RESTARTS && index % 4 == 3;
             if !lighter && !restart {
                 continue;
             }
             let mut rival = self.test(&sample)?;
             if rival.is_some() {
-                restarts += u32::from(!lighter);
+                second.restarts += u32::from(!lighter);
                 let finished = self.descend(&mut rival);
                 if (rival.as_ref()).is_some_and(|rival| inputs.weight(&rival.sample) < weight) {
                     *best = rival;
+                    second = SecondSearch { restarts: second.restarts, ..SecondSearch::new() };
                 }
                 finished?;
             }
@@ -198,5 +196,29 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             true => Err(OutOfTime(())),
             false => Ok(()),
         }
+    }
+}
+
+/// How the second search has fared since it last found something lighter.
+struct SecondSearch {
+    since: Instant,
+    draws: u64,
+    /// Whether any draw has been lighter than the best.
+    has_room: bool,
+    restarts: u32,
+}
+
+impl SecondSearch {
+    fn new() -> Self {
+        SecondSearch { since: Instant::now(), draws: 0, has_room: false, restarts: 0 }
+    }
+
+    fn is_over(&self, weight: usize) -> bool {
+        let is_lightest = weight <= 1 || !self.has_room && self.draws >= 500;
+        let is_tired =
+            self.draws >= 30_000 || self.draws >= 500 && self.since.elapsed().as_secs() >= 1;
+        // A bug that is seldom met at all deserves the whole share, unless it is small already.
+        let is_rare = self.restarts < 8 && weight > 6;
+        is_lightest || is_tired && !is_rare
     }
 }

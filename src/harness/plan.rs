@@ -75,7 +75,7 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
                 |role| matches!(role, Role::Edge { size } if size <= cap || cap == largest),
             );
             // Most bugs show on small inputs, and a slow program gets only a few hundred runs.
-            let count = [128, 64, 24, 8].get(step).unwrap_or(&4);
+            let count = [80, 48, 12].get(step).unwrap_or(&4);
             plan.push("random inputs", *count, Cases::RandomUpTo(cap));
         }
         if extent == Extent::Endless {

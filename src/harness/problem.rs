@@ -43,6 +43,7 @@ pub struct Problem<I, O> {
     pub(crate) benchmark_limits: Vec<(String, usize)>,
 }
 
+#[cfg_attr(not(feature = "bench"), allow(dead_code))]
 pub(crate) struct Workload<I> {
     pub(crate) name: String,
     pub(crate) sizes: Vec<usize>,

@@ -75,8 +75,10 @@ impl Puzzle {
 
     /// Generates what the judge could send, but for its promise.
     pub(crate) fn judge_inputs(&self, max_size: Option<usize>) -> Batches {
+        // A program runs too few cases to spend them on enumerating.
+        let boards = Boards { enumerations: |_| Vec::new(), ..self.judge.clone() };
         Batches {
-            boards: self.judge.clone().up_to(max_size),
+            boards: boards.up_to(max_size),
             format: self.format,
             count: self.cases_per_input(),
         }

@@ -124,10 +124,15 @@ impl Scratch {
         for path in made {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
         }
-        Ok((
-            output,
-            excerpt(&read_from(&self.stderr, size(&self.stderr).saturating_sub(ERROR_BYTES))?),
-        ))
+        let errors = read_from(&self.stderr, size(&self.stderr).saturating_sub(ERROR_BYTES))?;
+        // Traces should name the user's file, not our copy of it.
+        let errors = match launch.scripts.first() {
+            Some((copy, _)) => errors
+                .replace(&format!("{}/", self.work.display()), "")
+                .replace(copy, &launch.file_name),
+            None => errors,
+        };
+        Ok((output, excerpt(&errors)))
     }
 
     /// A program that prints nothing may have written its answer to a file: the one named as its

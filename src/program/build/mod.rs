@@ -62,7 +62,8 @@ pub(super) struct Launch {
     /// Starts a server instead, given `TWINCHECK_PIPES`.
     pub(super) warm: Option<Vec<OsString>>,
     pub(super) environment: Vec<(&'static str, &'static str)>,
-    /// Files that live in the scratch folder: name and contents.
+    pub(super) file_name: String,
+    /// Files that live in the scratch folder, the copy of the program first: name and contents.
     pub(super) scripts: Vec<(String, String)>,
     pub(super) files: NamedFiles,
     pub(super) is_function: bool,
@@ -152,6 +153,7 @@ pub(super) fn build(path: &Path, options: &BuildOptions) -> Result<Launch, Strin
     }
     files.inputs.retain(|name| !launch.scripts.iter().any(|(script, _)| name.ends_with(script)));
     launch.files = files;
+    launch.file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(launch)
 }
 

@@ -106,8 +106,8 @@ pub(super) fn javascript(unit: &Unit<'_>) -> Result<Launch, String> {
     node.words.extend(unit.options.flags.iter().map(OsString::from));
     Ok(Launch {
         cold: words(&node.words, &[name]),
-        // Node colours numbers in `console.log` when the user's shell asks for colour.
-        environment: vec![("FORCE_COLOR", "0")],
+        // Node would colour the numbers that it prints, and double its start-up loading certificates.
+        environment: vec![("FORCE_COLOR", "0"), ("NODE_EXTRA_CA_CERTS", "")],
         scripts: vec![(name.to_owned(), text)],
         has_managed_heap: true,
         ..Launch::default()
