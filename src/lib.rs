@@ -24,7 +24,7 @@
 //! }
 //!
 //! pub fn problem() -> Problem<Vec<i64>, i64> {
-//!     let arrays = generate::vec(-1000..=1000_i64, 1..=100);
+//!     let arrays = generate::vec(-1000..=1000, 1..=100);
 //!     Problem::new("max-subarray", arrays, |a| slow(a)).solver("kadane", |a| fast(a))
 //! }
 //!

@@ -97,29 +97,41 @@ impl<I: Input, O: Answer> Problem<I, O> {
         sample: &Sample<I>,
         candidates: &[usize],
     ) -> Outcome<I, O> {
-        match self.judge(sample, candidates, Mode::Search) {
-            Outcome::Failed(failure) => self.confirm(failure).unwrap_or_else(Outcome::Broken),
-            outcome => outcome,
+        let with_shortcuts =
+            || self.solvers.iter().filter(|(_, solver)| solver.takes_shortcuts()).count();
+        loop {
+            let before = with_shortcuts();
+            let mut failure = match self.judge(sample, candidates, Mode::Search) {
+                Outcome::Failed(failure) => failure,
+                outcome => return outcome,
+            };
+            match self.confirm(&failure) {
+                Err(message) => return Outcome::Broken(message),
+                Ok(Some(confirmed)) => return Outcome::Failed(confirmed),
+                // This worker or another has found a shortcut at fault, so start again without it.
+                Ok(None) if with_shortcuts() < before => {}
+                Ok(None) => {
+                    return self
+                        .mark_flaky(&mut failure)
+                        .map_or_else(Outcome::Broken, |()| Outcome::Failed(failure));
+                }
+            }
         }
     }
 
-    fn confirm(&self, mut failure: Box<Failure<I, O>>) -> Result<Outcome<I, O>, String> {
-        match self.rerun(&failure, Mode::Confirm)? {
-            Reruns::Always(confirmed) => return Ok(Outcome::Failed(confirmed)),
-            Reruns::Sometimes => {}
-            Reruns::Never => match self.rerun(&failure, Mode::Search)? {
-                // Only the shortcut fails, so the shortcut is at fault.
-                Reruns::Always(_) => {
-                    for solver in [0, failure.solver] {
-                        self.solvers[solver].1.drop_shortcuts();
-                    }
-                    return Ok(Outcome::Skipped);
-                }
-                Reruns::Sometimes | Reruns::Never => {}
-            },
+    /// The failure as seen without shortcuts, if it is steady there. Shortcuts that alone fail, and
+    /// steadily, are dropped.
+    fn confirm(&self, failure: &Failure<I, O>) -> Result<Option<Box<Failure<I, O>>>, String> {
+        match self.rerun(failure, Mode::Confirm)? {
+            Reruns::Always(confirmed) => return Ok(Some(confirmed)),
+            Reruns::Never if matches!(self.rerun(failure, Mode::Search)?, Reruns::Always(_)) => {
+                [0, failure.solver]
+                    .into_iter()
+                    .for_each(|solver| self.solvers[solver].1.drop_shortcuts());
+            }
+            Reruns::Sometimes | Reruns::Never => {}
         }
-        self.mark_flaky(&mut failure)?;
-        Ok(Outcome::Failed(failure))
+        Ok(None)
     }
 
     /// Reruns a failure that shrinking arrived at. `None` means that it does not hold.
@@ -141,10 +153,15 @@ impl<I: Input, O: Answer> Problem<I, O> {
 
     fn rerun(&self, failure: &Failure<I, O>, mode: Mode) -> Result<Reruns<I, O>, String> {
         let start = Instant::now();
-        let (mut failed, mut passed) = (None, false);
+        let (mut failed, mut passed) = (None::<Box<Failure<I, O>>>, false);
         for _ in 0..RERUNS {
             match self.judge(&failure.sample, failure.candidates(), mode) {
-                Outcome::Failed(again) => failed = Some(again),
+                Outcome::Failed(again) => {
+                    if let Some(earlier) = &failed {
+                        self.check_reference_is_steady(earlier, again.expected.as_ref())?;
+                    }
+                    failed = Some(again);
+                }
                 Outcome::Broken(message) => return Err(message),
                 Outcome::Agreed | Outcome::Rejected | Outcome::Skipped => passed = true,
             }
@@ -152,9 +169,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
                 break;
             }
         }
-        if let Some(again) = &failed {
-            self.check_reference_is_steady(failure, again.expected.as_ref())?;
-        }
+
         Ok(match failed {
             Some(_) if passed => Reruns::Sometimes,
             Some(failure) => Reruns::Always(failure),

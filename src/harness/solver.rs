@@ -50,7 +50,12 @@ pub(crate) enum Halt {
 pub(crate) trait Solver<I, O>: Send + Sync {
     fn run(&self, input: &I, mode: Mode) -> Result<O, Halt>;
 
-    /// Gives up whatever makes `Mode::Search` differ from `Mode::Confirm`.
+    /// Whether `Mode::Search` differs from `Mode::Confirm`.
+    fn takes_shortcuts(&self) -> bool {
+        false
+    }
+
+    /// Makes them the same from now on.
     fn drop_shortcuts(&self) {}
 }
 

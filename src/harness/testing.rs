@@ -86,8 +86,11 @@ fn run_proptest<I: Input, O: Answer>(
     config: Config,
 ) -> Result<(), String> {
     // proptest does not shrink these bytes: shrinking the input itself gets much further.
-    let choices =
-        Just(()).prop_perturb(|(), mut rng| Choices { bytes: rng.random(), shrunk: Rc::default() });
+    let shrunk = Rc::default();
+    let choices = Just(()).prop_perturb(move |(), mut rng| Choices {
+        bytes: rng.random(),
+        shrunk: Rc::clone(&shrunk),
+    });
     let candidates: Vec<usize> = (1..problem.solvers.len()).collect();
     let result = TestRunner::new(config).run(&choices, |choices| {
         let mut draw = Draw::from_bytes(&choices.bytes, problem.inputs.largest());

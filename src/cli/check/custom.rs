@@ -101,6 +101,10 @@ impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Re
         self.brute.answer(&input.text, input.load, (self.time_for)(input).max(LEAST_TIMEOUT), mode)
     }
 
+    fn takes_shortcuts(&self) -> bool {
+        self.brute.program.is_warm()
+    }
+
     fn drop_shortcuts(&self) {
         self.brute.program.go_cold();
     }

@@ -147,6 +147,10 @@ impl<I, F: Fn(&I) -> (String, Duration) + Send + Sync> Solver<I, String> for Can
         Ok(self.program.answer(&Job::new(&text, time, mode))?.output)
     }
 
+    fn takes_shortcuts(&self) -> bool {
+        self.program.is_warm()
+    }
+
     fn drop_shortcuts(&self) {
         self.program.go_cold();
     }

@@ -1,0 +1,1 @@
+twincheck::benches!(own_problem::problem());

@@ -1,0 +1,2 @@
+#![no_main]
+twincheck::fuzz_target!(own_problem::problem());

@@ -1,0 +1,3 @@
+#![no_main]
+
+twincheck::fuzz_target!(twincheck_fuzz::amend(twincheck::problems::palindrome()));

@@ -1,0 +1,10 @@
+//! Drives the real binary.
+
+mod check;
+mod commands;
+mod habits;
+mod limits;
+mod solve;
+mod support;
+mod tasks;
+mod warm;
