@@ -121,7 +121,9 @@ fn each_solver_fails_in_its_own_way_and_keeps_it_while_shrinking() {
         .example(900, 900)
         .solver("panics", |&n| if n > 500 { panic!("too large") } else { 0 })
         .solver("right", |&n| n)
-        .solver("moody", move |&n| n + (calls.fetch_add(1, Ordering::Relaxed) % 3 == 0) as u32);
+        .solver("moody", move |&n| {
+            n + u32::from(calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(3))
+        });
     let report = Search::new().cases(100).jobs(1).run(&problem);
     let found: Vec<_> =
         report.counterexamples().iter().map(|it| (it.solver(), it.kind(), *it.input())).collect();

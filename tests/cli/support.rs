@@ -117,11 +117,10 @@ pub fn can_run(file: &str) -> bool {
     assert!(env::var_os("TWINCHECK_REQUIRE_TOOLS").is_none(), "{missing} is not installed");
     // Written directly, since the test harness hides what a passing test prints.
     let test = std::thread::current();
-    writeln!(
+    let _ = writeln!(
         io::stderr(),
         "skipped {file} in {}: {missing} is not installed",
         test.name().unwrap()
-    )
-    .unwrap();
+    );
     false
 }
