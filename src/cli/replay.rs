@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, anyhow};
 
 use super::args::ReplayArgs;
-use super::{Amend, Status, progress, verify};
+use super::{Amend, Status, output, progress, verify};
 use crate::harness::{fuzzing, store};
 
 pub(super) fn run(args: &ReplayArgs, amend: Amend) -> anyhow::Result<Status> {
@@ -15,8 +15,13 @@ pub(super) fn run(args: &ReplayArgs, amend: Amend) -> anyhow::Result<Status> {
     let sample = match store::is_regression(&text) {
         true => store::parse_regression(&problem, &text)
             .map_err(|reason| anyhow!("cannot replay {name}: {reason}"))?,
-        false => fuzzing::decode(&problem, &bytes)
-            .with_context(|| format!("{name} stands for no input"))?,
+        false => {
+            output::note(&format!(
+                "reading {name} as a fuzzer's bytes; for a judge's input, use `solve`"
+            ));
+            fuzzing::decode(&problem, &bytes)
+                .with_context(|| format!("{name} stands for no input"))?
+        }
     };
     let search = progress::interruptible().regressions("proptest-regressions");
     let report = progress::watching(problem.name(), &search, || search.run_one(&problem, sample));

@@ -119,12 +119,12 @@ impl<I: Input, O: Answer> Problem<I, O> {
         }
     }
 
-    /// The failure as seen without shortcuts, if it is steady there. Shortcuts that alone fail, and
-    /// steadily, are dropped.
+    /// The failure as seen without shortcuts, if it is steady there. Shortcuts that fail again
+    /// where plain runs do not are dropped.
     fn confirm(&self, failure: &Failure<I, O>) -> Result<Option<Box<Failure<I, O>>>, String> {
         match self.rerun(failure, Mode::Confirm)? {
             Reruns::Always(confirmed) => return Ok(Some(confirmed)),
-            Reruns::Never if matches!(self.rerun(failure, Mode::Search)?, Reruns::Always(_)) => {
+            Reruns::Never if !matches!(self.rerun(failure, Mode::Search)?, Reruns::Never) => {
                 [0, failure.solver]
                     .into_iter()
                     .for_each(|solver| self.solvers[solver].1.drop_shortcuts());
@@ -154,7 +154,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
     fn rerun(&self, failure: &Failure<I, O>, mode: Mode) -> Result<Reruns<I, O>, String> {
         let start = Instant::now();
         let (mut failed, mut passed) = (None::<Box<Failure<I, O>>>, false);
-        for _ in 0..RERUNS {
+        for rerun in 0..RERUNS {
             match self.judge(&failure.sample, failure.candidates(), mode) {
                 Outcome::Failed(again) => {
                     if let Some(earlier) = &failed {
@@ -165,7 +165,9 @@ impl<I: Input, O: Answer> Problem<I, O> {
                 Outcome::Broken(message) => return Err(message),
                 Outcome::Agreed | Outcome::Rejected | Outcome::Skipped => passed = true,
             }
-            if start.elapsed() > RERUN_TIME {
+            // A reference that has changed its answer gets another run, however slow.
+            let wavers = failed.as_ref().is_some_and(|again| again.expected != failure.expected);
+            if start.elapsed() > RERUN_TIME && (rerun > 0 || !wavers) {
                 break;
             }
         }

@@ -28,7 +28,7 @@ pub use report::{Counterexample, FailureKind, Report};
 pub use search::Search;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    draw::Scale,
+    draw::{Scale, fingerprint},
     report::Tally,
     solver::{Fault, Halt, Mode, Solver},
     source::Sample,

@@ -78,9 +78,9 @@ pub(super) fn load_regressions<I: Input, O: Answer>(
     paths.iter().map(load).collect()
 }
 
-/// Whether `text` claims to be a regression file, of any version.
+/// Whether `text` is meant as a regression file, of any version and even if damaged.
 pub(crate) fn is_regression(text: &str) -> bool {
-    (text.trim_start_matches('\u{feff}').trim_start()).starts_with("# twincheck input")
+    text.contains("twincheck")
 }
 
 pub(crate) fn parse_regression<I: Input, O: Answer>(
@@ -89,7 +89,7 @@ pub(crate) fn parse_regression<I: Input, O: Answer>(
 ) -> Result<Sample<I>, String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut rest = (text.trim_start_matches('\u{feff}').trim_start().split_once('\n'))
-        .and_then(|(header, rest)| (header.trim_end() == HEADER).then_some(rest))
+        .and_then(|(header, rest)| header.split_whitespace().eq(HEADER.split(' ')).then_some(rest))
         .ok_or_else(|| format!("its first line is not `{HEADER}`"))?;
     let sample = problem.inputs.read(&mut rest)?;
     match rest.trim() {

@@ -22,10 +22,16 @@ pub(crate) fn first_difference(
     tolerance: Option<f64>,
 ) -> Option<usize> {
     let close = |expected: &str, actual: &str| {
+        // Large integers that differ can be the same float.
+        let exact = expected
+            .parse::<i128>()
+            .ok()
+            .zip(actual.parse().ok())
+            .map(|(a, b)| a.abs_diff(b) as f64);
         let (expected, actual) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);
         // The slack lets a difference of exactly the tolerance pass despite binary rounding.
         let allowed = tolerance? * expected.abs().max(1.0) * (1.0 + 1e-9);
-        Some(expected.is_finite() && (expected - actual).abs() <= allowed)
+        Some(expected.is_finite() && exact.unwrap_or((expected - actual).abs()) <= allowed)
     };
     let padded = |text| tokens(text).map(Some).chain([None]);
     padded(expected).zip(padded(actual)).position(|pair| match pair {
@@ -119,6 +125,10 @@ mod tests {
     #[test]
     fn tolerance_is_absolute_or_relative_and_never_passes_nan() {
         let agree = |expected, actual| first_difference(expected, actual, Some(1e-6)).is_none();
+        assert_eq!(
+            first_difference("1000000000000000000", "1000000000000000001", Some(0.0)),
+            Some(0)
+        );
         assert!(agree("0.5", "0.500001") && agree("1e9", "1000000500"));
         assert!(!agree("0.5", "0.500002") && !agree("0.5", "nan") && !agree("inf", "1"));
     }

@@ -1,16 +1,16 @@
 //! The files that a program reads and writes instead of its standard streams.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::source::{Source, pattern};
 
 const EXTENSIONS: &str = r"(?i)\.(txt|in|inp|input|dat|out|output|ans)$";
-const OUTPUT_WORDS: &str = r"(?i)out|\.ans$|answer|result|\.log$|debug";
-/// The code just before a literal that names a file.
-const OPENING: &str = r"(open|[fF]ile\w*|fstream(\s+\w+)?|Path|Paths\.get|Path\.of|read_to_string|File::create|PrintWriter|PrintStream)\s*[({]\s*r?.$";
-/// The code around a literal that stands in for a standard stream.
-const STANDARD_INPUT: &str = r"\bstdin\b|\bsetIn\b";
-const STANDARD_OUTPUT: &str = r"\bstdout\b|\bsetOut\b";
+const OUTPUT_WORDS: &str = r"(?i)out|\.ans$|answer|result";
+/// A call that opens a file, up to its first argument.
+const OPENER: &str = r"(?:open|[fF]ile\w*|fstream(?:\s+\w+)?|Path|Paths\.get|Path\.of|path\.join|read_to_string|File::create|PrintWriter|PrintStream)\s*[({]\s*";
+/// The code just before a literal that a variable or a macro holds.
+const ASSIGNMENT: &str = r"(?:#\s*define\s+|^[^=(]*?)\b(\w+)(?:\[\])?(?:\s*=\s*|\s+)r?.$";
 const WRITING: &str = r#"["'][wa][bt+]*["']|ofstream|Output|Writer|Print|write|append|create"#;
 
 /// Relative names, to be served in the scratch folder.
@@ -25,48 +25,45 @@ impl NamedFiles {
     /// for a standard stream made relative. That copy is what gets built, so the user's own input
     /// is not read in place of ours and their output is not overwritten.
     pub(super) fn scan(&mut self, source: &Source) -> String {
-        let [extension, opening, stdin, stdout, writing, input_name] = [
-            EXTENSIONS,
-            OPENING,
-            STANDARD_INPUT,
-            STANDARD_OUTPUT,
-            WRITING,
-            r"(?i)input[^/]*\.txt$|[/.]in(\.txt)?$",
-        ]
-        .map(pattern);
+        let [extension, opening, writing, assignment] =
+            [EXTENSIONS, &format!("{OPENER}r?.$"), WRITING, ASSIGNMENT].map(pattern);
         let (mut text, code) = (source.text.clone(), source.code());
         for literal in source.literals.iter().rev() {
             let name = source.text[literal.clone()].replace(r"\\", r"\");
-            let start = code[..literal.start].rfind([';', '\n']).map_or(0, |at| at + 1);
-            let end =
-                code[literal.end..].find([';', '\n']).map_or(code.len(), |at| literal.end + at);
-            let opened = opening.is_match(&code[start..literal.start]);
-            if !opened && !extension.is_match(&name)
-                || name.starts_with("/dev/")
-                || name.starts_with("/proc/")
-            {
+            let own = statement_at(code, literal.start);
+            let before = &code[own.start..literal.start];
+            if name.starts_with("/dev/") || name.starts_with("/proc/") {
                 continue;
             }
-            let writes = opened && writing.is_match(&source.text[start..end]);
-            if opened && Path::new(&name).has_root() {
-                let (stand_in, writes) = match (writes, &code[start..end]) {
-                    (true, statement)
-                        if stdout.is_match(statement) || name.ends_with("/output.txt") =>
-                    {
-                        ("output.txt", true)
+            // The statement that opens it: its own, or one that opens the variable that holds it.
+            let opened_at = match assignment.captures(before) {
+                Some(variable) => {
+                    let use_of_it =
+                        pattern(&format!(r"{OPENER}(f.\s*|[\w.]+\(\s*)?{}\b", &variable[1]));
+                    use_of_it.find(code).map(|found| statement_at(code, found.start()))
+                }
+                None => opening.is_match(before).then_some(own),
+            };
+            let writes = opened_at.clone().is_some_and(|it| writing.is_match(&source.text[it]));
+            match opened_at {
+                Some(statement) if Path::new(&name).has_root() => {
+                    let has_more = |other: &Range<usize>| {
+                        other.start > literal.start
+                            && statement.contains(&other.start)
+                            && extension.is_match(&source.text[other.clone()])
+                    };
+                    let is_folder = source.literals.iter().any(has_more);
+                    if let Some(stand_in) = stand_in(&name, &code[statement], writes) {
+                        text.replace_range(
+                            literal.clone(),
+                            if is_folder { "./" } else { stand_in },
+                        );
+                        self.add(stand_in, writes);
                     }
-                    (false, statement)
-                        if stdin.is_match(statement) || input_name.is_match(&name) =>
-                    {
-                        ("input.txt", false)
-                    }
-                    _ => continue,
-                };
-                text.replace_range(literal.clone(), stand_in);
-                self.add(stand_in, writes);
-            } else {
+                }
+                None if !extension.is_match(&name) => {}
                 // A leading slash follows some folder, most often the script's own.
-                self.add(name.trim_start_matches('/'), writes);
+                _ => self.add(name.trim_start_matches('/'), writes),
             }
         }
         text
@@ -104,6 +101,22 @@ impl NamedFiles {
     }
 }
 
+/// The line or `;`-ended statement around `at`.
+fn statement_at(code: &str, at: usize) -> Range<usize> {
+    let start = code[..at].rfind([';', '\n']).map_or(0, |before| before + 1);
+    start..code[at..].find([';', '\n']).map_or(code.len(), |after| at + after)
+}
+
+/// The relative name for an absolute path, if `statement` uses it in place of a standard stream.
+/// Other absolute paths, such as a log's, are the program's own business.
+fn stand_in(path: &str, statement: &str, writes: bool) -> Option<&'static str> {
+    let (stream, usual_name, relative) = match writes {
+        true => (r"\b(stdout|setOut)\b", r"(?i)/out(put)?\.txt$|\.out$", "output.txt"),
+        false => (r"\b(stdin|setIn)\b", r"(?i)input[^/]*\.txt$|[/.]in(\.txt)?$", "input.txt"),
+    };
+    (pattern(stream).is_match(statement) || pattern(usual_name).is_match(path)).then_some(relative)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -134,5 +147,29 @@ mod tests {
             text,
             r#"freopen("input.txt", "r", stdin); fopen("/me/inputs.txt", "a"); fopen("/dev/stdin", "r");"#
         );
+    }
+
+    #[test]
+    fn absolute_paths_are_followed_through_variables() {
+        for (before, after) in [
+            (
+                r#"const char *p = "/me/a"; freopen(p, "r", stdin);"#,
+                r#"const char *p = "input.txt"; freopen(p, "r", stdin);"#,
+            ),
+            (
+                "#define OUT \"/me/b\"\nfreopen(OUT, \"w\", stdout);",
+                "#define OUT \"output.txt\"\nfreopen(OUT, \"w\", stdout);",
+            ),
+            (
+                r#"d = "/me"; stdout = open(d + "/o.txt", "w");"#,
+                r#"d = "./"; stdout = open(d + "/o.txt", "w");"#,
+            ),
+            (
+                r#"log = "/me/inputs.txt"; open(log, "a");"#,
+                r#"log = "/me/inputs.txt"; open(log, "a");"#,
+            ),
+        ] {
+            assert_eq!(scan(before).0, after);
+        }
     }
 }

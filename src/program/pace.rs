@@ -1,24 +1,27 @@
 //! Learns which inputs a slow reference can manage, so that the budget is spent on those.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Job, Program};
 use crate::FailureKind;
 use crate::harness::{Halt, Mode};
+
+/// Probes of loads that seemed too heavy may take one part in this many of the time.
+const PROBING_SHARE: u32 = 4;
 
 /// The two things that make a brute force slow.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Load {
     /// The greatest length or count.
     pub(crate) size: usize,
-    /// The digits of the greatest value.
-    pub(crate) digits: u32,
+    /// The bits of the greatest value.
+    pub(crate) bits: u32,
 }
 
 impl Load {
     fn covers(self, other: Load) -> bool {
-        self.size >= other.size && self.digits >= other.digits
+        self.size >= other.size && self.bits >= other.bits
     }
 }
 
@@ -28,6 +31,7 @@ pub(crate) struct Paced {
     patience: Duration,
     /// Whether slow runs that do finish are rationed too. That trades repeatability for cases.
     rations: bool,
+    start: Instant,
     memory: Mutex<Memory>,
 }
 
@@ -35,10 +39,12 @@ pub(crate) struct Paced {
 struct Memory {
     /// The quickest run, which is mostly start-up and precomputation.
     fastest: Option<Duration>,
-    /// The most digits seen in a quick run.
-    cheap_digits: u32,
+    /// The greatest size and the most bits that quick runs have had.
+    cheap: Load,
     /// What slow runs have cost. A run that was given up costs the whole allowance.
     slow: Vec<(Load, Duration)>,
+    /// What runs on loads that were thought too heavy have cost.
+    probing: Duration,
 }
 
 impl Paced {
@@ -46,11 +52,16 @@ impl Paced {
     pub(crate) fn new(program: Program, budget: Option<Duration>) -> Self {
         let share = budget.map_or(Duration::from_secs(1), |budget| budget / 20);
         let patience = share.clamp(Duration::from_millis(250), Duration::from_secs(5));
-        Paced { program, patience, rations: budget.is_some(), memory: Mutex::default() }
+        let (rations, memory) = (budget.is_some(), Mutex::default());
+        Paced { program, patience, rations, start: Instant::now(), memory }
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn allowance(&self) -> Duration {
+        2 * self.patience
     }
 
     /// The reference's answer, or `Halt::Declined` if the input is, or has proved, too much for it.
@@ -61,43 +72,64 @@ impl Paced {
         time: Duration,
         mode: Mode,
     ) -> Result<String, Halt> {
-        let allowance = 2 * self.patience;
-        let (mode, time) = {
-            let memory = self.memory();
-            let spent: Duration =
-                memory.slow.iter().filter(|it| load.covers(it.0)).map(|it| it.1).sum();
-            match (mode, memory.fastest) {
-                (Mode::Confirm, _) => (mode, time),
-                _ if spent >= allowance => return Err(Halt::Declined),
-                (_, Some(fastest)) => (Mode::Search, time.min(self.patience + 3 * fastest)),
-                (_, None) => (Mode::Search, time),
-            }
+        let is_over_limits =
+            |halt: &Halt| matches!(halt, Halt::Fault(fault) if fault.kind != FailureKind::Crash);
+        let run = |time, mode| {
+            let result = self.program.answer(&Job::new(input, time, mode));
+            result.map_err(|halt| if is_over_limits(&halt) { Halt::Declined } else { halt })
         };
-        let result = self.program.answer(&Job::new(input, time, mode));
-        let mut memory = self.memory();
-        // If values this large have been cheap, it is the size that costs, whatever the values.
-        let blamed = Load {
-            digits: if load.digits <= memory.cheap_digits { 0 } else { load.digits },
-            ..load
-        };
-        let blamed = if load.size <= 3 { load } else { blamed };
-        match result {
-            Ok(finished) if mode == Mode::Confirm => Ok(finished.output),
-            Ok(finished) => {
-                let fastest = finished.elapsed.min(memory.fastest.unwrap_or(Duration::MAX));
-                memory.fastest = Some(fastest);
-                if finished.elapsed < 3 * fastest + self.patience / 50 {
-                    memory.cheap_digits = memory.cheap_digits.max(load.digits);
-                } else if self.rations && finished.elapsed > 3 * fastest + self.patience / 8 {
-                    memory.slow.push((blamed, finished.elapsed));
-                }
-                Ok(finished.output)
-            }
-            Err(Halt::Fault(fault)) if fault.kind != FailureKind::Crash => {
-                memory.slow.push((blamed, allowance));
-                Err(Halt::Declined)
-            }
-            Err(halt) => Err(halt),
+        if mode == Mode::Confirm {
+            return Ok(run(time, mode)?.output);
         }
+        let (time, is_probe) = self.admit(load, time).ok_or(Halt::Declined)?;
+        let result = run(time, Mode::Search);
+        match &result {
+            Ok(finished) => self.learn(load, Some(finished.elapsed), is_probe),
+            Err(Halt::Declined) => self.learn(load, None, is_probe),
+            Err(_) => {}
+        }
+        Ok(result?.output)
+    }
+
+    /// The time to give a run, and whether it is a probe; `None` if it is not worth trying.
+    ///
+    /// One slow run may be chance, or a hang on that very input. So loads a little above those that
+    /// have been cheap are still probed, with a small share of the time.
+    fn admit(&self, load: Load, time: Duration) -> Option<(Duration, bool)> {
+        let memory = self.memory();
+        let spent: Duration =
+            memory.slow.iter().filter(|it| load.covers(it.0)).map(|it| it.1).sum();
+        let is_probe = spent >= self.allowance();
+        let reach = Load { size: 2 * memory.cheap.size + 2, bits: memory.cheap.bits + 1 };
+        let may_probe =
+            reach.covers(load) && memory.probing <= self.start.elapsed() / PROBING_SHARE;
+        let time = memory.fastest.map_or(time, |fastest| time.min(self.patience + 3 * fastest));
+        (!is_probe || may_probe).then_some((time, is_probe))
+    }
+
+    /// `elapsed` is `None` for a run that was given up.
+    fn learn(&self, load: Load, elapsed: Option<Duration>, is_probe: bool) {
+        let mut memory = self.memory();
+        memory.fastest = memory.fastest.into_iter().chain(elapsed).min();
+        let start_up = 3 * memory.fastest.unwrap_or_default();
+        let cost = match elapsed {
+            Some(elapsed) if elapsed < start_up + self.patience / 50 => {
+                let Load { size, bits } = memory.cheap;
+                memory.cheap = Load { size: size.max(load.size), bits: bits.max(load.bits) };
+                return;
+            }
+            Some(elapsed) if self.rations && elapsed > start_up + self.patience / 8 => elapsed,
+            Some(_) => return,
+            None => self.allowance(),
+        };
+        if is_probe {
+            memory.probing += cost.min(self.patience);
+            return;
+        }
+        // If values this large have been cheap, it is the size that costs, whatever the values.
+        let size_is_to_blame = load.size > 3 && load.bits <= memory.cheap.bits;
+        memory
+            .slow
+            .push((Load { bits: if size_is_to_blame { 0 } else { load.bits }, ..load }, cost));
     }
 }

@@ -23,6 +23,8 @@ impl Drop for Group {
         unix::kill_group(self.0.id(), matches!(self.0.try_wait(), Ok(None)));
         let _ = self.0.kill();
         let _ = self.0.wait();
+        #[cfg(unix)]
+        unix::reap_group(self.0.id());
     }
 }
 
@@ -114,6 +116,13 @@ pub(super) mod unix {
     pub(super) fn kill(pid: u32) {
         if let Some(pid) = Pid::from_raw(pid as i32) {
             let _ = process::kill_process(pid, Signal::KILL);
+        }
+    }
+
+    /// Collects the orphans that we adopted from a group that has been killed.
+    pub(in crate::program) fn reap_group(leader: u32) {
+        if let Some(group) = Pid::from_raw(leader as i32) {
+            while process::waitpgid(group, process::WaitOptions::empty()).is_ok() {}
         }
     }
 

@@ -150,6 +150,7 @@ impl Scratch {
             .filter(|path| {
                 path.is_file() && !job.files.iter().any(|(name, _)| path.ends_with(name))
             })
+            .filter(|path| !is_log(path))
             .filter_map(|path| Some((path, read_from(&File::open(path).ok()?, 0).ok()?)))
             .filter(|(path, text)| !among(&launch.files.inputs, path) || text != job.input)
             .map(|(path, text)| (among(&launch.files.outputs, path), text))
@@ -171,6 +172,11 @@ impl Scratch {
         }
         Ok(())
     }
+}
+
+fn is_log(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["log", "debug", "err", "trace"].iter().any(|word| name.contains(word))
 }
 
 fn size(file: &File) -> u64 {

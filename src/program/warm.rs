@@ -61,6 +61,7 @@ pub(super) fn run(
         reply = server.reply(start, scratch, watch);
         // Whatever the case left running could write into the next one's output.
         unix::kill_group(runner, !matches!(reply, Reply::Number(_)));
+        unix::reap_group(runner);
     }
     let end = match reply {
         Reply::Number(status) => {

@@ -24,8 +24,10 @@ pub(super) struct Name {
     pub(super) decimals: u32,
     /// Bounds that hold for every value it can take.
     pub(super) reach: (i128, i128),
-    /// It is a length or a count, and so makes inputs large.
-    pub(super) is_count: bool,
+    /// Where its latest declaration starts.
+    pub(super) declared_at: usize,
+    /// The declarations in which it is a length or a count, and so makes inputs large.
+    pub(super) counts_at: Vec<usize>,
     pub(super) counts_rows: bool,
     /// The names in its upper bound, however indirectly: it may be a position among that many.
     pub(super) bounded_by: Vec<NameId>,
@@ -68,6 +70,7 @@ pub(super) enum Kind {
 #[derive(Debug)]
 pub(super) struct Values {
     pub(super) name: NameId,
+    pub(super) declared_at: usize,
     pub(super) lengths: Bounds,
     pub(super) domain: Domain,
 }
@@ -144,6 +147,18 @@ pub(super) struct Condition {
     /// Whether it holds when `left` is less, equal and greater.
     pub(super) holds: [bool; 3],
     pub(super) span: Span,
+}
+
+impl Spec {
+    pub(super) fn is_count(&self, values: &Values) -> bool {
+        self.names[values.name].counts_at.contains(&values.declared_at)
+    }
+}
+
+impl Name {
+    pub(super) fn is_ever_count(&self) -> bool {
+        !self.counts_at.is_empty()
+    }
 }
 
 impl Operator {

@@ -42,7 +42,7 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub(super) fn new(spec: &Spec, nodes: Vec<Node>) -> Instance {
-        let mut instance = Instance { load: Load { size: 1, digits: 0 }, ..Instance::default() };
+        let mut instance = Instance { load: Load { size: 1, bits: 0 }, ..Instance::default() };
         instance.print(spec, &spec.body, &nodes);
         Instance { nodes, ..instance }
     }
@@ -55,7 +55,7 @@ impl Instance {
             nodes: Vec::new(),
             text,
             weight,
-            load: Load { size: weight, digits: longest as u32 },
+            load: Load { size: weight, bits: 3 * longest.min(1 << 20) as u32 },
         }
     }
 
@@ -99,11 +99,9 @@ impl Instance {
                     node.values().iter().for_each(|&value| self.print_number(value, name.decimals));
                     let greatest =
                         node.values().iter().map(|value| value.unsigned_abs()).max().unwrap_or(0);
-                    match name.is_count {
+                    match spec.is_count(values) {
                         true => self.load.size = self.load.size.max(greatest as usize),
-                        false => {
-                            self.load.digits = self.load.digits.max(greatest.max(1).ilog10() + 1)
-                        }
+                        false => self.load.bits = self.load.bits.max(greatest.max(1).ilog2() + 1),
                     }
                 }
                 Kind::Repeat { choices, .. } => {

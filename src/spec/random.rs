@@ -14,6 +14,8 @@ use crate::harness::arrange::arranged;
 
 /// Inside a repeat, lengths may always reach this; beyond it the rows share the input's size.
 const SMALL: usize = 8;
+/// What the rows of an extreme input share, at least: the total that judges like.
+const JUDGE_TOTAL: usize = 100_000;
 
 pub(super) struct Random<'a, 'b> {
     draw: &'a mut Draw<'b>,
@@ -62,7 +64,10 @@ impl<'a, 'b> Random<'a, 'b> {
             Some(_) => self.size.saturating_mul(4).min(self.max_size),
             None => self.size,
         };
-        let cap = cap.min(SMALL.max(cap.saturating_mul(2) / ask.rows));
+        // Rows share the size, but for a row or two that may take it all.
+        let shared = if self.draw.is_full() { cap.max(JUDGE_TOTAL) } else { cap };
+        let share = SMALL.max(shared.saturating_mul(2) / ask.rows);
+        let cap = if self.draw.one_in(ask.rows / 2) { cap } else { cap.min(share) };
         let spread = most.min(cap).saturating_sub(least);
         // A broken condition most often wants less.
         let spread = if self.draw.is_full() || self.draw.one_in(2) {
@@ -134,7 +139,7 @@ impl<'a, 'b> Random<'a, 'b> {
 impl Source for Random<'_, '_> {
     fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String> {
         let (low, high) = ask.advised.clone().into_inner();
-        if ask.name.is_count && ask.name.form == Form::Number && high >= 0 {
+        if ask.is_count && ask.name.form == Form::Number && high >= 0 {
             // A count that may be negative can only be one with an offset, as in `a[n+5]`.
             let spread = usize::try_from(high.abs_diff(low.min(0))).unwrap_or(usize::MAX);
             return Ok(vec![low.min(0).saturating_add_unsigned(self.count(

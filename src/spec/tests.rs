@@ -81,6 +81,16 @@ fn shrinking_reaches_the_fewest_tokens() {
 }
 
 #[test]
+fn every_declared_range_is_reached() {
+    assert!(shrunk("10*{ n:1..100; a[n]:0 }", |it| it.contains(&100)).contains("100\n"));
+    assert!(shrunk("k:1..1e9; a[min(k,5)]:0", |it| it[0] >= 1000).starts_with("1000\n"));
+    assert_eq!(
+        shrunk("q:1; q*{ 1 x:1e8..1e9 | 2 x:1..3 a[x]:0 }", |it| it[2] > 400_000_000),
+        "1\n1 500000000\n"
+    );
+}
+
+#[test]
 fn the_largest_input_meets_the_limits() {
     assert_eq!(numbers(&inputs(SPECS[0]).largest_input(1).unwrap()).len(), 200_001);
     assert_eq!(numbers(&inputs(SPECS[8]).largest_input(1).unwrap())[..2], [100_000, 200_000]);

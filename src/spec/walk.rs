@@ -13,6 +13,7 @@ use super::{MOST_VALUES, SpecError};
 /// A request for the values of one item.
 pub(super) struct Ask<'a> {
     pub(super) name: &'a Name,
+    pub(super) is_count: bool,
     pub(super) domain: &'a Domain,
     pub(super) lengths: RangeInclusive<usize>,
     /// For numbers, what each may be.
@@ -311,7 +312,9 @@ impl<S: Source> Walk<'_, S> {
             _ => 1..=least.max(1),
         };
         let advised = self.advise(name, &range, least);
-        let ask = Ask { name, domain, lengths, range, advised, rows: self.rows, attempt, old };
+        let is_count = self.spec.is_count(values);
+        let ask =
+            Ask { name, is_count, domain, lengths, range, advised, rows: self.rows, attempt, old };
         let found =
             self.source.values(&ask).and_then(|found| check_values(&ask, &found).map(|()| found));
         let found = found.map_err(|message| self.broken(span, message))?;

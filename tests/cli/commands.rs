@@ -76,6 +76,8 @@ fn verify_and_replay_catch_a_wrong_solver() {
         "XX\nXX\n"
     );
     desk.run(&replay).expect("agree");
+    desk.write("damaged", "\x1b[1m# twincheck input, format 1\nXX\nXX\n");
+    desk.run(&["replay", "blocks", "damaged", "--json"]).expect("error");
 
     let fuzzed = (0..=255).map(|byte| {
         desk.write("artifact", [0, 0, byte]);

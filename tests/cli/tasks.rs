@@ -132,3 +132,46 @@ fn tolerance_and_checkers_replace_token_comparison() {
             .expect(verdict);
     }
 }
+
+#[test]
+fn a_hang_on_one_tiny_input_does_not_hide_larger_ones() {
+    let Some(desk) = desk() else { return };
+    desk.write("hang.py", "n = int(input())\na = list(map(int, input().split()))\nwhile a == [0, 0]: pass\nprint(sum(a))");
+    desk.write("five.py", "input()\nprint(sum(map(int, input().split()[:5])))");
+    desk.check("five.py", "--reference hang.py --input @spec --time 5s --shrink-time 1ms")
+        .expect("wrong-answer");
+}
+
+#[test]
+fn a_helper_that_cannot_be_trusted_gives_no_verdict() {
+    let Some(desk) = desk() else { return };
+    desk.write("silent.py", "def main(): print(1)").write("typo.py", "inptu()");
+    desk.write("random_.py", "import random, time\ntime.sleep(0.45)\nprint(random.random())");
+    for (program, flags, cause) in [
+        ("silent.py", "--reference silent.py", "neither program printed"),
+        ("sum.py", "--reference sum.py --validator typo.py", "NameError"),
+        ("sum.py", "--reference random_.py", "does not agree with itself"),
+    ] {
+        let report =
+            desk.check(program, &format!("{flags} --input @spec --cases 2")).expect("error");
+        assert!(report["message"].as_str().unwrap().contains(cause), "{report}");
+    }
+}
+
+#[test]
+fn one_generators_failures_are_not_tried_with_another() {
+    let Some(desk) = desk() else { return };
+    let run = |input: &str| {
+        desk.write("gen.py", format!("print('1\\n{input}')"));
+        desk.run(&[
+            "check",
+            "abs.py",
+            "--reference=sum.py",
+            "--generator=gen.py",
+            "--cases=2",
+            "--shrink-time=1ms",
+        ])
+        .code
+    };
+    assert_eq!([run("-5"), run("5")], [1, 0]);
+}

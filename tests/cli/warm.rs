@@ -57,3 +57,12 @@ fn java() {
         assert_warm_and_cold_agree("Main.java", &source);
     }
 }
+
+#[test]
+fn java_loses_unflushed_bytes_warm_as_it_does_cold() {
+    if can_run("a.java") {
+        let source = "class Main { public static void main(String[] a) { for (byte b : (\"\" + 2 * new java.util.Scanner(System.in).nextInt()).getBytes()) System.out.write(b); } }";
+        let verdict = |flags| Desk::new().check_doubling("a.java", source, flags).code;
+        assert_eq!(verdict("--shrink-time 1ms"), verdict("--shrink-time 1ms --cold"));
+    }
+}

@@ -1,8 +1,10 @@
 //! `check --reference`: inputs from a spec or a generator, against the user's own brute force.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -10,13 +12,16 @@ use anyhow::anyhow;
 use super::report::{self, Story};
 use super::{Candidate, Check, LEAST_TIMEOUT, read_spec, read_text};
 use crate::cli::{Status, output};
-use crate::harness::{Halt, Mode, Solver};
+use crate::harness::{Halt, Mode, Solver, fingerprint};
 use crate::program::{Job, Paced, Program, compare};
 use crate::spec::{Inputs, Instance};
 use crate::{Draw, Fails, Generator, OutOfTime, Problem};
 
 /// For checkers, validators and generators, whose speed is not being judged.
 const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
+/// Ways to exit that are a validator's own mistake, where a failed assertion is its answer.
+const VALIDATOR_BUGS: [&str; 5] =
+    ["NameError", "TypeError", "AttributeError", "NullPointerException", "SIGSEGV"];
 /// A generator that prints one thing for this many seeds is ignoring them.
 const SEEDS_BEFORE_WARNING: usize = 5;
 
@@ -46,8 +51,9 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
             LEAST_TIMEOUT + Duration::from_micros(5) * input.text.len().min(10_000_000) as u32,
         )
     };
-    let name = reference.file_stem().unwrap_or_default().to_string_lossy();
-    let brute = Reference { brute, time_for };
+    let name = folder_name(reference, args.generator.as_deref());
+    let has_printed = Arc::new(AtomicBool::new(false));
+    let brute = Reference { brute, time_for, has_printed: Arc::clone(&has_printed) };
     let mut problem = match (helper(&args.generator)?, spec.clone()) {
         (None, Some(spec)) => Problem::with_reference(&name, spec, brute),
         (generator, spec) => Problem::with_reference(
@@ -69,10 +75,27 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
     if let Some(validator) = helper(&args.validator)? {
         problem.is_valid = Box::new(move |input| validate(&validator, input));
     }
-    let report = check.run(&problem, from, |text| parse(spec.as_ref(), text.to_owned(), "").ok());
+    let mut report =
+        check.run(&problem, from, |text| parse(spec.as_ref(), text.to_owned(), "").ok());
+    let compared_nothing =
+        !has_printed.load(Ordering::Relaxed) && args.checker.is_none() && args.from.is_none();
+    if report.agreed() && compared_nothing {
+        report.error =
+            Some("neither program printed anything, so there was nothing to compare".to_owned());
+    }
     let hint = (spec.is_none() && !report.counterexamples().is_empty())
         .then(|| "Add --input SPEC to have this input shrunk.".to_owned());
     Ok(report::present(check, &report, &program, Story { hint, ..Story::default() }))
+}
+
+/// Where counterexamples are kept. A spec vets them when they are loaded, but what a generator
+/// promises is unknown, so its inputs are kept apart for each version of it.
+fn folder_name(reference: &Path, generator: Option<&Path>) -> String {
+    let stem = reference.file_stem().unwrap_or_default().to_string_lossy();
+    let Some(generator) = generator else { return stem.into_owned() };
+    let contents =
+        fs::read(generator).unwrap_or_else(|_| generator.as_os_str().as_encoded_bytes().into());
+    format!("{stem}-{:08x}", fingerprint(&contents) as u32)
 }
 
 fn parse(spec: Option<&Inputs>, text: String, origin: &str) -> Result<Instance, String> {
@@ -87,18 +110,34 @@ fn validate(validator: &Program, input: &Instance) -> Result<bool, String> {
     let run = validator
         .run(&Job::new(&input.text, HELPER_TIMEOUT, Mode::Search))
         .map_err(|halt| broken(halt.to_string()))?;
+    if VALIDATOR_BUGS
+        .iter()
+        .any(|sign| run.errors.contains(sign) || run.status.to_string().contains(sign))
+        && !run.status.success()
+    {
+        return Err(broken(format!("{}\n{}", run.status, run.errors)));
+    }
+    static FIRST_REASON: Once = Once::new();
+    if let (false, Some(reason)) = (run.status.success(), run.errors.lines().last()) {
+        FIRST_REASON
+            .call_once(|| output::note(&format!("the validator's first rejection says: {reason}")));
+    }
     Ok(run.status.success())
 }
 
 struct Reference<F> {
     brute: Paced,
     time_for: F,
+    has_printed: Arc<AtomicBool>,
 }
 
 impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Reference<F> {
     fn run(&self, input: &Instance, mode: Mode) -> Result<String, Halt> {
         // A tight --timeout is meant for the program under test.
-        self.brute.answer(&input.text, input.load, (self.time_for)(input).max(LEAST_TIMEOUT), mode)
+        let time = (self.time_for)(input).max(LEAST_TIMEOUT);
+        let answer = self.brute.answer(&input.text, input.load, time, mode)?;
+        self.has_printed.fetch_or(!answer.trim().is_empty(), Ordering::Relaxed);
+        Ok(answer)
     }
 
     fn takes_shortcuts(&self) -> bool {

@@ -60,7 +60,8 @@ public final class WarmRunner {
         System.setIn(new BufferedInputStream(new FilterInputStream(IN) {
             @Override public void close() {}
         }));
-        System.setOut(new PrintStream(new Gate(OUT)));
+        // Buffered as the JVM's own is, so that what a cold run would lose is lost here too.
+        System.setOut(new PrintStream(new BufferedOutputStream(new Gate(OUT)), true));
         System.setErr(new PrintStream(new Gate(ERR)));
         ClassLoader loader = new FreshLoader();
         Method main = mainMethod(loader, arguments[0]);

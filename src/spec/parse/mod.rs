@@ -326,8 +326,13 @@ impl Parser<'_> {
         self.largest = self.largest.max(most);
         let mut counts = count.numbers();
         while let Some(name) = counts.pop() {
-            if !std::mem::replace(&mut self.names[name].is_count, true) {
-                counts.extend(&self.names[name].at_least);
+            let name = &mut self.names[name];
+            // In `a[min(k,5)]`, k is mostly a value: holding it to a size would hide its range.
+            let is_mostly_value = most <= 1000 && name.reach.1 / 8 > most && name.reach.0 >= 0;
+            let is_known = name.counts_at.contains(&name.declared_at);
+            if !is_known && (!is_mostly_value || matches!(count.term, Term::Name(_))) {
+                name.counts_at.push(name.declared_at);
+                counts.extend(&name.at_least);
             }
         }
         Ok(())

@@ -111,7 +111,13 @@ impl Parser<'_> {
         self.use_as_count(&lengths.low)
             .or_else(|error| if self.reach(&lengths.low).1 < 0 { Ok(()) } else { Err(error) })?;
         self.use_as_count(&lengths.high)?;
-        Ok(Values { name: self.register(name, span)?, lengths, domain })
+        let declared_at = span.start;
+        Ok(Values {
+            name: self.register(Name { declared_at, ..name }, span)?,
+            declared_at,
+            lengths,
+            domain,
+        })
     }
 
     /// Alternatives and later repeats may reuse a name; `sum` then ranges over all its uses.
@@ -133,6 +139,7 @@ impl Parser<'_> {
             .chain(known.bounded_by.iter().filter(|it| !new.bounded_by.contains(it)));
         self.names[id].bounded_by = bounded_by.copied().collect();
         (self.names[id].reach, self.names[id].at_least) = (reach, new.at_least);
+        self.names[id].declared_at = new.declared_at;
         self.declared[id] = self.here.clone();
         Ok(id)
     }

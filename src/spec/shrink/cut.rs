@@ -57,7 +57,10 @@ impl Cut<'_> {
                         }
                         self.delete(values);
                     }
-                    if self.remap && !name.is_count && name.bounded_by.contains(&self.name) {
+                    if self.remap
+                        && !self.spec.is_count(run)
+                        && name.bounded_by.contains(&self.name)
+                    {
                         let first = i64::from(name.reach.0 > 0);
                         values.iter_mut().for_each(|value| {
                             *value = self.moved(value.saturating_sub(first)) + first

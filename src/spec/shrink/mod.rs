@@ -99,7 +99,7 @@ impl Shrinker<'_, '_> {
         let name = &self.spec.names[values.name];
         let value = usize::try_from(*self.values(site).first()?).ok();
         value
-            .filter(|_| name.is_count && name.form == Form::Number)
+            .filter(|_| self.spec.is_count(values) && name.form == Form::Number)
             .map(|value| (values.name, value))
     }
 
@@ -144,7 +144,8 @@ impl Shrinker<'_, '_> {
                 return Ok(());
             }
         }
-        for other in (0..spec.names.len()).filter(|&other| count > 0 && !spec.names[other].is_count)
+        for other in
+            (0..spec.names.len()).filter(|&other| count > 0 && !spec.names[other].is_ever_count())
         {
             for (extreme, at) in
                 [(i64::MAX, count - 1), (i64::MIN, count - 1), (i64::MAX, 0), (i64::MIN, 0)]
@@ -165,11 +166,12 @@ impl Shrinker<'_, '_> {
     /// equalities and their order.
     fn simplify_together(&mut self) -> Step {
         let spec = self.spec;
-        for name in (0..spec.names.len()).filter(|&name| !spec.names[name].is_count) {
+        for name in (0..spec.names.len()).filter(|&name| !spec.names[name].is_ever_count()) {
             self.attempt(Goal::Simpler, |nodes| fill(spec, nodes, name, 0))?;
         }
-        let is_free =
-            |name: NameId| !spec.names[name].is_count && spec.names[name].bounded_by.is_empty();
+        let is_free = |name: NameId| {
+            !spec.names[name].is_ever_count() && spec.names[name].bounded_by.is_empty()
+        };
         let (mut numbers, mut letters, mut class) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for_each_run(
             &spec.body,
@@ -224,7 +226,7 @@ impl Shrinker<'_, '_> {
     fn simplify_each(&mut self, site: &Site) -> Step {
         let spec = self.spec;
         let run = match site.item(spec, &self.input.nodes).map(|item| &item.kind) {
-            Some(Kind::Values(run)) if !spec.names[run.name].is_count => run,
+            Some(Kind::Values(run)) if !spec.is_count(run) => run,
             Some(Kind::Graph { kind, .. }) => {
                 return self
                     .attempt(Goal::AsEdited, |nodes| site.sort_edges(nodes, *kind))
