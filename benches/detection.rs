@@ -34,16 +34,21 @@ fn main() {
     // The planted bugs panic thousands of times under plain proptest.
     panic::set_hook(Box::new(|_| {}));
 
-    println!(
-        "| Problem | Bug | Smallest | Found | Cases | Shrunk | Uniform: found | Cases | Shrunk |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    // Printed at the end, since proptest talks while it shrinks.
+    let mut table =
+        "| Problem | Bug | Smallest | Found | Cases | Shrunk | Uniform: found | Cases | Shrunk |\n\
+        |---|---|--:|--:|--:|--:|--:|--:|--:|\n"
+            .to_owned();
     let mut totals = [Totals::default(), Totals::default()];
     for bug in bugs {
         let runs = [with_twincheck, with_uniform_proptest].map(|run| over_seeds(bug, seeds, run));
         let [ours, uniform] = [0, 1].map(|side| totals[side].add(bug, seeds, &runs[side]));
-        println!("| {} | {} | {} | {ours} | {uniform} |", bug.problem, bug.name, bug.smallest);
+        table += &format!(
+            "| {} | {} | {} | {ours} | {uniform} |\n",
+            bug.problem, bug.name, bug.smallest
+        );
     }
+    print!("\n{table}");
     for (name, Totals { runs, found, smallest, over_twice }) in
         ["twincheck", "uniform"].iter().zip(totals)
     {

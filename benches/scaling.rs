@@ -21,7 +21,7 @@ fn main() {
     let name = &*file.to_string_lossy();
 
     println!(
-        "| `solve` | Side {scale} | Side {} | Ratio | Bytes a cell |\n|---|--:|--:|--:|--:|",
+        "| `solve` | Side {scale} | Side {} | Ratio | Bytes a cell | Loading the larger file |\n|---|--:|--:|--:|--:|--:|",
         10 * scale
     );
     for (problem, letters) in [
@@ -34,9 +34,10 @@ fn main() {
             write_board(&file, problem, side, letters);
             best_time(&["solve", problem, name])
         });
+        let loading = best_of(|| drop(fs::read(&file)));
         let bytes = peak_bytes(&["solve", problem, name]) as f64 / (100 * scale * scale) as f64;
         println!(
-            "| {problem} | {small:.1?} | {large:.1?} | {:.0}× | {bytes:.1} |",
+            "| {problem} | {small:.1?} | {large:.1?} | {:.0}× | {bytes:.1} | {loading:.1?} |",
             large.div_duration_f64(small)
         );
     }
@@ -103,18 +104,24 @@ fn command(arguments: &[&str]) -> Command {
     command
 }
 
-fn best_time(arguments: &[&str]) -> Duration {
+fn best_of(work: impl Fn()) -> Duration {
     let time = |_| {
         let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    (0..RUNS).map(time).min().unwrap_or_default()
+}
+
+fn best_time(arguments: &[&str]) -> Duration {
+    best_of(|| {
         let output = command(arguments).output().expect("twincheck starts");
         assert!(
             output.status.success()
                 || String::from_utf8_lossy(&output.stderr).contains("fits the spec"),
             "{output:?}"
         );
-        start.elapsed()
-    };
-    (0..RUNS).map(time).min().unwrap_or_default()
+    })
 }
 
 /// The resident high-water mark, sampled until the process ends; 0 where there is no `/proc`.

@@ -8,6 +8,9 @@ use fastrand::Rng;
 /// Lengths at which words, vectors and narrow counters end.
 const BOUNDARIES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
+/// Numbers that contest answers are reduced by.
+const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
+
 /// A source of choices for a [`Generator`](crate::Generator).
 ///
 /// The search, proptest and the fuzzer all feed generators through this type. Supplied bytes
@@ -167,6 +170,9 @@ impl<'a> Draw<'a> {
             Scale::Uniform => self.uniform(low, high),
             Scale::High => high.saturating_sub_unsigned(self.offset_from_end(span)),
             Scale::Low => low.saturating_add_unsigned(self.offset_from_end(span)),
+            Scale::Mixed if high > MODULI[0] && self.one_in(6) => {
+                (self.pick(&MODULI) + self.uniform(-1, 1)).clamp(low, high)
+            }
             Scale::Mixed if self.one_in(3) => {
                 let base: u128 = self.pick(&[2, 2, 10]);
                 let widest = low.unsigned_abs().max(high.unsigned_abs()).max(1);

@@ -89,7 +89,7 @@ pub(crate) fn by_checker(
         match finished.status.code() {
             Some(0) => Ok(None),
             // Wrong answer, presentation error, extra output, partial score, early end of file.
-            Some(1 | 2 | 4 | 7 | 8) => Ok(Some(comment)),
+            Some(1 | 2 | 4 | 7 | 8) if !finished.shows_own_bug() => Ok(Some(comment)),
             _ => Err(broken(format!("{}\n{comment}", finished.status))),
         }
     };

@@ -13,6 +13,9 @@ const OPENER: &str = r"(?:open|[fF]ile\w*|fstream(?:\s+\w+)?|Path|Paths\.get|Pat
 const ASSIGNMENT: &str = r"(?:#\s*define\s+|^[^=(]*?)\b(\w+)(?:\[\])?(?:\s*=\s*|\s+)r?.$";
 const WRITING: &str = r#"["'][wa][bt+]*["']|ofstream|Output|Writer|Print|write|append|create"#;
 
+/// How many literals are tried in front of a bare extension.
+const MOST_STEMS: usize = 16;
+
 /// Relative names, to be served in the scratch folder.
 #[derive(Default)]
 pub(super) struct NamedFiles {
@@ -61,6 +64,18 @@ impl NamedFiles {
                         self.add(stand_in, writes);
                     }
                 }
+                // As in `freopen((task + ".in").c_str(), ...)`: the rest is some other literal.
+                _ if extension.find(&name).is_some_and(|found| found.start() == 0) => {
+                    let others = source.literals.iter().map(|other| &source.text[other.clone()]);
+                    let is_stem = |it: &&str| {
+                        !it.is_empty()
+                            && it.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+                    };
+                    others
+                        .filter(is_stem)
+                        .take(MOST_STEMS)
+                        .for_each(|stem| self.add(&format!("{stem}{name}"), writes));
+                }
                 None if !extension.is_match(&name) => {}
                 // A leading slash follows some folder, most often the script's own.
                 _ => self.add(name.trim_start_matches('/'), writes),
@@ -74,8 +89,9 @@ impl NamedFiles {
         let extension = pattern(EXTENSIONS);
         let strings =
             bytes.split(|&byte| byte < b' ').filter(|it| it.len() < 100 && it.contains(&b'.'));
-        for name in
-            strings.filter_map(|it| str::from_utf8(it).ok()).filter(|it| extension.is_match(it))
+        for name in strings
+            .filter_map(|it| str::from_utf8(it).ok())
+            .filter(|it| extension.find(it).is_some_and(|found| found.start() > 0))
         {
             self.add(name, false);
         }

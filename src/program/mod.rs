@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use self::build::Launch;
 pub(crate) use self::build::{BuildOptions, Language};
-pub(crate) use self::pace::{Load, Paced};
+pub(crate) use self::pace::{Load, Paced, WORD_SIZE};
 use self::scratch::Scratch;
 pub(crate) use self::source::decode_text;
 use self::watch::{End, Watch};
@@ -109,6 +109,25 @@ pub(crate) struct Finished {
     pub(crate) elapsed: Duration,
 }
 
+impl Finished {
+    /// Whether a checker or validator died of its own mistake. A failed assertion, by contrast, is
+    /// its way of saying no.
+    pub(crate) fn shows_own_bug(&self) -> bool {
+        const SIGNS: [&str; 6] = [
+            "NameError",
+            "TypeError",
+            "AttributeError",
+            "UnboundLocalError",
+            "ReferenceError",
+            "SIGSEGV",
+        ];
+        !self.status.success()
+            && SIGNS
+                .iter()
+                .any(|sign| self.errors.contains(sign) || self.status.to_string().contains(sign))
+    }
+}
+
 impl Program {
     /// Compiles `path` if it needs that. An error names the cause and the remedy.
     pub(crate) fn build(
@@ -152,7 +171,13 @@ impl Program {
         }
         let out_of_memory = OUT_OF_MEMORY.iter().any(|sign| finished.errors.contains(sign));
         let kind = if out_of_memory { FailureKind::MemoryLimit } else { FailureKind::Crash };
-        Err(fault(kind, format!("{}\n{}", finished.status, finished.errors), &finished.output))
+        let is_silent = finished.errors.is_empty() && finished.status.code().is_some();
+        let cause = if is_silent {
+            "Judges want exit status 0; check what `main` returns."
+        } else {
+            &finished.errors
+        };
+        Err(fault(kind, format!("{}\n{cause}", finished.status), &finished.output))
     }
 
     /// Runs a program whose exit code has a meaning of its own.

@@ -1,6 +1,6 @@
 //! Learns which inputs a slow reference can manage, so that the budget is spent on those.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use super::{Job, Program};
@@ -9,6 +9,9 @@ use crate::harness::{Halt, Mode};
 
 /// Probes of loads that seemed too heavy may take one part in this many of the time.
 const PROBING_SHARE: u32 = 4;
+
+/// From this size on, a brute force over `1 << n` subsets overflows, and answers nonsense at once.
+pub(crate) const WORD_SIZE: usize = 31;
 
 /// The two things that make a brute force slow.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,6 +36,9 @@ pub(crate) struct Paced {
     rations: bool,
     start: Instant,
     memory: Mutex<Memory>,
+    /// Held by runs below `WORD_SIZE`, so that the first run above can wait to hear how they went.
+    small_runs: RwLock<()>,
+    first_large_run: Once,
 }
 
 #[derive(Default)]
@@ -45,6 +51,8 @@ struct Memory {
     slow: Vec<(Load, Duration)>,
     /// What runs on loads that were thought too heavy have cost.
     probing: Duration,
+    /// Slow runs just below `WORD_SIZE`. Two mark an exponential reference.
+    slow_below_word: usize,
 }
 
 impl Paced {
@@ -53,7 +61,15 @@ impl Paced {
         let share = budget.map_or(Duration::from_secs(1), |budget| budget / 20);
         let patience = share.clamp(Duration::from_millis(250), Duration::from_secs(5));
         let (rations, memory) = (budget.is_some(), Mutex::default());
-        Paced { program, patience, rations, start: Instant::now(), memory }
+        Paced {
+            program,
+            patience,
+            rations,
+            start: Instant::now(),
+            memory,
+            small_runs: RwLock::default(),
+            first_large_run: Once::new(),
+        }
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
@@ -81,6 +97,10 @@ impl Paced {
         if mode == Mode::Confirm {
             return Ok(run(time, mode)?.output);
         }
+        let _small_run = (load.size < WORD_SIZE).then(|| self.small_runs.read());
+        if load.size >= WORD_SIZE {
+            self.first_large_run.call_once(|| drop(self.small_runs.write()));
+        }
         let (time, is_probe) = self.admit(load, time).ok_or(Halt::Declined)?;
         let result = run(time, Mode::Search);
         match &result {
@@ -97,6 +117,9 @@ impl Paced {
     /// have been cheap are still probed, with a small share of the time.
     fn admit(&self, load: Load, time: Duration) -> Option<(Duration, bool)> {
         let memory = self.memory();
+        if load.size >= WORD_SIZE && memory.slow_below_word >= 2 {
+            return None;
+        }
         let spent: Duration =
             memory.slow.iter().filter(|it| load.covers(it.0)).map(|it| it.1).sum();
         let is_probe = spent >= self.allowance();
@@ -112,6 +135,10 @@ impl Paced {
         let mut memory = self.memory();
         memory.fastest = memory.fastest.into_iter().chain(elapsed).min();
         let start_up = 3 * memory.fastest.unwrap_or_default();
+        if (WORD_SIZE / 2..WORD_SIZE).contains(&load.size) && load.bits <= memory.cheap.bits {
+            let is_slow = elapsed.is_some_and(|elapsed| elapsed > start_up + self.patience / 8);
+            memory.slow_below_word += if elapsed.is_none() { 2 } else { usize::from(is_slow) };
+        }
         let cost = match elapsed {
             Some(elapsed) if elapsed < start_up + self.patience / 50 => {
                 let Load { size, bits } = memory.cheap;

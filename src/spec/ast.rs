@@ -33,7 +33,7 @@ pub(super) struct Name {
     pub(super) bounded_by: Vec<NameId>,
     /// The names in its lower bound.
     pub(super) at_least: Vec<NameId>,
-    /// From `where sum(x)<=LIMIT`: that sum, and the limit.
+    /// From `where sum(x)<=LIMIT`, or `len(x)` for a string: that total, and the limit.
     pub(super) ration: Option<(Expr, Expr)>,
     /// From `graph(n,x)`: the vertices that these edges must fit.
     pub(super) edges_of: Option<(Expr, GraphKind)>,

@@ -6,6 +6,7 @@ use super::random::Random;
 use super::walk::{Misfit, Trouble, walk};
 use super::{Instance, MOST_VALUES, Spec, SpecError, read, shrink};
 use crate::harness::Scale;
+use crate::program::WORD_SIZE;
 use crate::{Draw, Fails, Family, Generator, OutOfTime};
 
 /// Whole inputs that one draw may try before it is counted as rejected.
@@ -201,7 +202,14 @@ impl Generator for Inputs {
                 },
             )
         };
-        sizes.chain([self.largest()]).map(extremes).collect()
+        // Small steps show an exponential reference for what it is, before its bit masks overflow.
+        let steps = (18..WORD_SIZE.min(self.largest())).step_by(2).map(|size| {
+            let inputs = self.clone();
+            Family::edge("growing lengths", size, 1, move |_, draw| {
+                inputs.draw_at(&mut draw.fork().at_full_size(), Some(Scale::Within(10)))
+            })
+        });
+        sizes.chain([self.largest()]).map(extremes).chain(steps).collect()
     }
 
     fn largest(&self) -> usize {

@@ -149,7 +149,7 @@ impl Source for Random<'_, '_> {
             ) as u64)]);
         }
         let (least, most) = ask.lengths.clone().into_inner();
-        let length = if least == most { least } else { self.count(ask, least, most) };
+        let length = if least == most { least } else { self.count(ask, least, high as usize) };
         let mut values = match ask.domain {
             Domain::Characters(class) => self.text(ask, class, length),
             Domain::Permutation if self.draw.one_in(2) => {

@@ -94,6 +94,9 @@ fn every_declared_range_is_reached() {
 fn the_largest_input_meets_the_limits() {
     assert_eq!(numbers(&inputs(SPECS[0]).largest_input(1).unwrap()).len(), 200_001);
     assert_eq!(numbers(&inputs(SPECS[8]).largest_input(1).unwrap())[..2], [100_000, 200_000]);
+    let words =
+        inputs("n:1..1e5; n*{ s:[a-z]{1..1e5} } where len(s)<=1e5").largest_input(1).unwrap();
+    assert_eq!(words.weight, 100_001);
     for seed in 0..4 {
         let tests = numbers(&inputs(SPECS[10]).largest_input(seed).unwrap());
         assert_eq!(tests.len() as i64, 1 + tests[0] + 200_000);
@@ -132,6 +135,8 @@ fn a_bad_spec_gets_its_cause_and_a_mend() {
         ("n:1..9 n:1..9", "already declared"),
         ("n:2..9; graph(n,n,conected)", "`connected`, `directed` and `dag`"),
         ("", "expected an item"),
+        ("1<=n<=100", "as `n:1..100`"),
+        ("s:[^a]{3}", "cannot be negated"),
         (&deep, "deeper than the limit"),
         (&brackets, "deeper than the limit"),
     ] {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
-use super::ast::{Bounds, Domain, Expr, GraphKind, Item, Kind, Name, Span, Spec, Values};
+use super::ast::{Bounds, Domain, Expr, Form, GraphKind, Item, Kind, Name, Span, Spec, Values};
 use super::graph::{self, Edge};
 use super::instance::{Node, Row};
 use super::names::{Names, NoValue};
@@ -16,7 +16,7 @@ pub(super) struct Ask<'a> {
     pub(super) is_count: bool,
     pub(super) domain: &'a Domain,
     pub(super) lengths: RangeInclusive<usize>,
-    /// For numbers, what each may be.
+    /// For numbers, what each may be; for a string, its lengths again.
     pub(super) range: RangeInclusive<i64>,
     /// For a generator: the part of `range` that later conditions and graphs leave room for.
     pub(super) advised: RangeInclusive<i64>,
@@ -309,9 +309,10 @@ impl<S: Source> Walk<'_, S> {
             least as usize..=usize::try_from(most).unwrap_or(usize::MAX).min(*self.budget);
         let range = match domain {
             Domain::Numbers { bounds, .. } if least > 0 => self.range(bounds, i64::MIN)?,
+            Domain::Characters(_) => least..=*lengths.end() as i64,
             _ => 1..=least.max(1),
         };
-        let advised = self.advise(name, &range, least);
+        let advised = self.advise(name, &range, if name.form == Form::Text { 1 } else { least });
         let is_count = self.spec.is_count(values);
         let ask =
             Ask { name, is_count, domain, lengths, range, advised, rows: self.rows, attempt, old };

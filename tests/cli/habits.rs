@@ -8,7 +8,8 @@ use crate::support::{Desk, can_run, example, finish};
 
 #[test]
 fn names_encodings_and_redirections_need_no_edit() {
-    let programs: [(&str, &[u8]); 7] = [
+    let programs: [(&str, &[u8]); 8] = [
+("usaco.cpp", b"#include <cstdio>\n#include <string>\nvoid io(std::string s) { freopen((s + \".in\").c_str(), \"r\", stdin); freopen((s + \".out\").c_str(), \"w\", stdout); }\nint main() { io(\"sum\"); int n = 0; scanf(\"%d\", &n); printf(\"%d\", 2 * n); }"),
         ("[1차] 두\u{2005}배 $(x).v2.py", b"# coding: cp949\r\n# \xbb\xe7\xc5\xc1\r\nprint(2 * int(input()))\r\n"),
         ("io.py", b"\xef\xbb\xbfimport sys\nsys.stdin = open('../in/a.txt')\nsys.stdout = open('output.txt', 'w')\nprint(2 * int(input()))"),
         ("beside.py", b"import os\nprint(2 * int(open(os.path.dirname(os.path.abspath(__file__)) + '/input.txt').read()))"),
@@ -39,7 +40,7 @@ fn the_users_own_files_are_left_alone() {
 #[test]
 fn only_the_return_value_of_a_solution_counts() {
     for (file, leftovers) in [
-        ("right.py", "\nanswer = solution(1, 1, None)\nprint(answer)\nprint('debug')\n"),
+        ("right.py", "\nanswer = solution(1, 1, None)\nprint(answer)\nprint('debug')\nexit()\n"),
         ("right.js", "\nconsole.log(solution(1, 1, null));\nconsole.log('debug');\n"),
         ("right.cpp", "\n#include <cstdio>\nint main() { std::puts(\"debug\"); }\n"),
     ] {
@@ -93,6 +94,11 @@ fn what_cannot_be_run_is_no_verdict_and_has_a_remedy() {
     for (name, source, remedy) in [
         ("a.py", "print(", "does not compile"),
         ("a.c", "int main() { oops }", "a.c:1"),
+        (
+            "a.c",
+            "#include <stdio.h>\nint main(int n, char **v) { freopen(v[n], \"r\", stdin); }",
+            "--input-file",
+        ),
         ("a.py", "import no_such_module", "--python"),
         ("a.py", "open('da' + 'ta')", "--input-file"),
     ] {

@@ -126,7 +126,12 @@ fn tolerance_and_checkers_replace_token_comparison() {
     let near = "print(2 * int(input()) + 1e-7)";
     desk.check_doubling("a.py", near, "--tolerance 1e-6").expect("agree");
     desk.check_doubling("a.py", near, "--tolerance 1e-9").expect("wrong-answer");
-    for (checker, verdict) in [("pass", "agree"), ("exit(3)", "error"), ("1 / 0", "error")] {
+    for (checker, verdict) in [
+        ("pass", "agree"),
+        ("exit(3)", "error"),
+        ("1 / 0", "error"),
+        ("import sys\nif '.' in open(sys.argv[2]).read(): typo", "error"),
+    ] {
         desk.write("checker.py", checker)
             .check_doubling("a.py", near, "--checker checker.py")
             .expect(verdict);
@@ -174,4 +179,12 @@ fn one_generators_failures_are_not_tried_with_another() {
         .code
     };
     assert_eq!([run("-5"), run("5")], [1, 0]);
+}
+
+#[test]
+fn a_bit_mask_reference_is_not_asked_beyond_its_word() {
+    let Some(desk) = desk() else { return };
+    // What `for (mask = 0; mask < 1 << n; mask++)` does in C.
+    desk.write("mask.py", "n = int(input())\nwhile 24 <= n < 31: pass\nprint(sum(map(int, input().split())) if n < 31 else 0)");
+    desk.check("sum.py", "--reference mask.py --input @spec --cases 300 --time 5s").expect("agree");
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Duration;
 
@@ -13,15 +13,12 @@ use super::report::{self, Story};
 use super::{Candidate, Check, LEAST_TIMEOUT, read_spec, read_text};
 use crate::cli::{Status, output};
 use crate::harness::{Halt, Mode, Solver, fingerprint};
-use crate::program::{Job, Paced, Program, compare};
+use crate::program::{Job, Paced, Program, WORD_SIZE, compare};
 use crate::spec::{Inputs, Instance};
 use crate::{Draw, Fails, Generator, OutOfTime, Problem};
 
 /// For checkers, validators and generators, whose speed is not being judged.
 const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
-/// Ways to exit that are a validator's own mistake, where a failed assertion is its answer.
-const VALIDATOR_BUGS: [&str; 5] =
-    ["NameError", "TypeError", "AttributeError", "NullPointerException", "SIGSEGV"];
 /// A generator that prints one thing for this many seeds is ignoring them.
 const SEEDS_BEFORE_WARNING: usize = 5;
 
@@ -52,8 +49,8 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
         )
     };
     let name = folder_name(reference, args.generator.as_deref());
-    let has_printed = Arc::new(AtomicBool::new(false));
-    let brute = Reference { brute, time_for, has_printed: Arc::clone(&has_printed) };
+    let seen = Arc::new(Seen::default());
+    let brute = Reference { brute, time_for, seen: Arc::clone(&seen) };
     let mut problem = match (helper(&args.generator)?, spec.clone()) {
         (None, Some(spec)) => Problem::with_reference(&name, spec, brute),
         (generator, spec) => Problem::with_reference(
@@ -78,13 +75,25 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
     let mut report =
         check.run(&problem, from, |text| parse(spec.as_ref(), text.to_owned(), "").ok());
     let compared_nothing =
-        !has_printed.load(Ordering::Relaxed) && args.checker.is_none() && args.from.is_none();
+        !seen.output.load(Ordering::Relaxed) && args.checker.is_none() && args.from.is_none();
     if report.agreed() && compared_nothing {
         report.error =
             Some("neither program printed anything, so there was nothing to compare".to_owned());
     }
-    let hint = (spec.is_none() && !report.counterexamples().is_empty())
-        .then(|| "Add --input SPEC to have this input shrunk.".to_owned());
+    let hint = report.counterexamples().first().and_then(|found| match found.input().load.size {
+        _ if spec.is_none() => Some("Add --input SPEC to have this input shrunk."),
+        WORD_SIZE..=64 => Some(
+            "If the reference loops over `1 << n`, that overflows at this size: add --max-size 20.",
+        ),
+        _ => None,
+    });
+    let hint = hint.map(str::to_owned);
+    if report.tally.skipped > 0 {
+        let (sizes, bits) = (output::sizes(&report.tally), seen.bits.load(Ordering::Relaxed));
+        output::note(&format!(
+            "some inputs were skipped as too slow for the reference; it managed sizes {sizes}, and values below 2^{bits}"
+        ));
+    }
     Ok(report::present(check, &report, &program, Story { hint, ..Story::default() }))
 }
 
@@ -110,11 +119,7 @@ fn validate(validator: &Program, input: &Instance) -> Result<bool, String> {
     let run = validator
         .run(&Job::new(&input.text, HELPER_TIMEOUT, Mode::Search))
         .map_err(|halt| broken(halt.to_string()))?;
-    if VALIDATOR_BUGS
-        .iter()
-        .any(|sign| run.errors.contains(sign) || run.status.to_string().contains(sign))
-        && !run.status.success()
-    {
+    if run.shows_own_bug() {
         return Err(broken(format!("{}\n{}", run.status, run.errors)));
     }
     static FIRST_REASON: Once = Once::new();
@@ -128,7 +133,15 @@ fn validate(validator: &Program, input: &Instance) -> Result<bool, String> {
 struct Reference<F> {
     brute: Paced,
     time_for: F,
-    has_printed: Arc<AtomicBool>,
+    seen: Arc<Seen>,
+}
+
+/// What the reference's finished runs have had.
+#[derive(Default)]
+struct Seen {
+    output: AtomicBool,
+    /// The most bits in a value.
+    bits: AtomicU32,
 }
 
 impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Reference<F> {
@@ -136,7 +149,8 @@ impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Re
         // A tight --timeout is meant for the program under test.
         let time = (self.time_for)(input).max(LEAST_TIMEOUT);
         let answer = self.brute.answer(&input.text, input.load, time, mode)?;
-        self.has_printed.fetch_or(!answer.trim().is_empty(), Ordering::Relaxed);
+        self.seen.bits.fetch_max(input.load.bits, Ordering::Relaxed);
+        self.seen.output.fetch_or(!answer.trim().is_empty(), Ordering::Relaxed);
         Ok(answer)
     }
 

@@ -64,15 +64,16 @@ impl Check<'_> {
         let running = &self.args.running;
         let options = BuildOptions {
             run: running.run.clone(),
-            sanitize: running.sanitize,
+
             allow_function,
             ..self.options(&self.args.program)?
         };
-        let is_native = matches!(
-            Language::of(&self.args.program),
-            Some(Language::C | Language::Cpp | Language::Rust)
-        );
-        if running.sanitize && (!is_native || running.run.is_some()) {
+        let is_native = |path: &PathBuf| {
+            matches!(Language::of(path), Some(Language::C | Language::Cpp | Language::Rust))
+        };
+        if running.sanitize
+            && !self.args.reference.iter().chain([&self.args.program]).any(is_native)
+        {
             output::note("--sanitize has no effect on this program");
         }
         self.build(&self.args.program, &options).map(Arc::new)
@@ -100,6 +101,7 @@ impl Check<'_> {
                 .context("--flags has an unclosed quote")?,
             python: running.python.clone(),
             cold: running.cold,
+            sanitize: running.sanitize,
             memory: running.memory << 20,
             input_files: running.input_file.clone(),
             ..BuildOptions::default()

@@ -27,12 +27,6 @@ pub(super) fn present<I>(
     story: Story,
 ) -> Status {
     let args = check.args;
-    if report.tally.skipped > 0 && args.reference.is_some() {
-        let (skipped, sizes) = (report.tally.skipped, output::sizes(&report.tally));
-        output::note(&format!(
-            "the reference was too slow for {skipped} inputs; the sizes checked were {sizes}"
-        ));
-    }
     let reference = args.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
     let message = match (&report.reference_failure, report.error()) {
         (Some(found), _) => Some(format!(

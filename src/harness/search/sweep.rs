@@ -144,7 +144,7 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
         let start = ledger.claimed;
         let tally = &ledger.tally;
         let hopeless = self.budget.time.is_none()
-            && tally.rejected + tally.skipped > PATIENCE * (tally.checked + 10)
+            && tally.rejected + tally.skipped > PATIENCE * (tally.checked + 2)
             && self.plan.stages[self.plan.stage_of(start)].is_random();
         // Never more in flight than could be needed, so that exactly `cases` inputs run.
         let allowed = (self.budget.cases)

@@ -57,7 +57,21 @@ pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, S
 
     let executable = built.path().join(product);
     if unit.language != Language::Rust {
-        files.scan_executable(&fs::read(&executable).unwrap_or_default());
+        let bytes = fs::read(&executable).unwrap_or_default();
+        files.scan_executable(&bytes);
+        // A failed `freopen` is silent: the program would read nothing, and print nonsense.
+        let redirects = unit.source.has(r"freopen\s*\([^;]*stdin")
+            && memchr::memmem::find(&bytes, b"freopen").is_some();
+        if redirects
+            && files.inputs.is_empty()
+            && !unit.is_function
+            && !unit.source.text.contains("/dev/stdin")
+        {
+            return Err(format!(
+                "{} redirects its input from a file whose name is computed; pass the name with --input-file",
+                unit.path.display()
+            ));
+        }
     }
     let cold = vec![executable.into()];
     Ok(Launch {

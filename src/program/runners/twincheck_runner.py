@@ -20,7 +20,7 @@ PRELOADED = (
 
 
 def compile_program(as_function: bool) -> CodeType:
-    """The program's code. A function's file loses its leftover trial calls, and what uses them."""
+    """The program's code. A function's file loses trial calls, what uses them, and exits."""
     with open(PROGRAM, "rb") as file:
         source = file.read()
     if not as_function:
@@ -28,14 +28,16 @@ def compile_program(as_function: bool) -> CodeType:
     import ast
 
     module = ast.parse(source, PROGRAM)
-    dropped = {"solution"}
+    dropped = {"solution", "exit", "quit"}
     kept = []
     for statement in module.body:
         names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
         bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        used |= {"exit" for node in ast.walk(statement) if getattr(node, "attr", "") == "exit"}
         if isinstance(statement, (ast.FunctionDef, ast.ClassDef)) or "solution" in bound:
             kept.append(statement)
-        elif any(name.id in dropped and isinstance(name.ctx, ast.Load) for name in names):
+        elif used & dropped:
             dropped |= bound
         else:
             kept.append(statement)

@@ -150,6 +150,10 @@ impl Parser<'_> {
 
     fn repeat_or_literal(&mut self) -> Parsed<Kind> {
         let count = self.expression(false)?;
+        if self.cursor.rest().trim_start().starts_with(['<', '≤']) {
+            let error = SpecError::new(count.span, "a constraint is written as a range");
+            return Err(error.help("write `1<=n<=100` as `n:1..100`"));
+        }
         if self.cursor.eat_repeat_opening() {
             return self.repeat(count);
         }
@@ -295,8 +299,13 @@ impl Parser<'_> {
     fn attach(&mut self, block: &mut Block, condition: Condition) -> Parsed<()> {
         let Condition { left, right, holds, span } = &condition;
         for (sum, limit, holds_above) in [(left, right, holds[2]), (right, left, holds[0])] {
-            if let (Term::Aggregate { function: Aggregate::Sum, name, .. }, false) =
-                (&sum.term, holds_above)
+            if let (Term::Aggregate { function, name, .. }, false) = (&sum.term, holds_above)
+                && *function
+                    == if self.names[*name].form == Form::Text {
+                        Aggregate::Length
+                    } else {
+                        Aggregate::Sum
+                    }
             {
                 self.names[*name].ration = Some((sum.clone(), limit.clone()));
             }

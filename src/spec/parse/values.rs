@@ -243,6 +243,10 @@ impl Parser<'_> {
     fn class(&mut self) -> Parsed<Vec<i64>> {
         let start = self.cursor.at;
         self.cursor.eat("[");
+        if self.cursor.eat("^") {
+            let error = SpecError::new(self.cursor.span_from(start), "a class cannot be negated");
+            return Err(error.help("list its characters; `\\^` is a caret"));
+        }
         let character = |parser: &mut Self| {
             parser.cursor.eat("\\");
             let unclosed = || SpecError::new(start..start + 1, "this `[` is never closed");
