@@ -25,6 +25,10 @@ pub(super) fn shrink(
         shrinker.paint_over()?;
         if !rules.has_fixed_size() {
             shrinker.lower_letters()?;
+            // A row takes fewer lines to show than a column.
+            if before.board.height() > before.board.width() {
+                shrinker.offer_board(shrinker.case.board.transposed())?;
+            }
         }
     }
     if *shrinker.case == before

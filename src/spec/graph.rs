@@ -31,22 +31,45 @@ impl GraphKind {
 pub(super) struct Checker {
     kind: GraphKind,
     vertices: usize,
+    /// With no edge to spare, any cycle is an error, so repeats need no set of their own.
+    is_tree: bool,
     seen: HashSet<Edge>,
+    /// Disjoint sets of joined vertices. The least of each is its root.
+    leaders: Vec<u32>,
+    /// Kept only to look for directed cycles.
     edges: Vec<Edge>,
 }
 
 impl Checker {
-    pub(super) fn new(kind: GraphKind, vertices: usize) -> Self {
-        Checker { kind, vertices, seen: HashSet::new(), edges: Vec::new() }
+    pub(super) fn new(kind: GraphKind, vertices: usize, edges: usize) -> Self {
+        let is_tree = kind.connected && edges + 1 == vertices;
+        let (seen, leaders) = (
+            HashSet::with_capacity(if is_tree { 0 } else { edges }),
+            (0..=vertices as u32).collect(),
+        );
+        Checker { kind, vertices, is_tree, seen, leaders, edges: Vec::new() }
+    }
+
+    fn root(&mut self, mut vertex: usize) -> usize {
+        while self.leaders[vertex] as usize != vertex {
+            self.leaders[vertex] = self.leaders[self.leaders[vertex] as usize];
+            vertex = self.leaders[vertex] as usize;
+        }
+        vertex
     }
 
     pub(super) fn add(&mut self, edge @ [from, to]: Edge) -> Result<(), String> {
-        self.edges.push(edge);
         if let Some(end) = edge.iter().find(|&end| !(1..=self.vertices as i64).contains(end)) {
-            Err(format!("vertex {end} is outside 1..{}", self.vertices))
-        } else if from == to {
+            return Err(format!("vertex {end} is outside 1..{}", self.vertices));
+        }
+        let [first, second] = edge.map(|end| self.root(end as usize));
+        self.leaders[first.max(second)] = first.min(second) as u32;
+        self.edges.extend(self.kind.acyclic.then_some(edge));
+        if from == to {
             Err(format!("the edge {from} {to} is a loop"))
-        } else if !self.seen.insert(self.kind.key(edge)) {
+        } else if self.is_tree && first == second {
+            Err(format!("the edge {from} {to} closes a cycle, so the graph is not connected"))
+        } else if !self.is_tree && !self.seen.insert(self.kind.key(edge)) {
             Err(format!("{from} and {to} are already joined"))
         } else {
             Ok(())
@@ -54,11 +77,9 @@ impl Checker {
     }
 
     pub(super) fn finish(self) -> Result<(), String> {
-        if self.kind.connected && self.vertices > 0 {
-            let nearest = nearest_root(self.vertices, &self.edges, |vertex| vertex == 1);
-            if let Some(lost) = (1..=self.vertices).find(|&vertex| nearest[vertex].is_none()) {
-                return Err(format!("the graph is not connected: nothing joins {lost} to 1"));
-            }
+        let is_root = |&vertex: &usize| self.leaders[vertex] as usize == vertex;
+        if let Some(lost) = (2..=self.vertices).find(is_root).filter(|_| self.kind.connected) {
+            return Err(format!("the graph is not connected: nothing joins {lost} to 1"));
         }
         if self.kind.acyclic {
             let (mut waiting, mut targets) =

@@ -156,6 +156,8 @@ fn a_sample_that_does_not_fit_says_where() {
         (SPECS[0], "1\n1\n7\n", "line 3, column 1: the spec ends here"),
         (SPECS[6], "2\n1 1\n", "holds 1 twice"),
         (SPECS[7], "4\n1 2\n2 3\n3 1\n", "not connected"),
+        (SPECS[12], "3 3\n1 2 1\n2 1 1\n1 2 1\n", "already joined"),
+        (SPECS[8], "5 6\n1 2 1\n1 3 1\n1 4 1\n2 3 1\n2 4 1\n3 4 1\n", "nothing joins 5 to 1"),
         (SPECS[9], "2 1\n0 0\n2 2 1\n", "line 3, column 5: `r` holds 1"),
         (SPECS[11], "3 3\n1 2 1 2\n2 3 1 2\n3 1 1 2\n", "has a cycle"),
     ] {

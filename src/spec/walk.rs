@@ -229,7 +229,7 @@ impl<S: Source> Walk<'_, S> {
                 }
                 self.spend(vertices.max(2 * edges), &item.span)?;
                 self.source.start_graph(*kind, vertices, edges);
-                let mut checker = graph::Checker::new(*kind, vertices);
+                let mut checker = graph::Checker::new(*kind, vertices, edges);
                 let node = self.rows(edges, |walk, index| {
                     let old = old_rows.get(index);
                     let ends =
