@@ -13,10 +13,29 @@ from types import CodeType, ModuleType
 
 PROGRAM = "program.py"
 # Imported before forking if the program names them. None keeps state that a fork would not renew.
-PRELOADED = (
-    "array bisect collections copy dataclasses decimal fractions functools heapq io itertools "
-    "math operator pprint queue random re string threading time typing"
-).split()
+PRELOADED = [
+    "array",
+    "bisect",
+    "collections",
+    "copy",
+    "dataclasses",
+    "decimal",
+    "fractions",
+    "functools",
+    "heapq",
+    "io",
+    "itertools",
+    "math",
+    "operator",
+    "pprint",
+    "queue",
+    "random",
+    "re",
+    "string",
+    "threading",
+    "time",
+    "typing",
+]
 
 
 def compile_program(as_function: bool) -> CodeType:
@@ -34,8 +53,15 @@ def compile_program(as_function: bool) -> CodeType:
         names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
         bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        used |= {"exit" for node in ast.walk(statement) if getattr(node, "attr", "") == "exit"}
-        if isinstance(statement, (ast.FunctionDef, ast.ClassDef)) or "solution" in bound:
+        used |= {
+            "exit"
+            for node in ast.walk(statement)
+            if getattr(node, "attr", "") == "exit"
+        }
+        if (
+            isinstance(statement, (ast.FunctionDef, ast.ClassDef))
+            or "solution" in bound
+        ):
             kept.append(statement)
         elif used & dropped:
             dropped |= bound
@@ -67,7 +93,7 @@ def run(code: CodeType, as_function: bool) -> int:
     sys.modules[module.__name__] = module
     status = 0
     try:
-        exec(code, vars(module))
+        exec(code, vars(module))  # noqa: S102 - running it is the job
         if as_function:
             call_solution(vars(module))
     except SystemExit as request:
@@ -76,7 +102,7 @@ def run(code: CodeType, as_function: bool) -> int:
         elif request.code is not None:
             print(request.code, file=sys.stderr)
             status = 1
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - reported as Python would
         trace = error.__traceback__
         while trace and trace.tb_next and trace.tb_frame.f_globals is globals():
             trace = trace.tb_next
