@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::storage::Storage;
+
 /// Zero bytes before the first cell and after the last, so a vector load may hang over either end.
 pub(crate) const MARGIN: usize = 96;
 
@@ -20,7 +22,7 @@ pub struct Board {
     height: usize,
     width: usize,
     /// The rows, top first, between two margins.
-    padded: Vec<u8>,
+    padded: Storage,
 }
 
 /// Why some rows are not a [`Board`]. Rows and columns count from 1.
@@ -73,7 +75,7 @@ impl Board {
 
     /// A board of zeros, for the caller to fill.
     pub(crate) fn blank(height: usize, width: usize) -> Board {
-        Board { height, width, padded: vec![0; height * width + 2 * MARGIN] }
+        Board { height, width, padded: Storage::zeroed(height * width + 2 * MARGIN) }
     }
 
     /// The number of rows.
@@ -105,6 +107,7 @@ impl Board {
     }
 
     /// The cells with their margins: cell `i` is at `MARGIN + i`.
+    #[inline(always)]
     pub(crate) fn padded(&self) -> &[u8] {
         &self.padded
     }
@@ -140,27 +143,27 @@ impl Board {
 pub(super) struct Rows {
     pub(super) height: usize,
     pub(super) width: usize,
-    padded: Vec<u8>,
+    padded: Storage,
 }
 
 impl Default for Rows {
     fn default() -> Self {
-        Rows { height: 0, width: 0, padded: vec![0; MARGIN] }
+        Rows { height: 0, width: 0, padded: Storage::zeroed(2 * MARGIN) }
     }
 }
 
 impl Rows {
     /// The caller has checked that `letters` are capitals, and as many as in earlier rows.
     pub(super) fn push(&mut self, letters: &[u8]) {
+        let start = MARGIN + self.height * self.width;
         self.height += 1;
         self.width = letters.len();
-        self.padded.extend_from_slice(letters);
+        self.padded.grow_to(start + self.width + MARGIN);
+        self.padded[start..][..self.width].copy_from_slice(letters);
     }
 
     pub(super) fn finish(self) -> Option<Board> {
-        let Rows { height, width, mut padded } = self;
-        padded.extend([0; MARGIN]);
-        padded.shrink_to_fit();
+        let Rows { height, width, padded } = self;
         (height * width > 0).then_some(Board { height, width, padded })
     }
 }

@@ -8,6 +8,7 @@ mod features;
 mod fills;
 pub(crate) mod picture;
 mod shrink;
+mod storage;
 pub(crate) mod text;
 
 pub(crate) use batch::Batches;

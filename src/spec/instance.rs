@@ -2,14 +2,20 @@
 
 use std::fmt::Write;
 
+use smallvec::SmallVec;
+
 use super::ast::{Form, Item, Kind, Spec};
+use super::graph::Edge;
 use crate::program::Load;
+
+/// The values of one item. Most are a single number, which needs no allocation.
+pub(super) type Run = SmallVec<[i64; 1]>;
 
 /// What one item stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
     /// Empty for a literal, and code points for a string.
-    Values(Vec<i64>),
+    Values(Run),
     Rows(Vec<Row>),
 }
 
@@ -17,7 +23,7 @@ pub(super) enum Node {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Row {
     pub(super) choice: usize,
-    pub(super) ends: [i64; 2],
+    pub(super) ends: Edge,
     pub(super) nodes: Vec<Node>,
 }
 
@@ -112,7 +118,7 @@ impl Instance {
                 }
                 Kind::Graph { extras, .. } => {
                     for row in node.rows() {
-                        row.ends.into_iter().for_each(|end| self.print_number(end, 0));
+                        row.ends.into_iter().for_each(|end| self.print_number(end.into(), 0));
                         self.print(spec, extras, &row.nodes);
                         self.text.push('\n');
                     }

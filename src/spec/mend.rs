@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::MOST_VALUES;
 use super::ast::{Domain, Spec};
-use super::graph::Edge;
-use super::instance::{Instance, Node, Row};
-use super::walk::{Ask, Source, walk};
+use super::instance::{Instance, Node, Row, Run};
+use super::source::{Ask, Source};
+use super::walk::walk;
 
 /// The legal input nearest to `edited`, if a walk finds one.
 pub(super) fn mend(spec: &Spec, edited: &[Node]) -> Option<Instance> {
@@ -18,8 +18,8 @@ pub(super) fn mend(spec: &Spec, edited: &[Node]) -> Option<Instance> {
 struct Mender;
 
 impl Source for Mender {
-    fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String> {
-        let mut values = ask.old.to_vec();
+    fn values(&mut self, ask: &Ask<'_>) -> Result<Run, String> {
+        let mut values = Run::from_slice(ask.old);
         let padding = if let Domain::Characters(class) = ask.domain { class[0] } else { 0 };
         values.resize(values.len().clamp(*ask.lengths.start(), *ask.lengths.end()), padding);
         conform(ask, &mut values);
@@ -30,8 +30,8 @@ impl Source for Mender {
         old.map_or(0..1, |old| old.choice..old.choice + 1)
     }
 
-    fn edge(&mut self, old: Option<&Row>) -> Result<Edge, String> {
-        old.map(|old| old.ends).ok_or_else(String::new)
+    fn edge(&mut self, old: Option<&Row>) -> Result<[i64; 2], String> {
+        old.map(|old| old.ends.map(i64::from)).ok_or_else(String::new)
     }
 }
 

@@ -15,6 +15,7 @@ mod parse;
 mod random;
 mod read;
 mod shrink;
+mod source;
 #[cfg(test)]
 mod tests;
 mod walk;

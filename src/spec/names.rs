@@ -41,8 +41,13 @@ impl Names {
         self.sums[name] += values.iter().map(|&value| i128::from(value)).sum::<i128>();
     }
 
-    pub(super) fn checkpoint(&self) -> impl Iterator<Item = Mark> {
-        self.logs.iter().map(Vec::len).zip(self.sums.iter().copied())
+    /// Empty unless `needed`, since most rows can never be rolled back.
+    pub(super) fn checkpoint_if(&self, needed: bool) -> Vec<Mark> {
+        if needed {
+            self.logs.iter().map(Vec::len).zip(self.sums.iter().copied()).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     pub(super) fn roll_back(&mut self, checkpoint: &[Mark]) {

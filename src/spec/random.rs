@@ -3,11 +3,13 @@
 
 use std::ops::Range;
 
+use smallvec::smallvec;
+
 use super::ast::{Domain, Form, GraphKind, Item, Kind};
 use super::graph::{self, Edge};
-use super::instance::Row;
+use super::instance::{Row, Run};
 use super::mend::conform;
-use super::walk::{Ask, Source};
+use super::source::{Ask, Source};
 use crate::Draw;
 use crate::harness::Scale;
 use crate::harness::arrange::arranged;
@@ -84,7 +86,7 @@ impl<'a, 'b> Random<'a, 'b> {
         }
     }
 
-    fn numbers(&mut self, ask: &Ask<'_>, length: usize) -> Vec<i64> {
+    fn numbers(&mut self, ask: &Ask<'_>, length: usize) -> Run {
         let (low, high) = (i128::from(*ask.advised.start()), i128::from(*ask.advised.end()));
         let is_position =
             !ask.name.bounded_by.is_empty() || matches!(ask.domain, Domain::Permutation);
@@ -97,11 +99,11 @@ impl<'a, 'b> Random<'a, 'b> {
         let element = |draw: &mut Draw<'_>| Some(draw.integer_at(scale, low..=high) as i64);
         match ask.name.form {
             Form::Number => element(self.draw).into_iter().collect(),
-            _ => arranged(self.draw, length, element).unwrap_or_default(),
+            _ => arranged(self.draw, length, element).unwrap_or_default().into(),
         }
     }
 
-    fn text(&mut self, ask: &Ask<'_>, class: &[i64], length: usize) -> Vec<i64> {
+    fn text(&mut self, ask: &Ask<'_>, class: &[i64], length: usize) -> Run {
         let shared = if ask.attempt == 0 && !self.draw.one_in(16) {
             self.palette_seed
         } else {
@@ -115,7 +117,7 @@ impl<'a, 'b> Random<'a, 'b> {
             _ if from_front || colours >= class.len() => class[..colours.min(class.len())].to_vec(),
             _ => (0..colours).map(|_| class[chooser.edgy(0..=class.len() - 1)]).collect(),
         };
-        arranged(self.draw, length, |draw| Some(draw.pick(&palette))).unwrap_or_default()
+        arranged(self.draw, length, |draw| Some(draw.pick(&palette))).unwrap_or_default().into()
     }
 
     /// Sometimes copies in a stretch of the previous array or string, as a pattern or a twin would.
@@ -137,12 +139,12 @@ impl<'a, 'b> Random<'a, 'b> {
 }
 
 impl Source for Random<'_, '_> {
-    fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String> {
+    fn values(&mut self, ask: &Ask<'_>) -> Result<Run, String> {
         let (low, high) = ask.advised.clone().into_inner();
         if ask.is_count && ask.name.form == Form::Number && high >= 0 {
             // A count that may be negative can only be one with an offset, as in `a[n+5]`.
             let spread = usize::try_from(high.abs_diff(low.min(0))).unwrap_or(usize::MAX);
-            return Ok(vec![low.min(0).saturating_add_unsigned(self.count(
+            return Ok(smallvec![low.min(0).saturating_add_unsigned(self.count(
                 ask,
                 low.max(0) as usize,
                 spread,
@@ -153,7 +155,7 @@ impl Source for Random<'_, '_> {
         let mut values = match ask.domain {
             Domain::Characters(class) => self.text(ask, class, length),
             Domain::Permutation if self.draw.one_in(2) => {
-                let mut values: Vec<i64> = (1..=length as i64).collect();
+                let mut values: Run = (1..=length as i64).collect();
                 match self.draw.one_in(4) {
                     true => values.rotate_left(self.draw.edgy(0..=length)),
                     false => self.draw.shuffle(&mut values),
@@ -181,8 +183,8 @@ impl Source for Random<'_, '_> {
         self.edges = graph::random(self.draw, kind, vertices, edges).into_iter();
     }
 
-    fn edge(&mut self, _: Option<&Row>) -> Result<Edge, String> {
-        self.edges.next().ok_or_else(String::new)
+    fn edge(&mut self, _: Option<&Row>) -> Result<[i64; 2], String> {
+        self.edges.next().map(|edge| edge.map(i64::from)).ok_or_else(String::new)
     }
 
     fn retries(&self, item: &Item) -> usize {

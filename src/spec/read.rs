@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::MOST_VALUES;
 use super::ast::{Form, Spec};
 use super::error::SpecError;
-use super::graph::Edge;
-use super::instance::{Instance, Row};
-use super::walk::{Ask, Source, walk};
+use super::instance::{Instance, Row, Run};
+use super::source::{Ask, Source};
+use super::walk::walk;
 
 /// Where a text departs from the spec.
 #[derive(Debug)]
@@ -95,7 +95,7 @@ fn number(token: &str, decimals: usize) -> Result<i64, String> {
 }
 
 impl Source for Reader<'_> {
-    fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String> {
+    fn values(&mut self, ask: &Ask<'_>) -> Result<Run, String> {
         let (name, length) = (&ask.name.text, *ask.lengths.start());
         if ask.name.form == Form::Text {
             let is_empty =
@@ -103,7 +103,7 @@ impl Source for Reader<'_> {
             let word = if is_empty { "" } else { self.expect(|| format!("`{name}`"))? };
             return Ok(word.chars().map(|c| c as i64).collect());
         }
-        let mut values = Vec::new();
+        let mut values = Run::new();
         // Stopping at the first value out of range leaves the reader pointing at it.
         while values.len() < length && values.last().is_none_or(|last| ask.range.contains(last)) {
             let wanted = || match ask.name.form {
@@ -120,7 +120,7 @@ impl Source for Reader<'_> {
         0..count
     }
 
-    fn edge(&mut self, _: Option<&Row>) -> Result<Edge, String> {
+    fn edge(&mut self, _: Option<&Row>) -> Result<[i64; 2], String> {
         let mut end = || number(self.expect(|| "an edge's two vertices".to_owned())?, 0);
         Ok([end()?, end()?])
     }

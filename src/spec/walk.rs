@@ -1,65 +1,14 @@
 //! The one pass over a spec. It asks a [`Source`] for values, and enforces every rule on them.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::ast::{Bounds, Domain, Expr, Form, GraphKind, Item, Kind, Name, Span, Spec, Values};
-use super::graph::{self, Edge};
-use super::instance::{Node, Row};
+use super::graph;
+use super::instance::{Node, Row, Run};
 use super::names::{Names, NoValue};
+use super::source::{Ask, Source};
 use super::{MOST_VALUES, SpecError};
-
-/// A request for the values of one item.
-pub(super) struct Ask<'a> {
-    pub(super) name: &'a Name,
-    pub(super) is_count: bool,
-    pub(super) domain: &'a Domain,
-    pub(super) lengths: RangeInclusive<usize>,
-    /// For numbers, what each may be; for a string, its lengths again.
-    pub(super) range: RangeInclusive<i64>,
-    /// For a generator: the part of `range` that later conditions and graphs leave room for.
-    pub(super) advised: RangeInclusive<i64>,
-    /// How many times the enclosing repeats run in all.
-    pub(super) rows: usize,
-    /// How many earlier values for this item have broken a condition.
-    pub(super) attempt: usize,
-    /// What stood here in the input being mended.
-    pub(super) old: &'a [i64],
-}
-
-/// Where values come from. An error says what was found instead.
-pub(super) trait Source {
-    fn values(&mut self, ask: &Ask<'_>) -> Result<Vec<i64>, String>;
-
-    /// The alternatives to try for a row, in order.
-    fn choices(&mut self, count: usize, old: Option<&Row>) -> Range<usize>;
-
-    /// Called before the edges of a graph are asked for.
-    fn start_graph(&mut self, _: GraphKind, _vertices: usize, _edges: usize) {}
-
-    fn edge(&mut self, old: Option<&Row>) -> Result<Edge, String>;
-
-    fn literal(&mut self, _: &str) -> Result<(), String> {
-        Ok(())
-    }
-
-    fn end_line(&mut self) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// How often to redraw an item that breaks a condition.
-    fn retries(&self, _: &Item) -> usize {
-        0
-    }
-
-    /// For a source that reads text: where it is, and a way back there.
-    fn position(&self) -> usize {
-        0
-    }
-
-    fn rewind(&mut self, _position: usize) {}
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Trouble {
@@ -165,16 +114,17 @@ impl<S: Source> Walk<'_, S> {
 
     fn block(&mut self, block: &[Item], old: &[Node]) -> Walked<Vec<Node>> {
         self.names.enter_block();
-        let nodes = (block.iter().enumerate())
-            .map(|(index, item)| self.item(item, old.get(index)))
-            .collect();
+        // Sized exactly: a large input has a block for every row.
+        let mut nodes = Vec::with_capacity(block.len());
+        let walked = (block.iter().enumerate()).try_for_each(|(index, item)| {
+            self.item(item, old.get(index)).map(|node| nodes.push(node))
+        });
         self.names.leave_block();
-        nodes
+        walked.map(|()| nodes)
     }
 
     fn item(&mut self, item: &Item, old: Option<&Node>) -> Walked<Node> {
-        let checkpoint: Vec<_> =
-            if item.conditions.is_empty() { Vec::new() } else { self.names.checkpoint().collect() };
+        let checkpoint = self.names.checkpoint_if(!item.conditions.is_empty());
         let mut attempt = 0;
         let node = loop {
             let node = self.node(item, old, attempt)?;
@@ -210,7 +160,7 @@ impl<S: Source> Walk<'_, S> {
             Kind::Literal(word) => {
                 self.spend(1, &item.span)?;
                 self.source.literal(word).map_err(|found| self.broken(&item.span, found))?;
-                Ok(Node::Values(Vec::new()))
+                Ok(Node::Values(Run::new()))
             }
             Kind::Values(values) => self
                 .values(values, &item.span, old.map_or(&[], Node::values), attempt)
@@ -220,28 +170,42 @@ impl<S: Source> Walk<'_, S> {
                 self.rows(count, |walk, index| walk.repeat_row(choices, old_rows.get(index)))
             }
             Kind::Graph { vertices, edges, kind, extras } => {
-                let (vertices, edges) = (self.count(vertices)?, self.count(edges)?);
-                if !kind.edge_counts(vertices).contains(&edges) {
-                    return Err(self.broken(
-                        &item.span,
-                        format!("no such graph has {vertices} vertices and {edges} edges"),
-                    ));
-                }
-                self.spend(vertices.max(2 * edges), &item.span)?;
-                self.source.start_graph(*kind, vertices, edges);
-                let mut checker = graph::Checker::new(*kind, vertices, edges);
-                let node = self.rows(edges, |walk, index| {
-                    let old = old_rows.get(index);
-                    let ends =
-                        walk.source.edge(old).and_then(|ends| checker.add(ends).map(|()| ends));
-                    let ends = ends.map_err(|found| walk.broken(&item.span, found))?;
-                    let nodes = walk.block(extras, old.map_or(&[], |old| &old.nodes))?;
-                    walk.source.end_line().map_err(|found| walk.broken(&item.span, found))?;
-                    Ok(Row { choice: 0, ends, nodes })
-                })?;
-                checker.finish().map(|()| node).map_err(|found| self.broken(&item.span, found))
+                let size = (self.count(vertices)?, self.count(edges)?);
+                self.graph(*kind, size, extras, &item.span, old_rows)
             }
         }
+    }
+
+    fn graph(
+        &mut self,
+        kind: GraphKind,
+        (vertices, count): (usize, usize),
+        extras: &[Item],
+        span: &Span,
+        old: &[Row],
+    ) -> Walked<Node> {
+        if !kind.edge_counts(vertices).contains(&count) {
+            return Err(self
+                .broken(span, format!("no such graph has {vertices} vertices and {count} edges")));
+        }
+        self.spend(vertices.max(2 * count), span)?;
+        self.source.start_graph(kind, vertices, count);
+        let (mut edges, mut positions) = (Vec::new(), Vec::new());
+        let node = self.rows(count, |walk, index| {
+            let old = old.get(index);
+            let ends = walk.source.edge(old).and_then(|ends| graph::check_edge(vertices, ends));
+            let ends = ends.map_err(|found| walk.broken(span, found))?;
+            edges.push(ends);
+            positions.push(walk.source.position());
+            let nodes = walk.block(extras, old.map_or(&[], |old| &old.nodes))?;
+            walk.source.end_line().map_err(|found| walk.broken(span, found))?;
+            Ok(Row { choice: 0, ends, nodes })
+        })?;
+        graph::check_whole(kind, vertices, &edges).map(|()| node).map_err(|(edge, found)| {
+            let mut misfit = self.broken(span, found);
+            misfit.position = positions.get(edge).copied().unwrap_or(misfit.position);
+            misfit
+        })
     }
 
     fn rows(
@@ -264,8 +228,7 @@ impl<S: Source> Walk<'_, S> {
     fn repeat_row(&mut self, choices: &[Vec<Item>], old: Option<&Row>) -> Walked<Row> {
         let mut order = self.source.choices(choices.len(), old);
         let position = self.source.position();
-        let checkpoint: Vec<_> =
-            if order.len() > 1 { self.names.checkpoint().collect() } else { Vec::new() };
+        let checkpoint = self.names.checkpoint_if(order.len() > 1);
         let mut furthest: Option<Box<Misfit>> = None;
         loop {
             let choice = order.next().unwrap_or(0);
@@ -293,13 +256,7 @@ impl<S: Source> Walk<'_, S> {
         }
     }
 
-    fn values(
-        &mut self,
-        values: &Values,
-        span: &Span,
-        old: &[i64],
-        attempt: usize,
-    ) -> Walked<Vec<i64>> {
+    fn values(&mut self, values: &Values, span: &Span, old: &[i64], attempt: usize) -> Walked<Run> {
         let (name, domain) = (&self.spec.names[values.name], &values.domain);
         let (least, most) = self.range(&values.lengths, 0)?.into_inner();
         if least as u64 > *self.budget as u64 {
@@ -316,8 +273,7 @@ impl<S: Source> Walk<'_, S> {
         let is_count = self.spec.is_count(values);
         let ask =
             Ask { name, is_count, domain, lengths, range, advised, rows: self.rows, attempt, old };
-        let found =
-            self.source.values(&ask).and_then(|found| check_values(&ask, &found).map(|()| found));
+        let found = self.source.values(&ask).and_then(|found| ask.check(&found).map(|()| found));
         let found = found.map_err(|message| self.broken(span, message))?;
         self.spend(found.len(), span)?;
         self.names.record(values.name, &found);
@@ -343,46 +299,5 @@ impl<S: Source> Walk<'_, S> {
             );
         }
         if low <= high { low as i64..=high as i64 } else { range.clone() }
-    }
-}
-
-/// The rules that hold within one item.
-fn check_values(ask: &Ask<'_>, values: &[i64]) -> Result<(), String> {
-    let (name, (least, most)) = (&ask.name.text, ask.lengths.clone().into_inner());
-    if !ask.lengths.contains(&values.len()) {
-        let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        return Err(format!("`{name}` has length {}, not {wanted}", values.len()));
-    }
-    let (sorted, distinct) = match ask.domain {
-        Domain::Characters(class) => {
-            let stray = values
-                .iter()
-                .find(|code| !class.contains(code))
-                .and_then(|&code| char::from_u32(code as u32));
-            return stray.map_or(Ok(()), |stray| {
-                Err(format!("`{name}` holds {stray:?}, which is not in its class"))
-            });
-        }
-        Domain::Permutation => (false, true),
-        Domain::Numbers { sorted, distinct, .. } => (*sorted, *distinct),
-    };
-    let mut seen = HashSet::with_capacity(if distinct { values.len() } else { 0 });
-    if let Some(value) = values.iter().find(|value| !ask.range.contains(value)) {
-        let shown = |value: &i64| match ask.name.decimals {
-            0 => value.to_string(),
-            decimals => (*value as f64 / 10_f64.powi(decimals as i32)).to_string(),
-        };
-        Err(format!(
-            "`{name}` holds {}, which is outside {}..{}",
-            shown(value),
-            shown(ask.range.start()),
-            shown(ask.range.end())
-        ))
-    } else if sorted && !values.is_sorted() {
-        Err(format!("`{name}` is not sorted"))
-    } else if let Some(value) = values.iter().find(|&&value| distinct && !seen.insert(value)) {
-        Err(format!("`{name}` holds {value} twice"))
-    } else {
-        Ok(())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::smallvec;
+
 use super::tree::Site;
 use crate::spec::ast::{Expr, Form, Item, Kind, NameId, Spec, Term};
 use crate::spec::graph::remove_vertices;
@@ -20,9 +22,9 @@ pub(super) struct Cut<'a> {
     pub(super) merge: bool,
 }
 
-/// Deletes as much of `gone` as there is.
-pub(super) fn drain<T>(items: &mut Vec<T>, gone: &Range<usize>) {
-    items.drain(gone.start.min(items.len())..gone.end.min(items.len()));
+/// As much of `gone` as there is in a sequence of `len` items.
+pub(super) fn within(len: usize, gone: &Range<usize>) -> Range<usize> {
+    gone.start.min(len)..gone.end.min(len)
 }
 
 impl Cut<'_> {
@@ -30,7 +32,7 @@ impl Cut<'_> {
     pub(super) fn apply(&self, site: &Site, nodes: &mut [Node]) {
         if let (Some(block), Some(siblings)) = (site.block(self.spec, nodes), site.siblings(nodes))
         {
-            siblings[site.index] = Node::Values(vec![(self.count - self.gone.len()) as i64]);
+            siblings[site.index] = Node::Values(smallvec![(self.count - self.gone.len()) as i64]);
             self.cut_block(block, siblings, site.index + 1);
         }
     }
@@ -40,9 +42,9 @@ impl Cut<'_> {
     }
 
     /// A list of `n-1`, such as parents, lines up with the *end* of a list of `n`.
-    fn delete<T>(&self, items: &mut Vec<T>) {
-        let start = self.gone.start.saturating_sub(self.count.saturating_sub(items.len()));
-        drain(items, &(start..start + self.gone.len()));
+    fn gone_from(&self, len: usize) -> Range<usize> {
+        let start = self.gone.start.saturating_sub(self.count.saturating_sub(len));
+        within(len, &(start..start + self.gone.len()))
     }
 
     fn cut_block(&self, block: &[Item], nodes: &mut [Node], from: usize) {
@@ -55,7 +57,7 @@ impl Cut<'_> {
                             values[self.gone.start - 1] =
                                 values[self.gone.start - 1].saturating_add(values[self.gone.start]);
                         }
-                        self.delete(values);
+                        values.drain(self.gone_from(values.len()));
                     }
                     if self.remap
                         && !self.spec.is_count(run)
@@ -75,7 +77,7 @@ impl Cut<'_> {
                         Kind::Graph { edges: count, .. } | Kind::Repeat { count, .. }
                             if self.counts(count) =>
                         {
-                            self.delete(rows)
+                            rows.drain(self.gone_from(rows.len()));
                         }
                         _ => {}
                     }
@@ -90,7 +92,7 @@ impl Cut<'_> {
                         let left = rows.len() as i64;
                         let declares = |item: &Item| matches!(&item.kind, Kind::Values(run) if run.name == *edges);
                         if let Some(at) = block.iter().position(declares) {
-                            nodes[at] = Node::Values(vec![left]);
+                            nodes[at] = Node::Values(smallvec![left]);
                         }
                     }
                 }

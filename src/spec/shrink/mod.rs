@@ -124,7 +124,7 @@ impl Shrinker<'_, '_> {
             Some(Kind::Values(values)) if spec.names[values.name].form == Form::Text => {
                 stretches(self.values(site).len(), |gone| {
                     self.attempt(Goal::Lighter, |nodes| {
-                        site.edit(nodes, |text| cut::drain(text, &gone))
+                        site.edit(nodes, |text| drop(text.drain(cut::within(text.len(), &gone))))
                     })
                 })
             }

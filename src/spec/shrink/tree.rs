@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::spec::ast::{GraphKind, Item, Kind, Spec, Values};
-use crate::spec::instance::Node;
+use crate::spec::instance::{Node, Run};
 
 /// One node: the item and the row to take at each level, then its own item.
 pub(super) struct Site {
@@ -36,7 +36,7 @@ pub(super) fn sites(spec: &Spec, nodes: &[Node], wanted: usize) -> Vec<Site> {
 pub(super) fn for_each_run(
     block: &[Item],
     nodes: &mut [Node],
-    visit: &mut impl FnMut(&Values, &mut Vec<i64>),
+    visit: &mut impl FnMut(&Values, &mut Run),
 ) {
     for (item, node) in block.iter().zip(nodes) {
         match (&item.kind, node) {
@@ -82,7 +82,7 @@ impl Site {
         })
     }
 
-    pub(super) fn edit(&self, nodes: &mut [Node], edit: impl FnOnce(&mut Vec<i64>)) {
+    pub(super) fn edit(&self, nodes: &mut [Node], edit: impl FnOnce(&mut Run)) {
         if let Some(Node::Values(values)) =
             self.siblings(nodes).and_then(|nodes| nodes.get_mut(self.index))
         {
