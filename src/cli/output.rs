@@ -142,6 +142,7 @@ pub(super) fn counterexample_json<I, O>(
         "expected": found.expected().map(answer),
         "actual": found.actual().map_or_else(|| found.fault.printed.clone(), answer),
         "detail": found.fault.detail,
+        "shrink_timed_out": found.is_half_shrunk,
         "saved": found.saved.as_ref().and_then(|saved| saved.as_ref().ok()).map(|path| path.to_string_lossy()),
     })
 }

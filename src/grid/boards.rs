@@ -117,6 +117,11 @@ impl Boards {
             let (row, column) = (draw.edgy(0..=shape.0 - 1), draw.edgy(0..=shape.1 - 1));
             board.paint(row, column, draw.pick(&letters[..letters.len().min(used + 1)]));
         }
+        // A solver may skip a line that it has seen before, though its neighbours differ.
+        if draw.one_in(8) {
+            let (from, to) = (draw.below(shape.0), draw.below(shape.0));
+            board.cells_mut().copy_within(from * shape.1..(from + 1) * shape.1, to * shape.1);
+        }
         if shape.0 == shape.1 && draw.one_in(4) {
             board = board.transposed();
         }

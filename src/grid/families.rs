@@ -8,6 +8,9 @@ use crate::{Draw, Family};
 /// Widths on each side of a vector, a word, a double word and a byte counter.
 const WORD_SIDES: [usize; 4] = [32, 64, 128, 256];
 
+/// Past where numbers sort differently as text, and still quick for the plainest solution.
+const TWO_DIGIT_SIDE: usize = 12;
+
 #[derive(Clone, Copy)]
 enum Length {
     /// The whole line, less this many cells.
@@ -54,6 +57,10 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
         add("lowest answers", most.min(4), 16, lowest);
         add("extremes and edges", most.min(5), 20, square);
         // Out of turn, since a slow program may never get to the rest.
+        add("two-digit sides", most.min(5), 20, |rules, _, index, draw| {
+            let side = TWO_DIGIT_SIDE.min(*rules.sides.end());
+            edge_case(rules, (side, side), index, draw)
+        });
         add("the judge's largest boards", most.min(5), 1, |rules, _, index, draw| {
             let side = rules.judge_side.min(*rules.sides.end());
             edge_case(rules, (side, side), index, draw)
@@ -157,11 +164,15 @@ fn edge_case(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) ->
     planted(rules, shape, Segment { vertical, line, start, length }, draw)
 }
 
-/// One feature alone on a board with the lowest answer, so that it decides the answer.
+/// One feature on a board with the lowest answer, so that it decides the answer.
 fn planted(rules: &Boards, shape: Shape, place: Segment, draw: &mut Draw<'_>) -> Case {
     let mut letters = rules.shuffled_alphabet(draw);
     letters.truncate(4);
     let mut board = fills::diagonals(shape, &letters[letters.len() - 3..]);
+    // Where boards are few, each also tests whether a near rival makes the solver stop looking.
+    if rules.has_fixed_size() && rules.longest_length == 1 && place.length > 8 {
+        rules.motif.plant(draw, &mut board, place.rival(shape.0), &letters, false);
+    }
     rules.motif.plant(draw, &mut board, place, &letters, false);
     Case::with_length(board, place.length.min(rules.longest_length))
 }
@@ -171,12 +182,14 @@ fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> C
     let board = match index {
         0 => fills::diagonals(shape, &letters[..3]),
         1 => fills::noise(draw, shape, &letters[..3]),
-        // The highest answers. One odd corner keeps the board legal where a swap must exist.
-        2 => fills::periodic(shape, &letters[..1], (0, 1), (0, 1)),
-        3 => {
-            Board::from_fn(shape.0, shape.1, |row, column| letters[usize::from(row + column == 0)])
-        }
-        4 => fills::periodic(shape, &letters[..3], (1, 1), (1, 2)),
+        // The highest answer. One odd corner keeps the board legal where a swap must exist.
+        2 => Board::from_fn(shape.0, shape.1, |row, column| {
+            letters[usize::from(rules.square && row + column == 0)]
+        }),
+        3 => fills::periodic(shape, &letters[..3], (1, 1), (1, 2)),
+        4 => Board::from_fn(shape.0, shape.1, |row, column| {
+            letters[usize::from(!rules.square && row + column == 0)]
+        }),
         5 => fills::periodic(shape, &letters[..3], (1, 2), (1, 1)),
         6 => fills::diagonals(shape, &letters[..2]),
         7 => fills::periodic(shape, &letters[..3], (1, 1), (0, 1)),

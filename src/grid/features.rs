@@ -45,6 +45,14 @@ impl Segment {
         Segment { vertical, line: draw.edgy(0..=count - 1), start, length }
     }
 
+    /// One cell shorter and in the other direction, as far from this as a square board allows.
+    pub(super) fn rival(self, side: usize) -> Segment {
+        let length = self.length - 1;
+        let line = if self.start == 0 { side - 1 } else { 0 };
+        let start = if self.line < side / 2 { side - length } else { 0 };
+        Segment { vertical: !self.vertical, line, start, length }
+    }
+
     /// Paints the cell `along` the segment and `aside` from it, if it is on the board.
     fn paint(&self, board: &mut Board, along: isize, aside: isize, letter: u8) {
         let (line, at) =
@@ -121,27 +129,36 @@ impl Motif {
 
 /// Replaces part of `board` with a chain reaction of up to `depth` rounds.
 ///
-/// It is built backwards: each new square is pushed in between the two rows of the one before, in
-/// one or both of its columns, so that one forms only when the new one has vanished.
+/// It is built backwards: each new square is pushed in between the two rows of the one before, or
+/// under just one of its columns, so that one forms only when the new one has vanished.
 pub(crate) fn cascade(draw: &mut Draw<'_>, board: &mut Board, letters: &[u8], depth: usize) {
     let (height, width) = (board.height(), board.width());
     if height < 2 || width < 2 {
         return;
     }
     let mut stacks: Vec<Vec<u8>> = vec![Vec::new(); width];
-    let mut left = draw.edgy(0..=width - 2);
-    let floor = draw.pick(&[0, 0, 1, height / 2]);
-    let (mut bulk, heading) = (draw.fork(), draw.pick(&[1, -1]));
+    // Climbing a level each round soon meets the ceiling. Going under, from wall to wall, can use up
+    // the whole board, which is what benchmarks want.
+    let (goes_under, mut left, mut level) = match draw.is_full() {
+        true => (true, 0, 0),
+        false => (draw.one_in(2), draw.edgy(0..=width - 2), draw.pick(&[0, 0, 1, height / 2])),
+    };
+    let (mut bulk, mut heading) = (draw.fork(), draw.pick(&[1, -1]));
     for round in 0..depth {
-        let level = floor + round;
-        let fits = |left: &usize| {
-            *left < width - 1
-                && (*left..*left + 2).all(|it| stacks[it].len().max(level) + 2 <= height)
+        let level_at = |place: usize| {
+            let is_low = stacks[place].len().min(stacks[place + 1].len()) <= level;
+            level + usize::from(round > 0 && !(goes_under && place != left && is_low))
         };
-        let mut moves = [0, heading, -heading];
-        moves.rotate_left(bulk.below(3));
+        let fits = |&place: &usize| {
+            place < width - 1
+                && (place..place + 2).all(|it| stacks[it].len().max(level_at(place)) + 2 <= height)
+        };
+        let mut moves = [heading, -heading, 0];
+        moves.rotate_left(if goes_under { 0 } else { bulk.below(3) });
         let mut places = moves.into_iter().map(|step| left.wrapping_add_signed(step)).filter(fits);
         let Some(place) = places.next() else { break };
+        level = level_at(place);
+        heading = if place == left.wrapping_add_signed(-heading) { -heading } else { heading };
         left = place;
         for column in [left, left + 1] {
             let stack = &mut stacks[column];

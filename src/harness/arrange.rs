@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Draw;
 
 /// `length` elements in a random style: independent, from a small pool, periodic, nearly constant,
-/// in runs, sorted or mirrored. Benchmarks always get independent ones.
+/// in runs, self-similar, sorted or mirrored. Benchmarks always get independent ones.
 pub(crate) fn arranged<T: Clone + PartialOrd>(
     draw: &mut Draw<'_>,
     length: usize,
@@ -13,7 +13,7 @@ pub(crate) fn arranged<T: Clone + PartialOrd>(
 ) -> Option<Vec<T>> {
     let (style, order) = match draw.is_full() {
         true => (0, 0),
-        false => (draw.below(12), draw.below(12)),
+        false => (draw.below(13), draw.below(12)),
     };
     let fresh = match style {
         0..=5 => length,
@@ -25,6 +25,7 @@ pub(crate) fn arranged<T: Clone + PartialOrd>(
     let mut run = 0;
     let mut items: Vec<T> = match style {
         0..=5 => pool,
+        12 => self_similar(draw, &pool, length),
         _ => (0..length)
             .map(|at| match style {
                 6 | 7 => at % pool.len(),
@@ -54,4 +55,18 @@ pub(crate) fn arranged<T: Clone + PartialOrd>(
         items.swap(draw.edgy(0..=length - 1), draw.edgy(0..=length - 1));
     }
     Some(items)
+}
+
+/// A sequence that keeps starting over, so its prefixes have borders within borders. The same choices
+/// give the same sequence, however much of it is asked for.
+pub(crate) fn self_similar<T: Clone>(draw: &mut Draw<'_>, pool: &[T], length: usize) -> Vec<T> {
+    let mut items = Vec::new();
+    while items.len() < length {
+        if !items.is_empty() && !draw.one_in(3) {
+            items.extend_from_within(..draw.between(1..=items.len()));
+        }
+        items.extend(draw.one_in(2).then(|| draw.pick(pool)));
+    }
+    items.truncate(length);
+    items
 }

@@ -1,5 +1,6 @@
 //! The one shrink loop.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -28,6 +29,8 @@ pub(crate) struct Minimizer<'a, I, O> {
     /// Whether the budget is the user's own word, never to be stretched.
     pub(crate) strict: bool,
     pub(crate) stop: &'a AtomicBool,
+    /// Set if the budget ended before the moves did.
+    pub(crate) ran_out: Cell<bool>,
 }
 
 /// The state of one attempt at shrinking.
@@ -86,6 +89,7 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
     fn improve(&mut self, best: &mut Option<Found<I, O>>) -> Result<(), OutOfTime> {
         let (problem, original) = (self.settings.problem, self.original);
         self.is_new(&original.sample);
+        self.settings.ran_out.set(true);
         if let (Some(suspects), Some(expected), Some(actual)) =
             (&problem.suspects, &original.expected, &original.actual)
         {
@@ -97,6 +101,7 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             }
         }
         self.descend(best)?;
+        self.settings.ran_out.set(false);
         self.search_again(best)
     }
 

@@ -1,11 +1,21 @@
 //! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::draw::fingerprint;
 use super::generator::Role;
 use super::source::Sample;
 use super::{Answer, Draw, Family, Input, Problem};
 
 /// Random cases between the ramp and the enumerations, so that a short budget sees every size.
 const RANDOM_BEFORE_ENUMERATING: u64 = 1000;
+
+/// A repeated input is drawn again up to this many times. A problem with few inputs must still go on.
+const REDRAWS: u8 = 12;
+/// Inputs that may be larger than this, or have been heavier, seldom repeat and are slow to compare.
+const COMPARED_SIZE: usize = 32;
+const COMPARED_WEIGHT: usize = 10_000;
 
 /// How far the plan goes after the examples, saved failures and families.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,10 +52,20 @@ impl<I> Stage<I> {
     }
 }
 
+/// What the cases so far have been, in order, so that the next can be something else.
+#[derive(Default)]
+struct History {
+    seen: HashSet<u64>,
+    /// For each case, how often it was drawn again.
+    redraws: Vec<u8>,
+    has_met_heavy_input: bool,
+}
+
 pub(crate) struct Plan<'a, I, O> {
     problem: &'a Problem<I, O>,
     seed: u64,
     pub(crate) stages: Vec<Stage<I>>,
+    history: Mutex<History>,
 }
 
 impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
@@ -55,7 +75,7 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
         given: Vec<Sample<I>>,
         extent: Extent,
     ) -> Self {
-        let mut plan = Plan { problem, seed, stages: Vec::new() };
+        let mut plan = Plan { problem, seed, stages: Vec::new(), history: Mutex::default() };
         if extent == Extent::Given {
             plan.push_listed("the given input", given);
             return plan;
@@ -113,24 +133,50 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
     pub(crate) fn case(&self, index: u64) -> Result<Option<Sample<I>>, String> {
         let stage = &self.stages[self.stage_of(index)];
         let offset = index - stage.start;
-        let inputs = &self.problem.inputs;
-        // Numbered within the stage's place in a plan without saved failures, so that saving one
-        // does not change what a seed means.
-        let saved = self.stages.get(1).map_or(0, |saved| saved.count);
-        let draw = |size| Draw::for_case(self.seed, index.wrapping_sub(saved), size);
-        let mut draw = match &stage.cases {
-            Cases::Listed(samples) => return Ok(Some(samples[offset as usize].clone())),
-            Cases::Family(family) => match family.role {
-                Role::Edge { size } => draw(size),
-                Role::Smallest | Role::Exhaustive => draw(0),
-            },
-            Cases::RandomUpTo(size) => draw(*size),
-            Cases::RandomOfAnySize => draw(0).with_random_size(inputs.largest()),
-        };
+        let redraws = if self.problem.avoids_repeats { self.redraws(index) } else { 0 };
+        let mut draw = self.choices(index, redraws);
         let sample = match &stage.cases {
+            Cases::Listed(samples) => Some(samples[offset as usize].clone()),
             Cases::Family(family) => (family.member)(offset, &mut draw),
-            _ => inputs.draw(&mut draw),
+            Cases::RandomUpTo(_) | Cases::RandomOfAnySize => self.problem.inputs.draw(&mut draw),
         };
         draw.take_failure().map_or(Ok(sample), Err)
+    }
+
+    fn choices(&self, index: u64, redraws: u8) -> Draw<'static> {
+        // Numbered as in a plan without saved failures, so that saving one does not change what a
+        // seed means.
+        let saved = self.stages.get(1).map_or(0, |saved| saved.count);
+        let number = index.wrapping_sub(saved) ^ u64::from(redraws) << 56;
+        let draw = |size| Draw::for_case(self.seed, number, size);
+        match &self.stages[self.stage_of(index)].cases {
+            Cases::Family(Family { role: Role::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
+                draw(*size)
+            }
+            Cases::Family(_) | Cases::Listed(_) => draw(0),
+            Cases::RandomOfAnySize => draw(0).with_random_size(self.problem.inputs.largest()),
+        }
+    }
+
+    /// How often case `index` must be drawn again to differ from the random cases before it. Those
+    /// are worked out first, whichever worker asks.
+    fn redraws(&self, index: u64) -> u8 {
+        let inputs = &self.problem.inputs;
+        let history = &mut *self.history.lock().unwrap_or_else(PoisonError::into_inner);
+        for case in history.redraws.len() as u64..=index {
+            let is_random = self.stages[self.stage_of(case)].is_random();
+            let is_new = |&redraws: &u8| {
+                let mut draw = self.choices(case, redraws);
+                let is_compared =
+                    is_random && draw.size() <= COMPARED_SIZE && !history.has_met_heavy_input;
+                is_compared.then(|| inputs.draw(&mut draw)).flatten().is_none_or(|sample| {
+                    history.has_met_heavy_input |= inputs.weight(&sample) > COMPARED_WEIGHT;
+                    history.seen.insert(fingerprint(inputs.print(&sample).as_bytes()))
+                })
+            };
+            let redraws = (0..REDRAWS).find(is_new).unwrap_or(0);
+            history.redraws.push(redraws);
+        }
+        history.redraws[index as usize]
     }
 }

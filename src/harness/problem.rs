@@ -39,6 +39,8 @@ pub struct Problem<I, O> {
     pub(crate) explain: Option<Box<Explanation<I>>>,
     /// First guesses at a smaller input, made from the two answers, best first.
     pub(crate) suspects: Option<Box<Suspects<I, O>>>,
+    /// Whether a run costs so much more than a draw that repeated inputs are worth weeding out.
+    pub(crate) avoids_repeats: bool,
     pub(crate) workloads: Vec<Workload<I>>,
     pub(crate) benchmark_limits: Vec<(String, usize)>,
 }
@@ -105,6 +107,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
             compare: Box::new(|_, expected, actual| verdict(expected == actual)),
             explain: None,
             suspects: None,
+            avoids_repeats: false,
             workloads: Vec::new(),
             benchmark_limits: Vec::new(),
         }

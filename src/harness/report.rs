@@ -111,6 +111,8 @@ pub struct Counterexample<I, O> {
     /// The stage of the search that found it.
     pub(crate) origin: String,
     pub(crate) case: u64,
+    /// Whether shrinking ran out of time.
+    pub(crate) is_half_shrunk: bool,
     /// Where it was saved or why it could not be, if saving was asked for.
     pub(crate) saved: Option<Result<PathBuf, String>>,
 }
@@ -134,6 +136,7 @@ impl<I: Input, O: Answer> Counterexample<I, O> {
             actual: failure.actual,
             origin: origin.to_owned(),
             case,
+            is_half_shrunk: false,
             saved,
         }
     }

@@ -233,7 +233,7 @@ impl Program {
         job: &Job<'_>,
         time: Duration,
     ) -> std::io::Result<(End, Duration)> {
-        let watch = Watch { time, memory: self.memory, stop: &self.stop };
+        let watch = Watch::new(time, self.memory, &self.stop);
         #[cfg(unix)]
         if job.mode != Mode::Confirm && self.is_warm() {
             match warm::run(&mut worker.server, &self.launch, &worker.scratch, job, &watch)? {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 /// What judges that allow deep recursion give.
 pub(super) const STACK: u64 = 256 << 20;
@@ -28,16 +29,18 @@ impl Drop for Group {
     }
 }
 
+/// What `/proc` has under this name for each thread of a process.
+fn thread_files(pid: u32, name: &str) -> impl Iterator<Item = String> {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.map(move |thread| std::fs::read_to_string(thread.path().join(name)).unwrap_or_default())
+}
+
 /// The processes below `pid`, where `/proc` tells.
 fn descendants(pid: u32) -> Vec<u32> {
     let mut family = vec![pid];
     let mut next = 0;
     while let Some(parent) = family.get(next) {
-        for thread in
-            std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten()
-        {
-            let children =
-                std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        for children in thread_files(*parent, "children") {
             family
                 .extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
         }
@@ -53,6 +56,16 @@ pub(super) fn resident_bytes(pid: u32) -> u64 {
         status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
     };
     descendants(pid).into_iter().chain([pid]).filter_map(kibibytes).sum::<u64>() << 10
+}
+
+/// The longest that any thread still at work, in `pid` or below it, has had to wait for a core.
+pub(super) fn time_queued(pid: u32) -> Duration {
+    let threads = |pid| thread_files(pid, "status").zip(thread_files(pid, "schedstat"));
+    let nanoseconds = |(status, times): (String, String)| {
+        times.split(' ').nth(1).filter(|_| status.contains("State:\tR"))?.parse().ok()
+    };
+    let waits = descendants(pid).into_iter().chain([pid]).flat_map(threads).filter_map(nanoseconds);
+    Duration::from_nanos(waits.max().unwrap_or(0))
 }
 
 /// Makes orphans of the programs under test our children, so that [`kill_strays`] finds them.

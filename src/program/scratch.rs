@@ -30,7 +30,7 @@ pub(super) struct Scratch {
     work: PathBuf,
     /// What we put there. Anything else is the program's, and goes after each case.
     ours: HashSet<PathBuf>,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Scratch {
@@ -65,7 +65,7 @@ impl Scratch {
         }
         let (stdin, stdout, stderr) =
             (open("stdin", false)?, open("stdout", true)?, open("stderr", true)?);
-        Ok(Scratch { stdin, stdout, stderr, tree, work, ours, _folder: folder })
+        Ok(Scratch { stdin, stdout, stderr, tree, work, ours, folder })
     }
 
     pub(super) fn command(
@@ -82,6 +82,17 @@ impl Scratch {
             .stdout(self.stdout.try_clone()?)
             .stderr(self.stderr.try_clone()?);
         Ok(command)
+    }
+
+    /// A way from the working folder to `library` with no space in it, which the loader would split at.
+    #[cfg(unix)]
+    pub(super) fn link_to(&self, library: &Path) -> io::Result<PathBuf> {
+        let link = self.folder.path().join("library");
+        if !link.is_symlink() {
+            std::os::unix::fs::symlink(library, link)?;
+        }
+        let climb = self.work.ancestors().take_while(|it| *it != self.folder.path()).map(|_| "..");
+        Ok(climb.chain(["library"]).collect())
     }
 
     /// Lays out a case. A warm runner shares these very files, and their offsets.

@@ -20,6 +20,8 @@ use super::scratch::Scratch;
 use super::watch::{End, TICK, Watch};
 
 const START_TIME: Duration = Duration::from_secs(10);
+const PRELOAD: &str =
+    if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
 /// Set in a status by a server that cannot promise fresh state again.
 const RETIRING: u32 = 1 << 16;
 
@@ -86,11 +88,14 @@ impl Server {
         let theirs = [their_requests.as_raw_fd(), their_replies.as_raw_fd()];
         let mut command = scratch.command(words, job.arguments, launch)?;
         command.env("TWINCHECK_PIPES", format!("{} {}", theirs[0], theirs[1]));
+        if let Some(library) = &launch.preload {
+            command.env(PRELOAD, scratch.link_to(library)?);
+        }
         unix::pass_descriptors(&mut command, theirs);
         let mut server = Server { group: Group::spawn(&mut command)?, requests, replies };
         drop((their_requests, their_replies));
 
-        let starting = Watch { time: START_TIME, ..*watch };
+        let starting = watch.with_time(START_TIME);
         let ready = matches!(server.reply(Instant::now(), scratch, &starting), Reply::Number(0));
         Ok(ready.then_some(server))
     }

@@ -1,16 +1,20 @@
 //! Keeps a running program within its limits.
 
+use std::cell::Cell;
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::process::{Group, resident_bytes};
+use super::process::{Group, resident_bytes, time_queued};
 use super::scratch::Scratch;
 
 /// How often a long run is measured. Short ones end before the first look.
 pub(super) const TICK: Duration = Duration::from_millis(10);
+
+/// However busy the machine, a run ends after this many times its limit.
+const MOST_STRETCH: u32 = 4;
 
 pub(super) enum End {
     Exited(ExitStatus),
@@ -20,13 +24,25 @@ pub(super) enum End {
     Interrupted,
 }
 
+/// The limits of one run.
 pub(super) struct Watch<'a> {
-    pub(super) time: Duration,
-    pub(super) memory: u64,
-    pub(super) stop: &'a AtomicBool,
+    time: Duration,
+    memory: u64,
+    stop: &'a AtomicBool,
+    /// How long the run is known to have waited for a core.
+    queued: Cell<Duration>,
 }
 
-impl Watch<'_> {
+impl<'a> Watch<'a> {
+    pub(super) fn new(time: Duration, memory: u64, stop: &'a AtomicBool) -> Self {
+        Watch { time, memory, stop, queued: Cell::default() }
+    }
+
+    #[cfg(unix)]
+    pub(super) fn with_time(&self, time: Duration) -> Self {
+        Watch::new(time, self.memory, self.stop)
+    }
+
     /// Why the process must be ended now, if it must.
     pub(super) fn verdict(&self, pid: u32, elapsed: Duration, scratch: &Scratch) -> Option<End> {
         if self.stop.load(Ordering::Relaxed) {
@@ -34,9 +50,17 @@ impl Watch<'_> {
         } else if elapsed >= TICK && resident_bytes(pid) > self.memory {
             Some(End::OutOfMemory)
         } else {
-            (elapsed > self.time || elapsed >= TICK && scratch.has_overflowed())
+            (self.is_late(pid, elapsed) || elapsed >= TICK && scratch.has_overflowed())
                 .then_some(End::OutOfTime)
         }
+    }
+
+    /// Time spent waiting for a core is the machine's, and is not held against the program.
+    fn is_late(&self, pid: u32, elapsed: Duration) -> bool {
+        if elapsed > self.time / 2 {
+            self.queued.set(self.queued.get().max(time_queued(pid)));
+        }
+        elapsed.saturating_sub(self.queued.get()).max(elapsed / MOST_STRETCH) > self.time
     }
 
     pub(super) fn run_cold(
@@ -55,5 +79,42 @@ impl Watch<'_> {
             // Polling works on every system, and pauses in proportion add a tenth at most.
             thread::sleep((elapsed / 10).clamp(Duration::from_micros(50), TICK));
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_for_a_core_does_not_count_but_sleeping_does() {
+        let (stop, second) = (AtomicBool::new(false), Duration::from_secs(1));
+        let sleeper = Group::spawn(Command::new("sleep").arg("60")).unwrap();
+        let watch = Watch::new(100 * second, 0, &stop);
+        assert!(watch.is_late(sleeper.0.id(), 150 * second));
+        watch.queued.set(1000 * second);
+        assert!(!watch.is_late(sleeper.0.id(), 150 * second));
+        assert!(watch.is_late(sleeper.0.id(), 401 * second));
+    }
+
+    #[test]
+    fn more_threads_than_cores_are_seen_to_wait() {
+        let done = AtomicBool::new(false);
+        let has_waited = thread::scope(|scope| {
+            for _ in 0..2 * thread::available_parallelism().unwrap().get() {
+                scope.spawn(|| {
+                    while !done.load(Ordering::Relaxed) {
+                        std::hint::spin_loop()
+                    }
+                });
+            }
+            let has_waited = (0..500).any(|_| {
+                thread::sleep(TICK);
+                time_queued(std::process::id()) > Duration::ZERO
+            });
+            done.store(true, Ordering::Relaxed);
+            has_waited
+        });
+        assert_eq!(has_waited, std::path::Path::new("/proc/self/schedstat").exists());
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Spec {
     pub(super) body: Block,
     /// The greatest length or count that it allows.
     pub(super) largest: usize,
+    pub(super) has_graph: bool,
 }
 
 /// What a name stands for, and what the rest of the spec does with it.
@@ -83,6 +84,8 @@ pub(super) enum Domain {
         distinct: bool,
     },
     Permutation,
+    /// For each vertex from 2 on, an earlier one.
+    Parents,
     /// Code points, in the order written.
     Characters(Vec<i64>),
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::random::Random;
+use super::random::{Random, Wish};
 use super::walk::{Misfit, Trouble, walk};
 use super::{Instance, MOST_VALUES, Spec, SpecError, read, shrink};
 use crate::harness::Scale;
@@ -59,7 +59,7 @@ impl Inputs {
             spent += budget;
             let drawn = self.generate(
                 &mut Draw::seeded(trial as u64, size),
-                extreme.map(|it| it.1),
+                Wish { scale: extreme.map(|it| it.1), ..Wish::default() },
                 &mut budget,
             );
             spent -= budget;
@@ -106,7 +106,7 @@ impl Inputs {
     fn generate(
         &self,
         draw: &mut Draw<'_>,
-        scale: Option<Scale>,
+        wish: Wish,
         budget: &mut usize,
     ) -> Result<Instance, Box<Misfit>> {
         let (mut attempt, mut size) = (0, draw.size());
@@ -114,8 +114,9 @@ impl Inputs {
         loop {
             let few_rows =
                 self.spec.names.iter().any(|name| name.ration.is_some()) && draw.one_in(2);
-            let mut random =
-                Random::new(draw, size, self.max_size, scale.filter(|_| attempt < 2), few_rows);
+            let wish = if attempt < 2 { wish } else { Wish::default() };
+            let wish = Wish { few_rows, rich_numbers: self.spec.largest == 1, ..wish };
+            let mut random = Random::new(draw, size, self.max_size, wish);
             let misfit = match walk(&self.spec, &mut random, &[], budget) {
                 Ok(nodes) => return Ok(Instance::new(&self.spec, nodes)),
                 Err(misfit) => misfit,
@@ -142,7 +143,7 @@ impl Inputs {
     /// An input with every length and count at its most, for timing.
     pub(crate) fn largest_input(&self, seed: u64) -> Result<Instance, String> {
         let mut draw = Draw::seeded(seed, self.max_size).at_full_size();
-        self.generate(&mut draw, Some(Scale::Uniform), &mut { MOST_VALUES })
+        self.generate(&mut draw, Wish::at(Scale::Uniform), &mut { MOST_VALUES })
             .map_err(|misfit| self.render(&misfit.error))
     }
 
@@ -157,9 +158,9 @@ impl Inputs {
         })
     }
 
-    fn draw_at(&self, draw: &mut Draw<'_>, scale: Option<Scale>) -> Option<Instance> {
+    fn draw_at(&self, draw: &mut Draw<'_>, wish: Wish) -> Option<Instance> {
         let budget = &mut self.budget(draw.size());
-        self.generate(draw, scale, budget)
+        self.generate(draw, wish, budget)
             .inspect_err(|misfit| {
                 if misfit.trouble == Trouble::Overflow {
                     draw.fail(self.render(&misfit.error));
@@ -173,7 +174,7 @@ impl Generator for Inputs {
     type Input = Instance;
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
-        self.draw_at(draw, None)
+        self.draw_at(draw, Wish::default())
     }
 
     fn shrink(
@@ -186,17 +187,19 @@ impl Generator for Inputs {
 
     /// At a few sizes: every length at its most, with values at each extreme.
     fn families(&self) -> Vec<Family<Instance>> {
-        const SCALES: [Scale; 4] = [Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform];
+        let mut wishes =
+            [Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform].map(Wish::at).to_vec();
+        wishes.extend(self.spec.has_graph.then_some(Wish { paths: true, ..Wish::at(Scale::High) }));
         let sizes = [1, 2, 3, 16, 256, 4096].into_iter().filter(|&size| size < self.largest());
         let extremes = |size| {
-            let inputs = self.clone();
+            let (inputs, wishes) = (self.clone(), wishes.clone());
             Family::edge(
                 "extreme lengths and values",
                 size,
-                SCALES.len() as u64,
+                wishes.len() as u64,
                 move |index, draw| {
                     let mut full = draw.fork().at_full_size();
-                    let input = inputs.draw_at(&mut full, Some(SCALES[index as usize]));
+                    let input = inputs.draw_at(&mut full, wishes[index as usize]);
                     full.take_failure().into_iter().for_each(|message| draw.fail(message));
                     input
                 },
@@ -206,7 +209,7 @@ impl Generator for Inputs {
         let steps = (18..WORD_SIZE.min(self.largest())).step_by(2).map(|size| {
             let inputs = self.clone();
             Family::edge("growing lengths", size, 1, move |_, draw| {
-                inputs.draw_at(&mut draw.fork().at_full_size(), Some(Scale::Within(10)))
+                inputs.draw_at(&mut draw.fork().at_full_size(), Wish::at(Scale::Within(10)))
             })
         });
         sizes.chain([self.largest()]).map(extremes).chain(steps).collect()
@@ -237,7 +240,7 @@ pub(super) fn assert_round_trip(spec: Spec) {
     let is_plain =
         inputs.spec.body.iter().all(|item| !matches!(item.kind, super::ast::Kind::Repeat { .. }));
     for seed in 0..3 {
-        if let Ok(input) = inputs.generate(&mut Draw::seeded(seed, 3), None, &mut 1000) {
+        if let Ok(input) = inputs.generate(&mut Draw::seeded(seed, 3), Wish::default(), &mut 1000) {
             assert_eq!(super::mend::mend(&inputs.spec, &input.nodes).as_ref(), Some(&input));
             let read = read::read(&inputs.spec, &input.text);
             assert!(

@@ -40,6 +40,11 @@ pub(super) fn conform(ask: &Ask<'_>, values: &mut [i64]) {
     let (low, high) = ask.range.clone().into_inner();
     let (sorted, distinct) = match ask.domain {
         Domain::Characters(_) => return,
+        Domain::Parents => {
+            return (1..)
+                .zip(values)
+                .for_each(|(latest, parent)| *parent = (*parent).clamp(1, latest));
+        }
         Domain::Permutation => (false, true),
         Domain::Numbers { sorted, distinct, .. } => (*sorted, *distinct),
     };

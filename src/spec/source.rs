@@ -16,6 +16,8 @@ pub(super) struct Ask<'a> {
     pub(super) range: RangeInclusive<i64>,
     /// For a generator: the part of `range` that later conditions and graphs leave room for.
     pub(super) advised: RangeInclusive<i64>,
+    /// If the item counts the edges of a graph, the vertices of that graph.
+    pub(super) vertices: Option<usize>,
     /// How many times the enclosing repeats run in all.
     pub(super) rows: usize,
     /// How many earlier values for this item have broken a condition.
@@ -41,6 +43,15 @@ impl Ask<'_> {
                     .and_then(|&code| char::from_u32(code as u32));
                 return stray.map_or(Ok(()), |stray| {
                     Err(format!("`{name}` holds {stray:?}, which is not in its class"))
+                });
+            }
+            Domain::Parents => {
+                let late = (2..).zip(values).find(|&(child, parent)| !(1..child).contains(parent));
+                return late.map_or(Ok(()), |(child, parent)| {
+                    Err(format!(
+                        "`{name}` gives vertex {child} the parent {parent}, which is outside 1..{}",
+                        child - 1
+                    ))
                 });
             }
             Domain::Permutation => (false, true),

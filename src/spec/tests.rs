@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::{Draw, Generator, Problem, Search};
 
-const SPECS: [&str; 20] = [
+const SPECS: [&str; 23] = [
     "n:1..2e5; a[n]:-1e9..1e9",
     "n,m:1..1e5; a[n]:1..1e9; b[m]:1..1e9",
     "n:1..1e5; a[n]:1..1e9 sorted distinct",
@@ -26,6 +26,9 @@ const SPECS: [&str; 20] = [
     "a,b:-9223372036854775808..2^63-1; n:1..9; c[n]:a..max(a,b)",
     "n:1..1e5; a[n]:1..10 distinct",
     "t:1..9; t*{ n:100..1e3 where n>=300; tree(n); s:[가-힣]{2} }",
+    "n:1..2e5; p:parents(n); c[n]:0..1",
+    "s:[()\\[\\]{}]{1..2e5}",
+    "x,y:-1e18..1e18 where abs(x-y)>=2",
 ];
 
 fn inputs(spec: &str) -> Inputs {
@@ -78,6 +81,72 @@ fn shrinking_reaches_the_fewest_tokens() {
     };
     assert_eq!(shrunk(SPECS[7], has_hub).lines().count(), 6);
     assert_eq!(shrunk(SPECS[8], |it| it[1] > it[0] + 1).lines().next(), Some("4 6"));
+}
+
+#[test]
+fn a_parent_array_shrinks_as_a_tree_does() {
+    let is_deep = |it: &[i64]| {
+        let depth = |from| {
+            std::iter::successors(Some(from), |&at| (at > 1).then(|| it[at as usize - 1])).count()
+        };
+        (1..=it[0]).any(|vertex| depth(vertex) >= 5)
+    };
+    assert_eq!(shrunk("n:1..2e5; p:parents(n)", is_deep), "5\n1 2 3 4\n");
+}
+
+#[test]
+fn amounts_that_only_matter_together_shrink_together() {
+    let is_in_ratio = |it: &[i64]| it[0] > 1 && it[0] == 7 * it[1];
+    let inputs = inputs("a:1..1e9 b:1..a");
+    let mut input = inputs.parse_input("7000000 1000000", "it").unwrap();
+    inputs.shrink(&mut input, &mut |it| Ok(is_in_ratio(&numbers(it)))).unwrap();
+    assert_eq!(input.text, "7 1\n");
+}
+
+/// Each takes a structure that independent values all but never have.
+#[test]
+fn structured_inputs_come_within_a_slow_programs_cases() {
+    let balanced = |text: &str| {
+        let reduce = |text: String, _| text.replace("()", "").replace("[]", "").replace("{}", "");
+        text.len() > 10
+            && text.contains("([")
+            && (0..text.len()).fold(text.to_owned(), reduce) == "\n"
+    };
+    let overlapping = |text: &str| {
+        let (text, pattern) = text.trim().split_once('\n').unwrap();
+        let starts: Vec<_> =
+            (0..text.len()).filter(|&at| text[at..].starts_with(pattern)).collect();
+        starts.windows(2).any(|pair| (4..pattern.len()).contains(&(pair[1] - pair[0])))
+    };
+    let open_maze = |text: &str| {
+        let (rows, walls) = (text.lines().skip(1), text.matches('#').count());
+        text.len() > 99
+            && (text.len() / 6..text.len() / 3).contains(&walls)
+            && rows.clone().collect::<std::collections::HashSet<_>>().len() == rows.count()
+    };
+    let heavy_path = |text: &str| {
+        let edges = text
+            .lines()
+            .skip(1)
+            .map(|line| line.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<i64>>());
+        edges.clone().count() > 10
+            && edges.into_iter().all(|edge| (edge[0] - edge[1]).abs() == 1 && edge[2] > 800_000_000)
+    };
+    let wanted: [(&str, fn(&str) -> bool); 4] = [
+        (SPECS[21], balanced),
+        (SPECS[3], overlapping),
+        ("h,w:1..99; h*{ g:[.#]{w} }", open_maze),
+        (SPECS[8], heavy_path),
+    ];
+    for (spec, is_wanted) in wanted {
+        let problem = Problem::new("spec", Inputs::new(spec, "spec", Some(40)).unwrap(), |_| false)
+            .solver("wanted", move |input| is_wanted(&input.text));
+        for seed in 0..5 {
+            let report =
+                Search::new().seed(seed).cases(1000).shrink_time(Default::default()).run(&problem);
+            assert_eq!(report.counterexamples().len(), 1, "{spec}, seed {seed}");
+        }
+    }
 }
 
 #[test]
@@ -137,6 +206,13 @@ fn a_bad_spec_gets_its_cause_and_a_mend() {
         ("", "expected an item"),
         ("1<=n<=100", "as `n:1..100`"),
         ("s:[^a]{3}", "cannot be negated"),
+        ("s:[()[]{}]{9}", "write `]` as `\\]`"),
+        ("s:[a-z]+", "lengths are `{n}`"),
+        ("s:\"YES\"", "a choice of words"),
+        ("x:0..1<<30", "as `2^30`"),
+        ("n:1..9; a[2n]:1..9", "write `2*n`"),
+        ("x,y:0..5 where x!=0 or y!=0", "there is no `or`"),
+        ("n:2..9; p[n-1]:1..i", "`p:parents(n)`"),
         (&deep, "deeper than the limit"),
         (&brackets, "deeper than the limit"),
     ] {
@@ -155,6 +231,7 @@ fn a_sample_that_does_not_fit_says_where() {
         (SPECS[0], "3\n1 2000000000 3\n", "line 2, column 3: `a` holds 2000000000"),
         (SPECS[0], "1\n1\n7\n", "line 3, column 1: the spec ends here"),
         (SPECS[6], "2\n1 1\n", "holds 1 twice"),
+        (SPECS[20], "3\n2 1\n0 0 0\n", "gives vertex 2 the parent 2"),
         (SPECS[7], "4\n1 2\n2 3\n3 1\n", "not connected"),
         (SPECS[12], "3 3\n1 2 1\n2 1 1\n1 2 1\n", "line 4, column 3: 1 and 2 are already joined"),
         (SPECS[7], "4\n1 2\n2 1\n3 4\n", "line 3, column 3: 2 and 1 are already joined"),

@@ -269,10 +269,25 @@ impl<S: Source> Walk<'_, S> {
             Domain::Characters(_) => least..=*lengths.end() as i64,
             _ => 1..=least.max(1),
         };
-        let advised = self.advise(name, &range, if name.form == Form::Text { 1 } else { least });
+        let vertices = name
+            .edges_of
+            .as_ref()
+            .and_then(|(vertices, _)| usize::try_from(self.names.value(vertices).ok()?).ok());
+        let advised =
+            self.advise(name, vertices, &range, if name.form == Form::Text { 1 } else { least });
         let is_count = self.spec.is_count(values);
-        let ask =
-            Ask { name, is_count, domain, lengths, range, advised, rows: self.rows, attempt, old };
+        let ask = Ask {
+            name,
+            is_count,
+            domain,
+            lengths,
+            range,
+            advised,
+            vertices,
+            rows: self.rows,
+            attempt,
+            old,
+        };
         let found = self.source.values(&ask).and_then(|found| ask.check(&found).map(|()| found));
         let found = found.map_err(|message| self.broken(span, message))?;
         self.spend(found.len(), span)?;
@@ -281,11 +296,15 @@ impl<S: Source> Walk<'_, S> {
     }
 
     /// Narrows a range to what a graph can hold, and to a fair share of a limited sum.
-    fn advise(&self, name: &Name, range: &RangeInclusive<i64>, length: i64) -> RangeInclusive<i64> {
+    fn advise(
+        &self,
+        name: &Name,
+        vertices: Option<usize>,
+        range: &RangeInclusive<i64>,
+        length: i64,
+    ) -> RangeInclusive<i64> {
         let (mut low, mut high) = (i128::from(*range.start()), i128::from(*range.end()));
-        if let Some((vertices, kind)) = &name.edges_of
-            && let Ok(Ok(vertices)) = self.names.value(vertices).map(usize::try_from)
-        {
+        if let (Some((_, kind)), Some(vertices)) = (&name.edges_of, vertices) {
             let (least, most) = kind.edge_counts(vertices).into_inner();
             (low, high) = (low.max(least as i128), high.min(most as i128));
         }

@@ -84,6 +84,28 @@ fn a_bug_that_needs_an_earlier_board_is_said_to() {
 }
 
 #[test]
+fn a_failure_that_is_no_one_boards_is_not_blamed_on_one() {
+    let right = fs::read_to_string(example("solutions/palindrome-count/right.py")).unwrap();
+    let slow =
+        "import builtins, time\ndef print(*a): time.sleep(0.1); builtins.print(*a, flush=True)";
+    for (source, verdict, hint) in [
+        (format!("{slow}\n{right}"), "timeout", "the time may just add up"),
+        (format!("{right}\nexit(3)"), "crash", "All ten answers are right"),
+    ] {
+        if can_run("a.py") {
+            let run = Desk::new()
+                .write("a.py", source)
+                .check("a.py", "--problem swea-1215 --timeout 0.5 --shrink-time 0.6");
+            let found = &run.expect(verdict)["counterexample"];
+            assert!(
+                found["board"].is_null() && found["hint"].as_str().unwrap().contains(hint),
+                "{found}"
+            );
+        }
+    }
+}
+
+#[test]
 fn missing_prefixes_are_named() {
     if can_run("a.py") {
         let desk = Desk::new();

@@ -61,6 +61,10 @@ impl Desk {
         let mut command = Command::new(executable);
         command.args(arguments).current_dir(self.0.path());
         command.env("TWINCHECK_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("builds"));
+        // The system's Python starts several times faster than one behind a version manager.
+        if cfg!(target_os = "linux") {
+            command.env("PATH", format!("/usr/bin:{}", env::var("PATH").unwrap()));
+        }
         command
     }
 

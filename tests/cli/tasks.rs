@@ -103,7 +103,7 @@ fn a_generators_cases_are_validated_and_shrunk() {
     let Some(desk) = desk() else { return };
     desk.write("gen.py", "import random, sys\nrandom.seed(sys.argv[1])\nprint(30)\nprint(*random.choices(range(-9, 9), k=30))");
     let report = desk
-        .check("abs.py", "--reference sum.py --input @spec --generator gen.py")
+        .check("abs.py", "--reference sum.py --input @spec --generator gen.py --shrink-time 2s")
         .expect("wrong-answer");
     assert_eq!(report["counterexample"]["input"], "1\n-1\n");
 
@@ -125,7 +125,7 @@ fn tolerance_and_checkers_replace_token_comparison() {
     let Some(desk) = desk() else { return };
     let near = "print(2 * int(input()) + 1e-7)";
     desk.check_doubling("a.py", near, "--tolerance 1e-6").expect("agree");
-    desk.check_doubling("a.py", near, "--tolerance 1e-9").expect("wrong-answer");
+    desk.check_doubling("a.py", near, "--tolerance 1e-9 --shrink-time 1ms").expect("wrong-answer");
     for (checker, verdict) in [
         ("pass", "agree"),
         ("exit(3)", "error"),
@@ -161,6 +161,32 @@ fn a_helper_that_cannot_be_trusted_gives_no_verdict() {
             desk.check(program, &format!("{flags} --input @spec --cases 2")).expect("error");
         assert!(report["message"].as_str().unwrap().contains(cause), "{report}");
     }
+}
+
+#[test]
+fn no_run_is_spent_on_a_repeat_while_new_inputs_are_easy_to_find() {
+    let Some(desk) = desk() else { return };
+    let cases = |jobs| {
+        let log = desk.path(&format!("seen{jobs}"));
+        desk.write(
+            "log.py",
+            format!("line = input()\nopen({log:?}, 'a').write(line + '\\n')\nprint(0)"),
+        );
+        desk.write("zero.py", "print(0)").write("word", "s:[abc]{1..4}");
+        desk.check(
+            "log.py",
+            &format!("--reference zero.py --input @word --cases 60 --jobs {jobs}"),
+        )
+        .expect("agree");
+        let mut seen: Vec<String> =
+            fs::read_to_string(log).unwrap().lines().map(str::to_owned).collect();
+        seen.sort();
+        seen
+    };
+    let mut seen = cases(1);
+    assert_eq!(seen, cases(3));
+    seen.dedup();
+    assert!(seen.len() >= 45, "{seen:?}");
 }
 
 #[test]

@@ -44,6 +44,32 @@ fn c_and_cpp() {
 }
 
 #[test]
+fn the_program_is_built_as_its_author_would_build_it() {
+    if can_run("a.c") && cfg!(target_os = "linux") {
+        let desk = Desk::new();
+        let source = "#include <stdio.h>\nextern char __executable_start;\nint a[9];\nint main() { printf(\"%ld\", (char *)a - &__executable_start); }";
+        let mut own_build = std::process::Command::new("cc");
+        own_build
+            .args(["-O2", "-pthread", "a.c", "-o", "own"])
+            .current_dir(desk.write("a.c", source).path(""));
+        assert!(own_build.status().unwrap().success());
+        let mut command = desk.command(&[
+            "check",
+            "a.c",
+            "--reference=./own",
+            "--input=n:1",
+            "--cases=2",
+            "--json",
+        ]);
+        let run = crate::support::finish(
+            command.env("TWINCHECK_CACHE_DIR", desk.path("a cache: 캐시")),
+            b"",
+        );
+        assert_eq!(run.expect("agree")["warm"], true);
+    }
+}
+
+#[test]
 fn java() {
     for body in [
         "Scanner in = new Scanner(System.in); total += in.nextInt(); in.close(); System.out.print(2 * total); System.out.close();",

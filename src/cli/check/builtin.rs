@@ -12,12 +12,12 @@ use crate::grid::Batches;
 use crate::grid::text::Format;
 use crate::harness::Mode;
 use crate::problems::{Case, Puzzle};
-use crate::program::{Job, Program, compare};
-use crate::{Counterexample, Problem};
+use crate::program::{Job, Language, Program, compare};
+use crate::{Counterexample, FailureKind, Problem};
 
-const MOST_TIMEOUT: Duration = Duration::from_secs(60);
-/// How much slower than the reference a plain Python solution may be, with room to spare.
-const PYTHON_SLOWDOWN: u32 = 2000;
+/// How much slower than the reference a plain solution may be, with room to spare.
+const COMPILED_SLOWDOWN: u32 = 500;
+const SCRIPT_SLOWDOWN: u32 = 2500;
 
 pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<Status> {
     let from = check.args.from.as_deref().map(|path| {
@@ -37,9 +37,12 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         output::note("calling `solution(m, n, board)`; only its return value counts");
     }
     let timeout = check.args.running.timeout;
+    let slowdown = match Language::of(&check.args.program) {
+        Some(Language::C | Language::Cpp | Language::Rust | Language::Java) => COMPILED_SLOWDOWN,
+        _ => SCRIPT_SLOWDOWN,
+    };
     let prepare = move |cases: &Vec<Case>| {
-        let default = (LEAST_TIMEOUT + puzzle.estimate("reference", cases) * PYTHON_SLOWDOWN)
-            .min(MOST_TIMEOUT);
+        let default = LEAST_TIMEOUT + puzzle.estimate("reference", cases) * slowdown;
         (puzzle.print(cases), timeout.unwrap_or(default))
     };
     let inputs = puzzle.judge_inputs(check.args.search.max_size);
@@ -75,6 +78,7 @@ fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, Stri
     let mut problem = Problem::new(puzzle.name, inputs.clone(), reference)
         .valid_if(|cases| puzzle.is_legal(cases));
     problem.compare = Box::new(|_, expected, actual| compare::by_tokens(expected, actual, None));
+    problem.avoids_repeats = inputs.count == 1;
     if inputs.count > 1 {
         let inputs = inputs.clone();
         problem.suspects = Some(Box::new(move |cases, expected, actual| {
@@ -105,10 +109,27 @@ fn tell(
         return Story { explanation: Some((puzzle.explain)(&cases[0])), ..Story::default() };
     }
     let expected = found.expected().map_or("", String::as_str);
-    let failing = match found.actual() {
-        Some(actual) => failing_board(cases, expected, actual),
+    let side = cases[0].board().height();
+    let no_one_board = |hint: &str| Story {
+        input: Some(format!("Ten {side}×{side} boards.\n")),
+        hint: Some(hint.to_owned()),
+        ..Story::default()
+    };
+    const ADDS_UP: &str = "No one board was found to be at fault: the time may just add up, or state may not be reset between cases.";
+    let is_timeout = found.kind() == FailureKind::Timeout;
+    if is_timeout && cases.iter().filter(|case| !inputs.is_filler(case)).count() != 1 {
+        return no_one_board(ADDS_UP);
+    }
+    let failing = match (found.actual(), cases.iter().rposition(|case| !inputs.is_filler(case))) {
+        (Some(actual), _) => failing_board(cases, expected, actual),
+        _ if compare::first_difference(expected, &found.fault.printed, None).is_none() => {
+            return no_one_board("All ten answers are right; the failure comes after them.");
+        }
+        (None, None) => {
+            return no_one_board("No one board is to blame: it fails on ten plain ones.");
+        }
         // A crash loses buffered output, but shrinking has left the guilty board last.
-        None => cases.iter().rposition(|case| !inputs.is_filler(case)).unwrap_or(0),
+        (None, Some(last)) => last,
     };
     let case = &cases[failing];
     let passes_first = || {
@@ -122,10 +143,13 @@ fn tell(
     let is_misprinted = found.actual().is_some_and(|actual| {
         compare::first_difference(expected, actual, None).is_some_and(|token| token % 2 == 0)
     });
-    let hint = (failing > 0 && !is_misprinted && passes_first()).then(|| {
+    let needs_others = failing > 0 && !is_misprinted && passes_first();
+    if needs_others && is_timeout {
+        return no_one_board(ADDS_UP);
+    }
+    let hint = needs_others.then(|| {
         format!("Board #{} is answered rightly when it comes first, so the bug needs an earlier board: look for state that is not reset between cases.", failing + 1)
     });
-    let side = case.board().height();
     let mut input = format!("Ten {side}×{side} boards; the one that fails is #{}.\n", failing + 1);
     if side <= 30 {
         let shown = (1..)

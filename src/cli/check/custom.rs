@@ -62,6 +62,8 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
     let prepare = move |input: &Instance| (input.text.clone(), time_for(input));
     problem = problem.with_solver("program", Candidate { program: Arc::clone(&program), prepare });
 
+    problem.avoids_repeats = args.generator.is_none();
+
     let (checker, tolerance) = (helper(&args.checker)?, args.tolerance);
     problem.compare = Box::new(move |input, expected, actual| match &checker {
         Some(checker) => {
@@ -89,9 +91,16 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
     });
     let hint = hint.map(str::to_owned);
     if report.tally.skipped > 0 {
-        let (sizes, bits) = (output::sizes(&report.tally), seen.bits.load(Ordering::Relaxed));
+        let [managed, offered] =
+            [&seen.bits, &seen.offered_bits].map(|it| it.load(Ordering::Relaxed));
+        let values = if managed < offered {
+            format!(", and values of up to {managed} bits")
+        } else {
+            String::new()
+        };
+        let sizes = output::sizes(&report.tally);
         output::note(&format!(
-            "some inputs were skipped as too slow for the reference; it managed sizes {sizes}, and values below 2^{bits}"
+            "some inputs were skipped as too slow for the reference; it managed sizes {sizes}{values}"
         ));
     }
     Ok(report::present(check, &report, &program, Story { hint, ..Story::default() }))
@@ -140,14 +149,16 @@ struct Reference<F> {
 #[derive(Default)]
 struct Seen {
     output: AtomicBool,
-    /// The most bits in a value.
+    /// The most bits in a value, and the same over the runs that were skipped too.
     bits: AtomicU32,
+    offered_bits: AtomicU32,
 }
 
 impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Reference<F> {
     fn run(&self, input: &Instance, mode: Mode) -> Result<String, Halt> {
         // A tight --timeout is meant for the program under test.
         let time = (self.time_for)(input).max(LEAST_TIMEOUT);
+        self.seen.offered_bits.fetch_max(input.load.bits, Ordering::Relaxed);
         let answer = self.brute.answer(&input.text, input.load, time, mode)?;
         self.seen.bits.fetch_max(input.load.bits, Ordering::Relaxed);
         self.seen.output.fetch_or(!answer.trim().is_empty(), Ordering::Relaxed);

@@ -9,6 +9,9 @@ use crate::cli::output::{self, BAD, GOOD, section};
 use crate::program::Program;
 use crate::{Counterexample, Report};
 
+/// Fewer than this do not get through the edge families.
+const FEW_CASES: u64 = 20;
+
 /// What the kind of problem can add to a counterexample.
 #[derive(Default)]
 pub(super) struct Story {
@@ -69,6 +72,13 @@ pub(super) fn present<I>(
         output::print_styled(&format!(
             "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {time:.1?} (seed {seed}{rest})\n"
         ));
+        if cases < FEW_CASES
+            && args.from.is_none()
+            && args.search.time().is_some()
+            && !report.interrupted
+        {
+            output::note("so few cases are weak evidence; a longer --time, such as 2m, runs more");
+        }
     } else {
         output::note(&format!("seed {}", report.seed));
     }
@@ -113,6 +123,8 @@ fn describe<I>(
     text.extend(story.hint.map(|hint| format!("\n{hint}\n")));
     if report.interrupted {
         text += "\nInterrupted, so this input is not shrunk.\n";
+    } else if found.is_half_shrunk {
+        text += "\nShrinking ran out of time; a longer --shrink-time may get further.\n";
     }
     match &found.saved {
         Some(Ok(path)) => format!(

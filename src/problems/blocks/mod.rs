@@ -51,7 +51,7 @@ fn declare(boards: Boards) -> Problem<Case, usize> {
     lanes::with_simd(problem, simd::solve)
 }
 
-/// One square a round, for as many rounds as fit.
+/// About one square a round, for as many rounds as fit.
 fn deep_cascade(draw: &mut Draw<'_>) -> Case {
     let mut case = workloads::uniform(draw, ALPHABET);
     grid::cascade(draw, &mut case.board, ALPHABET, usize::MAX);
@@ -64,4 +64,22 @@ fn enumerations(largest: usize) -> Vec<Family<Case>> {
         .flat_map(|height| (1..=side.min(16 / height)).map(move |width| ((height, width), 1)));
     let within = if side < 16 { format!(" and {side} a side") } else { String::new() };
     vec![Boards::enumeration(format!("all A/B boards of up to 16 cells{within}"), b"AB", shapes)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_deep_cascade_takes_far_more_rounds_than_its_board_has_rows() {
+        let rounds = |seed| {
+            let case = deep_cascade(&mut Draw::seeded(seed, 30).at_full_size());
+            let mut rounds = 0;
+            dirty_columns::play(case.board(), |_, _| rounds += 1);
+            rounds
+        };
+        // A chance square in the noise cuts a few short.
+        let rounds = [1, 2, 3, 4, 5].map(rounds);
+        assert!(rounds.iter().filter(|&&it| it >= 150).count() >= 3, "{rounds:?}");
+    }
 }

@@ -79,7 +79,7 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, String> {
         warm: Some(jvm.into_iter().chain(["twincheck.WarmRunner".into()]).chain(entry).collect()),
         environment: vec![LOCALE],
         has_managed_heap: true,
-        _built: Some(built),
+        _built: vec![built],
         ..Launch::default()
     })
 }

@@ -61,6 +61,8 @@ pub(super) struct Launch {
     pub(super) cold: Vec<OsString>,
     /// Starts a server instead, given `TWINCHECK_PIPES`.
     pub(super) warm: Option<Vec<OsString>>,
+    /// The library that makes the warm command a server.
+    pub(super) preload: Option<PathBuf>,
     pub(super) environment: Vec<(&'static str, &'static str)>,
     pub(super) file_name: String,
     /// Files that live in the scratch folder, the copy of the program first: name and contents.
@@ -69,7 +71,7 @@ pub(super) struct Launch {
     pub(super) is_function: bool,
     /// The runtime enforces the memory limit on its heap, and needs room beyond it.
     has_managed_heap: bool,
-    _built: Option<Built>,
+    _built: Vec<Built>,
 }
 
 impl Launch {

@@ -1,17 +1,19 @@
-//! C, C++ and Rust: compiled with a fork server linked in.
+//! C, C++ and Rust. The fork server is loaded beside the program and not linked into it, so that the
+//! program is laid out as in the user's own build, and a stray write lands on the same thing.
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use super::tool::{Tool, finish};
 use super::{Language, Launch, Unit, write};
-use crate::program::cache::cached;
+use crate::program::cache::{Built, cached};
 use crate::program::files::NamedFiles;
 
 const FORK_SERVER: &str = include_str!("../runners/fork_server.c");
+const SERVER_LIBRARY: &str = "fork_server.so";
 const CALL_SOLUTION: &str = include_str!("../runners/call_solution.hpp");
 const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
@@ -41,19 +43,12 @@ pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, S
         format!("{} {version} {:?} {:?}", compiler.identity(), unit.language, flags(unit));
     let headers = included_text(unit, &compiler);
     let product = format!("program{EXE_SUFFIX}");
-    let built = cached(
-        &[&text, &settings, &headers, FORK_SERVER].map(str::as_bytes),
-        &product,
-        |folder| {
-            let server = match unit.language {
-                Language::Rust => {
-                    c_compiler().ok().and_then(|compiler| compile_server(unit, &compiler, folder))
-                }
-                _ => compile_server(unit, &compiler, folder),
-            };
-            compile(unit, &compiler, &text, server.as_deref(), &folder.join(&product))
-        },
-    )?;
+    let built = cached(&[&text, &settings, &headers].map(String::as_bytes), &product, |folder| {
+        compile(unit, &compiler, &text, &folder.join(&product))
+    })?;
+    let server_compiler =
+        if unit.language == Language::Rust { c_compiler().ok() } else { Some(compiler) };
+    let server = server_compiler.and_then(|compiler| compile_server(unit, &compiler));
 
     let executable = built.path().join(product);
     if unit.language != Language::Rust {
@@ -75,11 +70,15 @@ pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, S
     }
     let cold = vec![executable.into()];
     Ok(Launch {
-        warm: built.path().join("fork_server.o").exists().then(|| cold.clone()),
+        warm: server.is_some().then(|| cold.clone()),
+        preload: server.as_ref().map(|server| server.path().join(SERVER_LIBRARY)),
         cold,
         // Contest programs never free, and a backtrace would push the message out of sight.
-        environment: vec![("ASAN_OPTIONS", "detect_leaks=0"), ("RUST_BACKTRACE", "0")],
-        _built: Some(built),
+        environment: vec![
+            ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"),
+            ("RUST_BACKTRACE", "0"),
+        ],
+        _built: server.into_iter().chain([built]).collect(),
         ..Launch::default()
     })
 }
@@ -126,28 +125,25 @@ fn included_text(unit: &Unit<'_>, compiler: &Tool) -> String {
 }
 
 /// `None` if the server cannot be built here; the program then runs cold.
-fn compile_server(unit: &Unit<'_>, compiler: &Tool, folder: &Path) -> Option<PathBuf> {
-    let (source, object) = (folder.join("fork_server.c"), folder.join("fork_server.o"));
-    write(&source, FORK_SERVER).ok().filter(|()| cfg!(unix))?;
-    let machine_flags = unit.options.flags.iter().filter(|flag| flag.starts_with("-m"));
-    let mut command = compiler.command();
-    command
-        .args(["-O1", "-fPIC", "-c", "-x", "c"])
-        .args(machine_flags)
-        .arg(source)
-        .arg("-o")
-        .arg(&object);
-    finish(&mut command).ok().map(|_| object)
+fn compile_server(unit: &Unit<'_>, compiler: &Tool) -> Option<Built> {
+    let machine_flags: Vec<_> =
+        unit.options.flags.iter().filter(|flag| flag.starts_with("-m")).collect();
+    let settings = format!("{} {machine_flags:?}", compiler.identity());
+    let build = |folder: &Path| {
+        let source = folder.join("fork_server.c");
+        write(&source, FORK_SERVER)?;
+        let mut command = compiler.command();
+        command.args(["-O1", "-fPIC", "-shared", "-x", "c"]).args(&machine_flags);
+        finish(command.arg(source).arg("-o").arg(folder.join(SERVER_LIBRARY))).map(drop)
+    };
+    let is_wanted = cfg!(unix) && !unit.options.cold;
+    is_wanted
+        .then(|| cached(&[FORK_SERVER, &settings].map(str::as_bytes), SERVER_LIBRARY, build))?
+        .ok()
 }
 
 /// Tries the commonest standard first. Old programs break on new names, and new ones need them.
-fn compile(
-    unit: &Unit<'_>,
-    compiler: &Tool,
-    text: &str,
-    server: Option<&Path>,
-    product: &Path,
-) -> Result<(), String> {
+fn compile(unit: &Unit<'_>, compiler: &Tool, text: &str, product: &Path) -> Result<(), String> {
     let (extension, standards): (_, &[&str]) = match unit.language {
         Language::C => ("c", &["-std=gnu11", "-std=gnu2x", "-std=gnu89"]),
         Language::Cpp => ("cpp", &["-std=gnu++17", "-std=gnu++2b", "-std=gnu++11"]),
@@ -158,12 +154,9 @@ fn compile(
     let attempt = |standard: Option<&&str>| {
         let mut command: Command = compiler.command();
         command.args(standard).arg(&source).arg("-o").arg(product).args(flags(unit));
-        match unit.language {
-            Language::Rust => {
-                command.args(server.map(|object| format!("-Clink-arg={}", object.display())))
-            }
-            _ => command.arg("-iquote").arg(unit.folder()).args(server).arg("-lm"),
-        };
+        if unit.language != Language::Rust {
+            command.arg("-iquote").arg(unit.folder()).arg("-lm");
+        }
         finish(&mut command)
     };
     let chosen = unit

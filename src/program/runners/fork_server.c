@@ -1,4 +1,4 @@
-/* Linked into C, C++ and Rust programs. It stops after the dynamic loader has done its work and
+/* Preloaded into C, C++ and Rust programs. It stops after the dynamic loader has done its work and
  * before the program's own initializers, and forks once for each case. The protocol is described
  * in warm.rs.
  *
@@ -16,13 +16,15 @@ static void send_number(int replies, int32_t number) {
     if (writev(replies, &message, 1) != sizeof number) _exit(1);
 }
 
-__attribute__((constructor(101))) static void twincheck_serve(void) {
+__attribute__((constructor)) static void twincheck_serve(void) {
     const char *pipes = getenv("TWINCHECK_PIPES");
     int requests, replies, status;
     char byte;
     struct iovec request = {&byte, 1};
     if (!pipes || sscanf(pipes, "%d %d", &requests, &replies) != 2) return;
     unsetenv("TWINCHECK_PIPES");
+    unsetenv("LD_PRELOAD");
+    unsetenv("DYLD_INSERT_LIBRARIES");
 
     send_number(replies, 0);
     while (readv(requests, &request, 1) == 1) {

@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
 pub(super) use self::rules::{check_edge, check_whole};
-pub(super) use self::shapes::random;
+pub(super) use self::shapes::{parents, random};
 use super::ast::GraphKind;
 use super::instance::Row;
 

@@ -6,39 +6,52 @@ use super::Edge;
 use crate::Draw;
 use crate::spec::ast::GraphKind;
 
-/// A graph of a random shape. `edges` must be among the kind's [`edge_counts`](GraphKind::edge_counts).
+/// A tree of a random shape, or a path: for each vertex after 0, an earlier one.
+pub(in crate::spec) fn parents(
+    draw: &mut Draw<'_>,
+    vertices: usize,
+    is_path: bool,
+) -> impl Iterator<Item = u32> {
+    let shape = if is_path { 0 } else { draw.below(9) };
+    let spine = 1 + draw.below(vertices);
+    let parent = move |child: usize| match shape {
+        0 => child - 1,
+        1 => 0,
+        2 => (child - 1) / 2,
+        // A caterpillar, a broom, and a deep, thin tree.
+        3 | 4 if child < spine => child - 1,
+        3 => draw.below(spine),
+        4 => spine - 1,
+        5 => child - 1 - draw.below(child.min(3)),
+        _ => draw.below(child),
+    };
+    (1..vertices).map(parent).map(|parent| parent as u32)
+}
+
+/// A graph of a random shape, or one built on a path from the first vertex to the last. `edges` must
+/// be among the kind's [`edge_counts`](GraphKind::edge_counts).
 pub(in crate::spec) fn random(
     draw: &mut Draw<'_>,
     kind: GraphKind,
     vertices: usize,
     edges: usize,
+    is_path: bool,
 ) -> Vec<Edge> {
     // Until they are labelled, vertices count from 0 and their order is a topological one.
     let mut chosen: Vec<Edge> = Vec::with_capacity(edges);
-    if kind.connected || draw.one_in(2) {
-        let (shape, spine) = (draw.below(9), 1 + draw.below(vertices));
-        let parent = |draw: &mut Draw<'_>, child: usize| match shape {
-            0 => child - 1,
-            1 => 0,
-            2 => (child - 1) / 2,
-            // A caterpillar, a broom, and a deep, thin tree.
-            3 | 4 if child < spine => child - 1,
-            3 => draw.below(spine),
-            4 => spine - 1,
-            5 => child - 1 - draw.below(child.min(3)),
-            _ => draw.below(child),
-        };
-        chosen.extend(
-            (1..vertices).take(edges).map(|child| [parent(draw, child) as u32, child as u32]),
-        );
+    if kind.connected || is_path || draw.one_in(2) {
+        chosen.extend(parents(draw, vertices, is_path).zip(1..).map(Edge::from).take(edges));
     }
     if edges > chosen.len() {
         add_edges(draw, kind, vertices, edges, &mut chosen);
     }
     let mut labels: Vec<u32> = (1..=vertices as u32).collect();
     match draw.below(6) {
+        _ if is_path => {}
         0 => {}
         1 => labels.reverse(),
+        // Many problems ask for the way from the first vertex to the last.
+        2 if vertices > 2 => draw.shuffle(&mut labels[1..vertices - 1]),
         _ => draw.shuffle(&mut labels),
     }
     if !draw.one_in(6) {

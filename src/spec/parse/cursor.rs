@@ -87,6 +87,7 @@ impl<'a> Cursor<'a> {
             None => (0, "the end".to_owned()),
             Some(' ') => (1, "a space".to_owned()),
             Some('\n' | '\r') => (0, "the end of the line".to_owned()),
+            Some(plain @ ('"' | '\'' | '\\')) => (1, format!("`{plain}`")),
             Some(other) => (other.len_utf8(), format!("`{}`", other.escape_debug())),
         };
         SpecError::new(self.at..self.at + length, format!("expected {wanted}, but found {found}"))

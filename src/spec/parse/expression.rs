@@ -73,7 +73,16 @@ impl Parser<'_> {
             return self.cursor.expect(")").map(|()| inner.term);
         }
         if self.cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
-            return self.integer().map(Term::Constant);
+            let number = self.integer()?;
+            let mut ahead = self.cursor.clone();
+            return match ahead.name() {
+                "" if !ahead.rest().starts_with("<<") => Ok(Term::Constant(number)),
+                "" => Err(self.cursor.unexpected("an operator").help("write `1<<30` as `2^30`")),
+                name => Err(self
+                    .cursor
+                    .unexpected("an operator")
+                    .help(format!("write `{number}*{name}`"))),
+            };
         }
         let word = self.cursor.name();
         let span = self.cursor.span_from(start);
@@ -122,6 +131,13 @@ impl Parser<'_> {
 
     fn call(&mut self, word: &str, span: Span) -> Parsed<Term> {
         let (function, operator) = match word {
+            "abs" => {
+                let value = self.expression(true)?;
+                let zero = Expr { term: Term::Constant(0), span: value.span.clone() };
+                let negated = self.combine(Operator::Subtract, zero, value.clone())?;
+                self.cursor.expect(")")?;
+                return Ok(self.combine(Operator::Max, value, negated)?.term);
+            }
             "sum" => (Aggregate::Sum, None),
             "distinct" => (Aggregate::Distinct, None),
             "len" => (Aggregate::Length, None),
@@ -129,9 +145,8 @@ impl Parser<'_> {
             "max" => (Aggregate::Max, Some(Operator::Max)),
             _ => {
                 let error = SpecError::new(span, format!("unknown function `{word}`"));
-                return Err(
-                    error.help("the functions are `min`, `max`, `sum`, `distinct` and `len`")
-                );
+                return Err(error
+                    .help("the functions are `abs`, `min`, `max`, `sum`, `distinct` and `len`"));
             }
         };
         self.cursor.skip_blanks();
@@ -167,7 +182,7 @@ impl Parser<'_> {
         match self.names[name].form == Form::Number && self.is_in_scope(name) {
             true => Ok(name),
             false => Err(SpecError::new(span, format!("`{word}` is not one number here")).help(
-                format!("use `sum({word})`, `max({word})`, `len({word})` or `distinct({word})`"),
+                format!("use `sum({word})`, `max({word})`, `len({word})` or `distinct({word})`; a rule for each value needs --validator"),
             )),
         }
     }
@@ -187,6 +202,9 @@ impl Parser<'_> {
         let nearest = self.names.iter().map(|name| name.text.as_str()).min_by_key(distance);
         let declare = format!("declare it earlier, as in `{word}:1..100`");
         let help = match nearest.filter(|known| distance(known) <= 1 + word.len() / 3) {
+            _ if word == "i" => {
+                format!("a tree's parent array is `p:parents(n)`; otherwise {declare}")
+            }
             Some(known) => format!("did you mean `{known}`? If not, {declare}"),
             None => declare,
         };
@@ -204,6 +222,11 @@ impl Parser<'_> {
 
     pub(super) fn is_in_scope(&self, name: NameId) -> bool {
         self.shared_blocks(name) == self.declared[name].len()
+    }
+
+    pub(super) fn one_less(&self, count: Expr) -> Parsed<Expr> {
+        let one = Expr { term: Term::Constant(1), span: count.span.clone() };
+        self.combine(Operator::Subtract, count, one)
     }
 
     /// Joins two expressions, working out the result now if both are constants.

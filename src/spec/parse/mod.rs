@@ -22,6 +22,7 @@ struct Parser<'a> {
     /// How deep the current expression is.
     depth: usize,
     largest: i128,
+    has_graph: bool,
 }
 
 impl Spec {
@@ -41,18 +42,20 @@ impl Spec {
             blocks: 0,
             depth: 0,
             largest: 1,
+            has_graph: false,
         };
         let body = parser.block()?;
         if !parser.cursor.rest().is_empty() {
             return Err(parser
                 .cursor
                 .unexpected("an item")
-                .help("`|` and `}` belong inside `k*{ ... }`"));
+                .help("`|` and `}` belong inside `k*{ ... }`; a choice of values is `n*{ -1 | 1 }`, one to a line"));
         }
         Ok(Spec {
             names: parser.names,
             body,
             largest: parser.largest.min(MOST_VALUES as i128) as usize,
+            has_graph: parser.has_graph,
         })
     }
 }
@@ -189,14 +192,14 @@ impl Parser<'_> {
 
     fn graph(&mut self, block: &mut Block) -> Parsed<()> {
         let start = self.cursor.at;
+        self.has_graph = true;
         let is_tree = self.cursor.name() == "tree";
         self.cursor.expect("(")?;
         let vertices = self.expression(true)?;
         self.use_as_count(&vertices)?;
         let mut kind = GraphKind { connected: is_tree, ..GraphKind::default() };
         let edges = if is_tree {
-            let one = Expr { term: Term::Constant(1), span: vertices.span.clone() };
-            self.combine(Operator::Subtract, vertices.clone(), one)?
+            self.one_less(vertices.clone())?
         } else {
             self.cursor.expect(",").map_err(|error| error.help("write `graph(n,m)`"))?;
             self.expression(true)?
@@ -211,7 +214,7 @@ impl Parser<'_> {
                 "dag" => (kind.directed, kind.acyclic) = (true, true),
                 _ => {
                     let error = SpecError::new(self.cursor.span_from(start), "unknown option");
-                    return Err(error.help("the options are `connected`, `directed` and `dag`"));
+                    return Err(error.help("the options are `connected`, `directed` and `dag`; for loops and repeated edges, write `m*{ u,v:1..n }`"));
                 }
             }
             self.cursor.skip_blanks();
@@ -287,6 +290,12 @@ impl Parser<'_> {
                 let span = left.span.start..right.span.end;
                 self.attach(block, Condition { left, right: right.clone(), holds, span })?;
                 (left, next) = (right, comparison(&mut self.cursor));
+            }
+            if self.cursor.clone().eat_word("or") || self.cursor.rest().starts_with("||") {
+                let error = self.cursor.unexpected("`and` or the end of the condition");
+                return Err(error.help(
+                    "there is no `or`: use arithmetic, as in `abs(x)+abs(y)>0`, or --validator",
+                ));
             }
             if !self.cursor.eat_word("and") && !self.cursor.eat_any(&["&&", ","]) {
                 return Ok(());

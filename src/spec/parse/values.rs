@@ -7,8 +7,15 @@ use crate::spec::walk::overflow;
 
 /// What follows the colon.
 enum Type {
-    Numbers { bounds: Bounds, decimals: u32, sorted: bool, distinct: bool },
+    Numbers {
+        bounds: Bounds,
+        decimals: u32,
+        sorted: bool,
+        distinct: bool,
+    },
     Permutation(Expr),
+    /// Holds the length, which is one less than the vertices.
+    Parents(Expr),
     Text(Vec<i64>, Bounds),
 }
 
@@ -92,16 +99,18 @@ impl Parser<'_> {
                 )
             }
             (_, Some(_)) => {
-                let error = SpecError::new(
-                    span,
-                    "a string or a permutation takes its length after the colon",
-                );
+                let error =
+                    SpecError::new(span, "this kind of item takes its length after the colon");
                 return Err(error.help(
-                    "write `p:perm(n)`, `s:[a-z]{n}`, or `n*{ s:[a-z]{1..9} }` for n strings",
+                    "write `p:perm(n)`, `p:parents(n)`, `s:[a-z]{n}`, or `n*{ s:[a-z]{1..9} }` for n strings",
                 ));
             }
             (Type::Permutation(length), None) => {
                 (Bounds::exactly(length.clone()), Domain::Permutation)
+            }
+            (Type::Parents(length), None) => {
+                (name.reach.0, name.bounded_by) = (1, length.numbers());
+                (Bounds::exactly(length.clone()), Domain::Parents)
             }
             (Type::Text(class, lengths), None) => {
                 name.form = Form::Text;
@@ -149,8 +158,25 @@ impl Parser<'_> {
             let length = self.expression(true)?;
             return self.cursor.expect(")").map(|()| Type::Permutation(length));
         }
+        if self.cursor.eat("parents(") {
+            self.has_graph = true;
+            let vertices = self.expression(true)?;
+            self.cursor.expect(")")?;
+            return self.one_less(vertices).map(Type::Parents);
+        }
+        if self.cursor.rest().starts_with('"') {
+            let error = self.cursor.unexpected("a range or a class");
+            return Err(error.help("a choice of words is a repeat, as in `1*{ \"YES\" | \"NO\" }`"));
+        }
         if self.cursor.rest().starts_with('[') {
             let class = self.class()?;
+            if self.cursor.rest().starts_with(['+', '*', ']'])
+                || self.cursor.rest().starts_with("{}")
+            {
+                let error = self.cursor.unexpected("a length");
+                return Err(error
+                    .help("lengths are `{n}` or `{1..1e5}`; inside a class, write `]` as `\\]`"));
+            }
             if !self.cursor.eat("{") {
                 return Ok(Type::Text(
                     class,

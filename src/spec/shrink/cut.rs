@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use super::tree::Site;
-use crate::spec::ast::{Expr, Form, Item, Kind, NameId, Spec, Term};
+use crate::spec::ast::{Domain, Expr, Form, Item, Kind, NameId, Spec, Term};
 use crate::spec::graph::remove_vertices;
 use crate::spec::instance::Node;
 
@@ -53,6 +53,9 @@ impl Cut<'_> {
                 (Kind::Values(run), Node::Values(values)) => {
                     let name = &self.spec.names[run.name];
                     if self.counts(&run.lengths.low) {
+                        if self.remap && matches!(run.domain, Domain::Parents) {
+                            self.adopt_orphans(values);
+                        }
                         if self.merge && name.form == Form::List && self.gone.start < values.len() {
                             values[self.gone.start - 1] =
                                 values[self.gone.start - 1].saturating_add(values[self.gone.start]);
@@ -97,6 +100,16 @@ impl Cut<'_> {
                     }
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Hands the children of deleted vertices to the nearest ancestor that stays.
+    fn adopt_orphans(&self, parents: &mut [i64]) {
+        for child in 0..parents.len() {
+            let parent = parents[child] as usize;
+            if parent > 1 && self.gone.contains(&(parent - 1)) {
+                parents[child] = parents[parent - 2];
             }
         }
     }

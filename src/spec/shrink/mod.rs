@@ -34,6 +34,7 @@ pub(super) fn shrink(spec: &Spec, input: &mut Instance, fails: &mut Fails<'_, In
     // Values are worth simplifying only once no more of them can go.
     if shrinker.input.weight == weight {
         shrinker.simplify_together()?;
+        shrinker.scale_down()?;
         if weight <= LARGE {
             shrinker.for_each_site(Shrinker::simplify_each)?;
         }
@@ -68,7 +69,7 @@ impl Shrinker<'_, '_> {
         let mended = (nodes != self.input.nodes).then(|| mend(self.spec, &nodes)).flatten();
         let achieves = |mended: &Instance| match goal {
             Goal::Lighter => mended.weight < self.input.weight,
-            Goal::Simpler => mended.weight <= self.input.weight,
+            Goal::Simpler => mended.weight <= self.input.weight && mended.text != self.input.text,
             Goal::AsEdited => mended.nodes == nodes,
         };
         mended.filter(achieves).map_or(Ok(false), |mended| adopt(self.input, mended, self.fails))
@@ -192,7 +193,7 @@ impl Shrinker<'_, '_> {
                 for_each_run(&spec.body, nodes, &mut |run, values| match run.domain {
                     Domain::Numbers { .. } if text || !is_free(run.name) => {}
                     Domain::Characters(_) if !text => {}
-                    Domain::Permutation => {}
+                    Domain::Permutation | Domain::Parents => {}
                     _ => values.iter_mut().for_each(|value| *value = with(*value)),
                 });
             })
@@ -223,6 +224,34 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
+    /// Divides amounts, keeping their ratios: all at once, then each with those that it bounds.
+    fn scale_down(&mut self) -> Step {
+        let (spec, names) = (self.spec, &self.spec.names);
+        let is_amount = |name: NameId| {
+            !names[name].bounded_by.iter().chain([&name]).any(|&it| names[it].is_ever_count())
+        };
+        let amounts = (0..names.len()).filter(|&name| is_amount(name));
+        for chosen in [None].into_iter().chain(amounts.map(Some)) {
+            let is_chosen = |name: NameId| {
+                chosen.is_none_or(|it| it == name || names[name].bounded_by.contains(&it))
+            };
+            for divisor in [1000, 10, 2] {
+                let divide = |nodes: &mut Vec<Node>| {
+                    for_each_run(&spec.body, nodes, &mut |run, values| {
+                        if matches!(run.domain, Domain::Numbers { .. })
+                            && is_amount(run.name)
+                            && is_chosen(run.name)
+                        {
+                            values.iter_mut().for_each(|value| *value /= divisor);
+                        }
+                    })
+                };
+                while self.attempt(Goal::Simpler, divide)? {}
+            }
+        }
+        Ok(())
+    }
+
     fn simplify_each(&mut self, site: &Site) -> Step {
         let spec = self.spec;
         let run = match site.item(spec, &self.input.nodes).map(|item| &item.kind) {
@@ -242,7 +271,7 @@ impl Shrinker<'_, '_> {
                 self.attempt(goal, |nodes| site.edit(nodes, |values| values[at] = simpler))
             };
             match &run.domain {
-                Domain::Numbers { .. } => {
+                Domain::Numbers { .. } | Domain::Parents => {
                     let origin = 0.max(name.reach.0).min(name.reach.1);
                     simplify_number(values[at].into(), origin, |simpler| {
                         i64::try_from(simpler).map_or(Ok(false), &mut set)
@@ -276,25 +305,26 @@ fn fill(spec: &Spec, nodes: &mut [Node], name: NameId, value: i64) {
     });
 }
 
-/// Like [`delete_stretches`], but a long sequence is only trimmed at its ends and cut in sixteenths.
+/// Like [`delete_stretches`], but a long sequence is only trimmed at its ends and then cut in
+/// sixteenths. Trimming comes first, since it finds a threshold of size in few runs.
 fn stretches(
     mut len: usize,
     mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
 ) -> Step {
-    let mut step = len / 2;
-    while step > 0 && len > LARGE {
-        let inner = (1..len / step).map(|part| part * step).filter(|_| step >= len / 16);
-        let mut starts = [len - step, 0].into_iter().chain(inner);
-        match starts
-            .find_map(|start| {
-                delete(start..start + step).map(|gone| gone.then_some(())).transpose()
-            })
-            .transpose()?
-        {
-            Some(()) => len -= step,
-            None => step /= 2,
+    for cuts_inside in [false, true] {
+        let mut step = len / 2;
+        while len > LARGE && step > if cuts_inside { len / 17 } else { 0 } {
+            let starts = match cuts_inside {
+                false => vec![len - step, 0],
+                true => (1..len / step).map(|part| part * step).collect(),
+            };
+            let mut outcomes = starts.into_iter().map(|start| delete(start..start + step));
+            match outcomes.find(|outcome| !matches!(outcome, Ok(false))).transpose()? {
+                Some(_) => len -= step,
+                None => step /= 2,
+            }
+            step = step.min(len / 2);
         }
-        step = step.min(len / 2);
     }
     if len > LARGE { Ok(()) } else { delete_stretches(len, delete) }
 }
