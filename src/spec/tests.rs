@@ -95,6 +95,26 @@ fn a_parent_array_shrinks_as_a_tree_does() {
 }
 
 #[test]
+fn a_deep_tree_loses_its_twigs_in_few_runs() {
+    // A path of 500 with a leaf on each vertex, numbered so that no stretch holds only leaves.
+    let edges = (2..=1000).map(|child| format!("{} {child}\n", (child - 2) / 2 * 2 + 1));
+    let inputs = inputs(SPECS[7]);
+    let mut input =
+        inputs.parse_input(&format!("1000\n{}", edges.collect::<String>()), "it").unwrap();
+    let mut runs = 0;
+    let is_deep = &mut |it: &Instance| {
+        runs += 1;
+        let mut depth = [0; 1001];
+        for edge in numbers(it)[1..].chunks(2) {
+            depth[edge[1] as usize] = depth[edge[0] as usize] + 1;
+        }
+        Ok(depth.contains(&400))
+    };
+    inputs.shrink(&mut input, is_deep).unwrap();
+    assert_eq!((input.load.size, runs < 150), (401, true), "{runs} runs");
+}
+
+#[test]
 fn amounts_that_only_matter_together_shrink_together() {
     let is_in_ratio = |it: &[i64]| it[0] > 1 && it[0] == 7 * it[1];
     let inputs = inputs("a:1..1e9 b:1..a");

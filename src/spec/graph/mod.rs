@@ -3,7 +3,9 @@
 mod rules;
 mod shapes;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
+use std::iter::successors;
+use std::mem::replace;
 use std::ops::{Range, RangeInclusive};
 
 pub(super) use self::rules::{check_edge, check_whole};
@@ -31,29 +33,51 @@ impl GraphKind {
     }
 }
 
-/// For each vertex, the nearest root, ignoring directions.
-fn nearest_root(
-    vertices: usize,
-    edges: &[Edge],
-    is_root: impl Fn(usize) -> bool,
-) -> Vec<Option<usize>> {
+/// Searches outward from the roots, ignoring directions. Gives each vertex reached, nearest first,
+/// with the one that it was reached from; a root has itself.
+fn spread(rows: &[Row], is_root: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
+    let vertices = last_vertex(rows);
     let mut neighbours = vec![Vec::new(); vertices + 1];
-    for &[from, to] in edges {
-        neighbours[from as usize].push(to as usize);
-        neighbours[to as usize].push(from as usize);
+    for [from, to] in rows.iter().map(|row| row.ends.map(|end| end as usize)) {
+        neighbours[from].push(to);
+        neighbours[to].push(from);
     }
-    let mut nearest: Vec<_> =
-        (0..=vertices).map(|vertex| (vertex > 0 && is_root(vertex)).then_some(vertex)).collect();
-    let mut queue: VecDeque<usize> = nearest.iter().copied().flatten().collect();
-    while let Some(vertex) = queue.pop_front() {
-        for &next in &neighbours[vertex] {
-            if nearest[next].is_none() {
-                nearest[next] = nearest[vertex];
-                queue.push_back(next);
-            }
+    let mut is_reached: Vec<bool> =
+        (0..=vertices).map(|vertex| vertex > 0 && is_root(vertex)).collect();
+    let mut order: Vec<_> =
+        (1..=vertices).filter(|&it| is_reached[it]).map(|it| (it, it)).collect();
+    let mut done = 0;
+    while let Some(&(vertex, _)) = order.get(done) {
+        let fresh =
+            neighbours[vertex].iter().filter(|&&next| !replace(&mut is_reached[next], true));
+        order.extend(fresh.map(|&next| (next, vertex)));
+        done += 1;
+    }
+    order
+}
+
+fn last_vertex(rows: &[Row]) -> usize {
+    rows.iter().flat_map(|row| row.ends).max().unwrap_or(0) as usize
+}
+
+/// Renumbers the vertices: first the way from vertex 1 to the farthest, then the rest, nearest
+/// first. Deleting the highest numbers then prunes twigs and spares the depth.
+pub(super) fn number_by_depth(rows: &mut [Row]) {
+    let (order, vertices) = (spread(rows, |vertex| vertex == 1), last_vertex(rows));
+    let mut parents = vec![0; vertices + 1];
+    order.iter().for_each(|&(vertex, parent)| parents[vertex] = parent);
+    let farthest = order.last().map(|&(vertex, _)| vertex);
+    let way_back: Vec<_> =
+        successors(farthest, |&vertex| (vertex != 1).then(|| parents[vertex])).collect();
+    let (mut labels, mut used) = (vec![0; vertices + 1], 0);
+    for vertex in way_back.into_iter().rev().chain(order.iter().map(|it| it.0)).chain(1..=vertices)
+    {
+        if labels[vertex] == 0 {
+            used += 1;
+            labels[vertex] = used;
         }
     }
-    nearest
+    rows.iter_mut().for_each(|row| row.ends = row.ends.map(|end| labels[end as usize]));
 }
 
 /// Removes the vertices at `gone` (counted from 0) and renumbers the rest. Their edges go too, or,
@@ -64,9 +88,10 @@ pub(super) fn remove_vertices(
     gone: &Range<usize>,
     contract: bool,
 ) {
-    let edges: Vec<Edge> = rows.iter().map(|row| row.ends).collect();
-    let vertices = edges.iter().flatten().max().map_or(0, |&vertex| vertex as usize);
-    let nearest = nearest_root(vertices, &edges, |vertex| !gone.contains(&(vertex - 1)));
+    let mut nearest = vec![None; last_vertex(rows) + 1];
+    for (vertex, parent) in spread(rows, |vertex| !gone.contains(&(vertex - 1))) {
+        nearest[vertex] = nearest[parent].or(Some(vertex));
+    }
     let mut seen = HashSet::new();
     rows.retain_mut(|row| {
         let ends = row
@@ -76,4 +101,10 @@ pub(super) fn remove_vertices(
         row.ends = [from, to].map(|end| if end > gone.end { end - gone.len() } else { end } as u32);
         from != to && seen.insert(kind.key(row.ends))
     });
+}
+
+/// Puts edges in the order that is easiest to read.
+pub(super) fn sort_edges(rows: &mut [Row], kind: GraphKind) {
+    rows.iter_mut().filter(|_| !kind.directed).for_each(|row| row.ends.sort_unstable());
+    rows.sort_by_key(|row| row.ends);
 }

@@ -12,6 +12,7 @@ use std::ops::Range;
 use self::cut::Cut;
 use self::tree::{Site, for_each_run, sites};
 use super::ast::{Domain, Form, Kind, NameId, Spec};
+use super::graph;
 use super::instance::{Instance, Node};
 use super::mend::mend;
 use crate::harness::reduce::{adopt, delete_stretches, simplify_number};
@@ -27,6 +28,9 @@ type Step = Result<(), OutOfTime>;
 pub(super) fn shrink(spec: &Spec, input: &mut Instance, fails: &mut Fails<'_, Instance>) -> Step {
     let weight = input.weight;
     let mut shrinker = Shrinker { spec, input, fails };
+    if weight > LARGE && spec.has_graph {
+        shrinker.for_each_site(Shrinker::renumber)?;
+    }
     shrinker.for_each_site(Shrinker::shorten)?;
     if shrinker.input.weight == weight && weight <= LARGE {
         shrinker.for_each_site(Shrinker::shorten_and_compensate)?;
@@ -102,6 +106,15 @@ impl Shrinker<'_, '_> {
         value
             .filter(|_| self.spec.is_count(values) && name.form == Form::Number)
             .map(|value| (values.name, value))
+    }
+
+    fn renumber(&mut self, site: &Site) -> Step {
+        if let Some(Kind::Graph { .. }) =
+            site.item(self.spec, &self.input.nodes).map(|item| &item.kind)
+        {
+            self.attempt(Goal::AsEdited, |nodes| site.edit_rows(nodes, graph::number_by_depth))?;
+        }
+        Ok(())
     }
 
     /// Deletes stretches of whatever a count counts, or of a string.
@@ -258,7 +271,9 @@ impl Shrinker<'_, '_> {
             Some(Kind::Values(run)) if !spec.is_count(run) => run,
             Some(Kind::Graph { kind, .. }) => {
                 return self
-                    .attempt(Goal::AsEdited, |nodes| site.sort_edges(nodes, *kind))
+                    .attempt(Goal::AsEdited, |nodes| {
+                        site.edit_rows(nodes, |rows| graph::sort_edges(rows, *kind))
+                    })
                     .map(drop);
             }
             _ => return Ok(()),

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::spec::ast::{GraphKind, Item, Kind, Spec, Values};
-use crate::spec::instance::{Node, Run};
+use crate::spec::ast::{Item, Kind, Spec, Values};
+use crate::spec::instance::{Node, Row, Run};
 
 /// One node: the item and the row to take at each level, then its own item.
 pub(super) struct Site {
@@ -90,13 +90,11 @@ impl Site {
         }
     }
 
-    /// Puts a graph's edges in the order that is easiest to read.
-    pub(super) fn sort_edges(&self, nodes: &mut [Node], kind: GraphKind) {
+    pub(super) fn edit_rows(&self, nodes: &mut [Node], edit: impl FnOnce(&mut [Row])) {
         if let Some(Node::Rows(rows)) =
             self.siblings(nodes).and_then(|nodes| nodes.get_mut(self.index))
         {
-            rows.iter_mut().filter(|_| !kind.directed).for_each(|row| row.ends.sort_unstable());
-            rows.sort_by_key(|row| row.ends);
+            edit(rows);
         }
     }
 }
