@@ -106,10 +106,8 @@ impl Board {
         &mut self.padded[MARGIN..end]
     }
 
-    /// The cells with their margins: cell `i` is at `MARGIN + i`.
-    #[inline(always)]
-    pub(crate) fn padded(&self) -> &[u8] {
-        &self.padded
+    pub(crate) fn view(&self) -> View<'_> {
+        View { height: self.height, width: self.width, padded: &self.padded }
     }
 
     pub(crate) fn get(&self, row: usize, column: usize) -> u8 {
@@ -136,6 +134,34 @@ impl Board {
             }
         }
         turned
+    }
+}
+
+/// A board as plain values, so that an inner loop keeps them in registers and does not ask at each
+/// load where the cells are stored.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    height: usize,
+    width: usize,
+    padded: &'a [u8],
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn height(self) -> usize {
+        self.height
+    }
+
+    pub(crate) fn width(self) -> usize {
+        self.width
+    }
+
+    /// The cells with their margins: cell `i` is at `MARGIN + i`.
+    pub(crate) fn padded(self) -> &'a [u8] {
+        self.padded
+    }
+
+    pub(crate) fn rows(self) -> impl Iterator<Item = &'a [u8]> {
+        self.padded[MARGIN..self.padded.len() - MARGIN].chunks_exact(self.width)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::features::{self, Motif, Segment};
+use super::features::{self, Motif, Route, Segment};
 use super::fills::{self, Shape};
 use super::{Board, Case};
 use crate::{Draw, Fails, Family, Generator, OutOfTime};
@@ -105,7 +105,8 @@ impl Boards {
             if matches!(self.motif, Motif::Block) && draw.one_in(2) {
                 let depth = draw.edgy(2..=2 + shape.0 * shape.1 / 4);
                 let ink = if draw.one_in(2) { &letters } else { &ink };
-                features::cascade(draw, &mut board, ink, depth);
+                let route = Route::any(draw, &board);
+                features::cascade(draw, &mut board, ink, depth, route);
                 continue;
             }
             let place = Segment::any(draw, &board, wanted);

@@ -1,6 +1,6 @@
 //! The boards that are tried by name: the smallest, the extremes, and whole classes of small ones.
 
-use super::features::{self, Segment};
+use super::features::{self, Route, Segment};
 use super::fills::{self, Shape};
 use super::{Board, Boards, Case};
 use crate::{Draw, Family};
@@ -197,7 +197,8 @@ fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> C
         9 => fills::mirrored(&fills::noise(draw, shape, &letters)),
         10 => {
             let mut board = fills::quiet(draw, shape, &letters);
-            features::cascade(draw, &mut board, &letters, usize::MAX);
+            let route = Route::any(draw, &board);
+            features::cascade(draw, &mut board, &letters, usize::MAX, route);
             board
         }
         _ => return rules.recipe(draw, shape),

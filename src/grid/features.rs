@@ -127,22 +127,43 @@ impl Motif {
     }
 }
 
+/// Where a cascade ends, and how it gets there.
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    /// Climbing a level each round soon meets the ceiling. Going under, from wall to wall, can use
+    /// up the whole board.
+    pub(crate) goes_under: bool,
+    pub(crate) left: usize,
+    pub(crate) level: usize,
+}
+
+impl Route {
+    pub(super) fn any(draw: &mut Draw<'_>, board: &Board) -> Route {
+        Route {
+            goes_under: draw.one_in(2),
+            left: draw.edgy(0..=board.width().saturating_sub(2)),
+            level: draw.pick(&[0, 0, 1, board.height() / 2]),
+        }
+    }
+}
+
 /// Replaces part of `board` with a chain reaction of up to `depth` rounds.
 ///
 /// It is built backwards: each new square is pushed in between the two rows of the one before, or
 /// under just one of its columns, so that one forms only when the new one has vanished.
-pub(crate) fn cascade(draw: &mut Draw<'_>, board: &mut Board, letters: &[u8], depth: usize) {
+pub(crate) fn cascade(
+    draw: &mut Draw<'_>,
+    board: &mut Board,
+    letters: &[u8],
+    depth: usize,
+    route: Route,
+) {
     let (height, width) = (board.height(), board.width());
+    let Route { goes_under, mut left, mut level } = route;
     if height < 2 || width < 2 {
         return;
     }
     let mut stacks: Vec<Vec<u8>> = vec![Vec::new(); width];
-    // Climbing a level each round soon meets the ceiling. Going under, from wall to wall, can use up
-    // the whole board, which is what benchmarks want.
-    let (goes_under, mut left, mut level) = match draw.is_full() {
-        true => (true, 0, 0),
-        false => (draw.one_in(2), draw.edgy(0..=width - 2), draw.pick(&[0, 0, 1, height / 2])),
-    };
     let (mut bulk, mut heading) = (draw.fork(), draw.pick(&[1, -1]));
     for round in 0..depth {
         let level_at = |place: usize| {

@@ -12,8 +12,8 @@ mod storage;
 pub(crate) mod text;
 
 pub(crate) use batch::Batches;
-pub(crate) use board::MARGIN;
 pub use board::{Board, BoardError, Case};
+pub(crate) use board::{MARGIN, View};
 pub(crate) use boards::{ALPHABET, Boards};
-pub(crate) use features::{Motif, cascade};
+pub(crate) use features::{Motif, Route, cascade};
 pub(crate) use fills::{nearly_flat, noise};

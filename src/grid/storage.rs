@@ -59,8 +59,7 @@ impl Deref for Storage {
     fn deref(&self) -> &[u8] {
         match self {
             Storage::Heap(bytes) => bytes,
-            // `min` rules out a panic, which lets the solvers' loops do this once and not for each load.
-            Storage::Mapped { pages, len } => &pages[..pages.len().min(*len)],
+            Storage::Mapped { pages, len } => &pages[..*len],
         }
     }
 }

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16};
 
 use crate::Problem;
-use crate::grid::{Board, Case, MARGIN};
+use crate::grid::{Board, Case, MARGIN, View};
 
 /// Below this many cells, starting a thread costs more than it saves.
 const CELLS_FOR_TWO_THREADS: usize = 1 << 22;
@@ -43,7 +43,11 @@ pub(super) fn with_simd(
 /// The cells from index `at` on, one to a lane. `at` may have wrapped below zero; whatever lies
 /// before the first cell or after the last reads as 0, which is no letter.
 #[inline(always)]
-pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(simd: S, board: &Board, at: usize) -> V {
+pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(
+    simd: S,
+    board: View<'_>,
+    at: usize,
+) -> V {
     let (padded, start) = (board.padded(), at.wrapping_add(MARGIN));
     // Any load from further out is all zeros too, as is the last whole vector of the margin.
     let start = start.min(padded.len() - V::LEN);
@@ -82,7 +86,7 @@ pub(super) fn transposed<S: Simd>(simd: S, board: &Board) -> Board {
         return board.transposed();
     }
     let mut turned = Board::blank(width, height);
-    let cells = turned.cells_mut();
+    let (board, cells) = (board.view(), turned.cells_mut());
     for band in (0..height).step_by(BAND) {
         for left in (0..width).step_by(TILE) {
             for top in (band..height.min(band + BAND)).step_by(TILE) {

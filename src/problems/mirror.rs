@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::lanes::load;
-use crate::grid::Board;
+use crate::grid::View;
 
 /// Pairs compared between looks at whether any window is left. By then hardly any is, so the
 /// branch is predictable.
@@ -29,7 +29,7 @@ pub(super) fn is_mirrored(mut window: &[u8], work: &mut usize) -> bool {
 #[inline(always)]
 pub(super) fn mirrored_lanes<S: Simd>(
     simd: S,
-    board: &Board,
+    board: View<'_>,
     (at, step, length): (usize, usize, usize),
     mut lanes: u64,
     work: &mut usize,

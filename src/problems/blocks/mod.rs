@@ -46,15 +46,18 @@ fn declare(boards: Boards) -> Problem<Case, usize> {
         .workload("uniform", &[30, 200, 1000], |draw| workloads::uniform(draw, ALPHABET))
         .workload("three-letters", &[10, 30, 200], |draw| workloads::uniform(draw, b"ABC"))
         .workload("nearly-flat", &[30, 1000], |draw| workloads::nearly_flat(draw, ALPHABET))
-        .workload("deep-cascade", &[30, 200], deep_cascade)
+        .workload("deep-cascade", &[30, 300], |draw| cascade(draw, true))
+        .workload("tall-cascade", &[30, 300], |draw| cascade(draw, false))
         .benchmark_up_to("reference", 200);
     lanes::with_simd(problem, simd::solve)
 }
 
-/// About one square a round, for as many rounds as fit.
-fn deep_cascade(draw: &mut Draw<'_>) -> Case {
+/// About one square a round: through the whole board if it `goes_under`, else from top to bottom.
+fn cascade(draw: &mut Draw<'_>, goes_under: bool) -> Case {
     let mut case = workloads::uniform(draw, ALPHABET);
-    grid::cascade(draw, &mut case.board, ALPHABET, usize::MAX);
+    let route =
+        grid::Route { goes_under, left: draw.size() / 2 * usize::from(!goes_under), level: 0 };
+    grid::cascade(draw, &mut case.board, ALPHABET, usize::MAX, route);
     case
 }
 
@@ -73,7 +76,7 @@ mod tests {
     #[test]
     fn the_deep_cascade_takes_far_more_rounds_than_its_board_has_rows() {
         let rounds = |seed| {
-            let case = deep_cascade(&mut Draw::seeded(seed, 30).at_full_size());
+            let case = cascade(&mut Draw::seeded(seed, 30), true);
             let mut rounds = 0;
             dirty_columns::play(case.board(), |_, _| rounds += 1);
             rounds

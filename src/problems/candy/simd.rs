@@ -8,9 +8,9 @@
 //! for a long run to spoil. Rows are the columns of the transposed board. O(cells).
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64, u16x32};
+use fearless_simd::{Level, dispatch, mask8x64, u8x64, u16x32};
 
-use crate::grid::{Board, Case};
+use crate::grid::{Case, View};
 use crate::problems::lanes::{both_directions, first_lanes, load, transposed};
 
 const LANES: usize = 64;
@@ -24,59 +24,82 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
         return super::affected_lines::solve(board);
     }
     let [rows, columns] = both_directions(board, |vertical| match vertical {
-        true => dispatch!(level, simd => best_in_columns(simd, board)),
-        false => dispatch!(level, simd => best_in_columns(simd, &transposed(simd, board))),
+        true => best_in_columns(level, board.view()),
+        false => best_in_columns(level, dispatch!(level, simd => transposed(simd, board)).view()),
     });
     rows.max(columns)
 }
 
-/// Lengths of windows, for 32 columns.
+fn best_in_columns(level: Level, board: View<'_>) -> usize {
+    match board.height() <= usize::from(u8::MAX) {
+        true => dispatch!(level, simd => walk::<_, u8x64<_>, 1>(simd, board)),
+        false => dispatch!(level, simd => walk::<_, u16x32<_>, 2>(simd, board)),
+    }
+}
+
+/// Counters, of which `PARTS` vectors cover 64 columns. Bytes are quickest, where they suffice.
+trait Lengths<S: Simd, const PARTS: usize>: SimdInt<S, Element: From<u8> + Into<usize>> {
+    fn spread(columns: mask8x64<S>) -> [Self::Mask; PARTS];
+}
+
+impl<S: Simd> Lengths<S, 1> for u8x64<S> {
+    #[inline(always)]
+    fn spread(columns: mask8x64<S>) -> [Self::Mask; 1] {
+        [columns]
+    }
+}
+
+impl<S: Simd> Lengths<S, 2> for u16x32<S> {
+    #[inline(always)]
+    fn spread(columns: mask8x64<S>) -> [Self::Mask; 2] {
+        columns.widen().into()
+    }
+}
+
+/// Lengths of windows, a column to a lane.
 #[derive(Clone, Copy)]
-struct Windows<S: Simd> {
+struct Windows<V> {
     /// The plain run that ends in the last row, and in the row before.
-    run: u16x32<S>,
-    earlier_run: u16x32<S>,
+    run: V,
+    earlier_run: V,
     /// The longest window that ends on its own colour in the last row, a hole allowed.
-    patched: u16x32<S>,
-    best: u16x32<S>,
+    patched: V,
+    best: V,
 }
 
 #[inline(always)]
-fn best_in_columns<S: Simd>(simd: S, board: &Board) -> usize {
+fn walk<S: Simd, V: Lengths<S, PARTS>, const PARTS: usize>(simd: S, board: View<'_>) -> usize {
     let (height, width) = (board.height(), board.width());
-    let zero = u16x32::splat(simd, 0);
+    let zero = V::splat(simd, 0.into());
     let start = Windows { run: zero, earlier_run: zero, patched: zero, best: zero };
-    let mut strips = vec![[start; 2]; width.div_ceil(LANES)];
+    let mut strips = vec![[start; PARTS]; width.div_ceil(LANES)];
     for top in (0..height).step_by(BAND) {
         for (strip, windows) in strips.iter_mut().enumerate() {
             *windows = advance(simd, board, strip * LANES, top..height.min(top + BAND), *windows);
         }
     }
     let mut best = zero;
-    for (half, windows) in strips.as_flattened().iter().enumerate() {
-        let on_board = first_lanes(width.saturating_sub(half * LANES / 2));
-        best = best
-            .max(fearless_simd::mask16x32::from_bitmask(simd, on_board).select(windows.best, zero));
+    for (part, windows) in strips.as_flattened().iter().enumerate() {
+        let on_board = first_lanes(width.saturating_sub(part * V::LEN));
+        best = best.max(V::Mask::from_bitmask(simd, on_board).select(windows.best, zero));
     }
     best.reduce_max().into()
 }
 
 /// Grows the windows of the 64 columns from `left` through `rows`.
 #[inline(always)]
-fn advance<S: Simd>(
+fn advance<S: Simd, V: Lengths<S, PARTS>, const PARTS: usize>(
     simd: S,
-    board: &Board,
+    board: View<'_>,
     left: usize,
     rows: std::ops::Range<usize>,
-    mut windows: [Windows<S>; 2],
-) -> [Windows<S>; 2] {
+    mut windows: [Windows<V>; PARTS],
+) -> [Windows<V>; PARTS] {
     let width = board.width();
     // Shifted loads wrap into the next row at the board's sides; these blank those lanes.
     let (all, none) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
-    let has_left =
-        fearless_simd::mask8x64::from_bitmask(simd, !u64::from(left == 0)).select(all, none);
-    let has_right = fearless_simd::mask8x64::from_bitmask(simd, first_lanes(width - left - 1))
-        .select(all, none);
+    let has_left = mask8x64::from_bitmask(simd, !u64::from(left == 0)).select(all, none);
+    let has_right = mask8x64::from_bitmask(simd, first_lanes(width - left - 1)).select(all, none);
 
     let mut at = rows.start * width + left;
     let above = at.wrapping_sub(width);
@@ -90,24 +113,22 @@ fn advance<S: Simd>(
         let left = has_left & load::<S, u8x64<S>>(simd, board, at.wrapping_sub(1));
         let right = has_right & load::<S, u8x64<S>>(simd, board, at + 1);
 
-        let continues: [_; 2] = here.simd_eq(last).widen().into();
-        let resumes: [_; 2] = here.simd_eq(before_last).widen().into();
-        let fills_last: [_; 2] =
-            (here.simd_eq(last_left) | here.simd_eq(last_right)).widen().into();
-        let fills_here: [_; 2] =
-            (last.simd_eq(left) | last.simd_eq(right) | last.simd_eq(next)).widen().into();
-        for (half, windows) in windows.iter_mut().enumerate() {
+        let continues = V::spread(here.simd_eq(last));
+        let resumes = V::spread(here.simd_eq(before_last));
+        let fills_last = V::spread(here.simd_eq(last_left) | here.simd_eq(last_right));
+        let fills_here = V::spread(last.simd_eq(left) | last.simd_eq(right) | last.simd_eq(next));
+        for (part, windows) in windows.iter_mut().enumerate() {
             let Windows { run, earlier_run, patched, best } = *windows;
-            let (zero, one, two) =
-                (u16x32::splat(simd, 0), u16x32::splat(simd, 1), u16x32::splat(simd, 2));
+            let (zero, one) = (V::splat(simd, 0.into()), V::splat(simd, 1.into()));
+            let two = one + one;
             // A new colour starts at a hole in the last row. Filled from the side, the hole joins
             // the run above it; filled from above, it only adds itself.
-            let joined = resumes[half].select(earlier_run, zero) + two;
-            let restarted = fills_last[half].select(joined, resumes[half].select(two, one));
-            let patched = continues[half].select(patched + one, restarted);
-            let ending_in_hole = fills_here[half].select(run + one, zero);
+            let joined = resumes[part].select(earlier_run, zero) + two;
+            let restarted = fills_last[part].select(joined, resumes[part].select(two, one));
+            let patched = continues[part].select(patched + one, restarted);
+            let ending_in_hole = fills_here[part].select(run + one, zero);
             *windows = Windows {
-                run: continues[half].select(run + one, one),
+                run: continues[part].select(run + one, one),
                 earlier_run: run,
                 patched,
                 best: best.max(patched).max(ending_in_hole),

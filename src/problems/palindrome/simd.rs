@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::grid::{Board, Case};
+use crate::grid::{Case, MARGIN, View};
 use crate::problems::lanes::{both_directions, first_lanes, is_worth_two_threads, load};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 
@@ -29,12 +29,16 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     // The answer is known to lie within these.
     let (mut best, mut most) = (1, board.longer_side());
     for (descent, growth) in [(cells / 64, cells / 16), (2 * cells, cells / 4)] {
-        if dispatch!(level, simd => descend(simd, board, best, &mut most, descent)) {
+        if dispatch!(level, simd => descend(simd, board.view(), best, &mut most, descent)) {
             return most;
         }
         let grow = |best: usize, vertical: bool| match vertical {
-            true => dispatch!(level, simd => sweep::<_, true>(simd, board, best, growth + LANES)),
-            false => dispatch!(level, simd => sweep::<_, false>(simd, board, best, growth + LANES)),
+            true => {
+                dispatch!(level, simd => sweep::<_, true>(simd, board.view(), best, growth + LANES))
+            }
+            false => {
+                dispatch!(level, simd => sweep::<_, false>(simd, board.view(), best, growth + LANES))
+            }
         };
         let swept = match is_worth_two_threads(board) {
             true => match both_directions(board, |vertical| grow(best, vertical)) {
@@ -56,7 +60,7 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
 /// Lowers `most` past lengths that no palindrome has, for about `steps` comparisons. True if it has
 /// arrived at the answer.
 #[inline(always)]
-fn descend<S: Simd>(simd: S, board: &Board, best: usize, most: &mut usize, steps: usize) -> bool {
+fn descend<S: Simd>(simd: S, board: View<'_>, best: usize, most: &mut usize, steps: usize) -> bool {
     let (height, width) = (board.height(), board.width());
     let mut work = 0;
     while *most > best {
@@ -87,7 +91,7 @@ fn descend<S: Simd>(simd: S, board: &Board, best: usize, most: &mut usize, steps
 #[inline(always)]
 fn sweep<S: Simd, const VERTICAL: bool>(
     simd: S,
-    board: &Board,
+    board: View<'_>,
     mut best: usize,
     mut steps: usize,
 ) -> Result<usize, usize> {
@@ -120,7 +124,7 @@ fn sweep<S: Simd, const VERTICAL: bool>(
 /// The 64 cells from one place in a row. Each is the centre of an odd palindrome, and the first
 /// cell after the centre of an even one.
 struct Centres<'a, const VERTICAL: bool> {
-    board: &'a Board,
+    board: View<'a>,
     row: usize,
     column: usize,
 }
@@ -134,6 +138,18 @@ impl<const VERTICAL: bool> Centres<'_, VERTICAL> {
             self.board,
             (self.row * self.board.width() + self.column).wrapping_add_signed(offset * step),
         )
+    }
+
+    /// Like [`cells`](Self::cells), within the sieve. Along a row that stays inside the margins, so
+    /// one bounds check serves all the loads.
+    #[inline(always)]
+    fn near<S: Simd>(&self, simd: S, offset: isize) -> u8x64<S> {
+        if VERTICAL {
+            return self.cells(simd, offset);
+        }
+        let first = MARGIN - SIEVE + self.row * self.board.width() + self.column;
+        let around = &self.board.padded()[first..][..LANES + 2 * SIEVE];
+        u8x64::from_slice(simd, &around[SIEVE.wrapping_add_signed(offset)..][..LANES])
     }
 
     /// The centres with that many cells of their own line `before` and `after` them.
@@ -156,14 +172,17 @@ impl<const VERTICAL: bool> Centres<'_, VERTICAL> {
     #[inline(always)]
     fn sieve<S: Simd>(&self, simd: S, pairs: usize) -> (u64, u64, usize) {
         let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
-        let mut inner = self.cells(simd, 0);
+        let mut inner = self.near(simd, 0);
         for pair in 1..pairs as isize + 1 {
-            let (before, after) = (self.cells(simd, -pair), self.cells(simd, pair));
+            let (before, after) = (self.near(simd, -pair), self.near(simd, pair));
             odd |= before ^ after;
             even |= before ^ inner;
             inner = after;
         }
-        (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs)
+        match odd.min(even).simd_eq(0).any_true() {
+            true => (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs),
+            false => (0, 0, pairs),
+        }
     }
 
     /// Grows centres that match for `pairs` pairs until none is left; gives the greatest length.

@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use crate::grid::{Board, Case};
+use crate::grid::{Case, View};
 use crate::problems::lanes::{both_directions, first_lanes};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 
@@ -22,7 +22,7 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
         return 0;
     }
     let [rows, columns] = both_directions(board, |vertical| {
-        dispatch!(level, simd => count(simd, board, length, vertical))
+        dispatch!(level, simd => count(simd, board.view(), length, vertical))
             .unwrap_or_else(|| super::manacher::count(board, length, vertical))
     });
     rows + columns
@@ -30,7 +30,7 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
 
 /// The palindromes in one direction; `None` if counting them got costly.
 #[inline(always)]
-fn count<S: Simd>(simd: S, board: &Board, length: usize, vertical: bool) -> Option<usize> {
+fn count<S: Simd>(simd: S, board: View<'_>, length: usize, vertical: bool) -> Option<usize> {
     let (height, width) = (board.height(), board.width());
     // The windows start in a rectangle at the top left.
     let (rows, columns, step) = match vertical {
@@ -45,7 +45,7 @@ fn count<S: Simd>(simd: S, board: &Board, length: usize, vertical: bool) -> Opti
                 .sum(),
         );
     }
-    let allowance = 3 * board.cells().len() / rows.max(1);
+    let allowance = 3 * height * width / rows.max(1);
     let (mut count, mut work) = (0, 0);
     for row in 0..rows {
         for column in (0..columns).step_by(LANES) {
