@@ -12,6 +12,9 @@ use twincheck::Draw;
 
 const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
 const RUNS: usize = 5;
+/// Runs that are timed together, for the small input and the large. Timings of like length meet
+/// the same share of a busy machine's noise; the best of short ones would escape it.
+const BATCHES: [u32; 2] = [10, 1];
 
 fn main() {
     // `cargo test --benches` passes no `--bench`, and wants only a smoke test.
@@ -30,10 +33,11 @@ fn main() {
         ("palindrome", b"ABC"),
         ("palindrome-count", b"ABC"),
     ] {
-        let [small, large] = [scale, 10 * scale].map(|side| {
-            write_board(&file, problem, side, letters);
-            best_time(&["solve", problem, name])
-        });
+        let [small, large] =
+            [(scale, BATCHES[0]), (10 * scale, BATCHES[1])].map(|(side, batch)| {
+                write_board(&file, problem, side, letters);
+                best_time(batch, &["solve", problem, name])
+            });
         let loading = best_of(|| drop(fs::read(&file)));
         let bytes = peak_bytes(&["solve", problem, name]) as f64 / (100 * scale * scale) as f64;
         println!(
@@ -51,28 +55,32 @@ fn main() {
         ("tree", "n:2..N; tree(n)", 2),
         ("queries", "q:1..N; q*{ 1 x:1..1e9 | 2 x:1..9 }", 2),
     ] {
-        let [small, large] = [200 * scale, 2000 * scale].map(|tokens| {
-            let spec = spec.replace('N', &(tokens / tokens_each).to_string());
-            let generate = ["gen", "--input", &spec, "--largest", "--seed=1"];
-            fs::write(
-                &file,
-                command(&generate).stdout(Stdio::piped()).output().expect("gen runs").stdout,
-            )
-            .expect("a writable folder");
-            // The input is read first, so a missing program stops the command right after.
-            [
-                best_time(&generate),
-                best_time(&[
-                    "check",
-                    "missing",
-                    "--reference=missing",
-                    "--input",
-                    &spec,
-                    "--from",
-                    name,
-                ]),
-            ]
-        });
+        let [small, large] =
+            [(200 * scale, BATCHES[0]), (2000 * scale, BATCHES[1])].map(|(tokens, batch)| {
+                let spec = spec.replace('N', &(tokens / tokens_each).to_string());
+                let generate = ["gen", "--input", &spec, "--largest", "--seed=1"];
+                fs::write(
+                    &file,
+                    command(&generate).stdout(Stdio::piped()).output().expect("gen runs").stdout,
+                )
+                .expect("a writable folder");
+                // The input is read first, so a missing program stops the command right after.
+                [
+                    best_time(batch, &generate),
+                    best_time(
+                        batch,
+                        &[
+                            "check",
+                            "missing",
+                            "--reference=missing",
+                            "--input",
+                            &spec,
+                            "--from",
+                            name,
+                        ],
+                    ),
+                ]
+            });
         for (step, (small, large)) in
             ["generate", "read"].into_iter().zip(small.into_iter().zip(large))
         {
@@ -113,15 +121,16 @@ fn best_of(work: impl Fn()) -> Duration {
     (0..RUNS).map(time).min().unwrap_or_default()
 }
 
-fn best_time(arguments: &[&str]) -> Duration {
-    best_of(|| {
+fn best_time(batch: u32, arguments: &[&str]) -> Duration {
+    let run = || {
         let output = command(arguments).output().expect("twincheck starts");
         assert!(
             output.status.success()
                 || String::from_utf8_lossy(&output.stderr).contains("fits the spec"),
             "{output:?}"
         );
-    })
+    };
+    best_of(|| (0..batch).for_each(|_| run())) / batch
 }
 
 /// The resident high-water mark, sampled until the process ends; 0 where there is no `/proc`.

@@ -152,8 +152,8 @@ fn structured_inputs_come_within_a_slow_programs_cases() {
         edges.clone().count() > 10
             && edges.into_iter().all(|edge| (edge[0] - edge[1]).abs() == 1 && edge[2] > 800_000_000)
     };
-    let wanted: [(&str, fn(&str) -> bool); 4] = [
-        (SPECS[21], balanced),
+    let wanted = [
+        (SPECS[21], balanced as fn(&str) -> bool),
         (SPECS[3], overlapping),
         ("h,w:1..99; h*{ g:[.#]{w} }", open_maze),
         (SPECS[8], heavy_path),

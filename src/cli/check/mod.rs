@@ -1,6 +1,7 @@
 //! `twincheck check`: a user's program as one more solver in the pipeline.
 
 mod builtin;
+mod culprit;
 mod custom;
 mod report;
 

@@ -1,7 +1,9 @@
 //! Parses the notation. Names are resolved as they are read, so errors can suggest them.
 
+mod conditions;
 mod cursor;
 mod expression;
+mod graph;
 mod values;
 
 use self::cursor::Cursor;
@@ -188,149 +190,6 @@ impl Parser<'_> {
                     .help("end the body with `}`"))
             }
         }
-    }
-
-    fn graph(&mut self, block: &mut Block) -> Parsed<()> {
-        let start = self.cursor.at;
-        self.has_graph = true;
-        let is_tree = self.cursor.name() == "tree";
-        self.cursor.expect("(")?;
-        let vertices = self.expression(true)?;
-        self.use_as_count(&vertices)?;
-        let mut kind = GraphKind { connected: is_tree, ..GraphKind::default() };
-        let edges = if is_tree {
-            self.one_less(vertices.clone())?
-        } else {
-            self.cursor.expect(",").map_err(|error| error.help("write `graph(n,m)`"))?;
-            self.expression(true)?
-        };
-        self.use_as_count(&edges)?;
-        while self.cursor.eat(",") {
-            self.cursor.skip_blanks();
-            let start = self.cursor.at;
-            match self.cursor.name() {
-                "connected" => kind.connected = true,
-                "directed" => kind.directed = true,
-                "dag" => (kind.directed, kind.acyclic) = (true, true),
-                _ => {
-                    let error = SpecError::new(self.cursor.span_from(start), "unknown option");
-                    return Err(error.help("the options are `connected`, `directed` and `dag`; for loops and repeated edges, write `m*{ u,v:1..n }`"));
-                }
-            }
-            self.cursor.skip_blanks();
-        }
-        self.cursor.expect(")")?;
-        if let Term::Name(name) = edges.term {
-            self.names[name].edges_of = Some((vertices.clone(), kind));
-        }
-        let extras = self.edge_items()?;
-        self.push(block, Kind::Graph { vertices, edges, kind, extras }, start);
-        Ok(())
-    }
-
-    /// The rest of a graph's line, which goes on every edge's line.
-    fn edge_items(&mut self) -> Parsed<Block> {
-        self.enter_block();
-        let mut extras = Block::new();
-        loop {
-            self.cursor.skip_blanks();
-            let before = self.cursor.clone();
-            if self.cursor.eat_word("where") {
-                // A condition on all the edges together belongs to the enclosing block.
-                if self.conditions(&mut extras).is_err() {
-                    self.cursor = before;
-                    break;
-                }
-            } else if self.cursor.rest().is_empty()
-                || self.cursor.rest().starts_with([';', '\n', '\r', '|', '}'])
-            {
-                break;
-            } else {
-                self.check_line_may_go_on(&extras)?;
-                if self.here.len() <= MOST_NESTING + 2 {
-                    self.item(&mut extras)?;
-                }
-                if extras.last().is_none_or(|item| item.ends_line) {
-                    let error = SpecError::new(
-                        self.cursor.span_from(before.at),
-                        "this cannot go on an edge's line",
-                    );
-                    return Err(error.help("put `;` before it"));
-                }
-            }
-        }
-        self.here.pop();
-        Ok(extras)
-    }
-
-    /// Comparisons after `where`, joined by `and` or chained as in `1<=l<r`.
-    fn conditions(&mut self, block: &mut Block) -> Parsed<()> {
-        const COMPARISONS: [(&str, [bool; 3]); 7] = [
-            ("<=", [true, true, false]),
-            (">=", [false, true, true]),
-            ("!=", [true, false, true]),
-            ("==", [false, true, false]),
-            ("=", [false, true, false]),
-            ("<", [true, false, false]),
-            (">", [false, false, true]),
-        ];
-        let comparison =
-            |cursor: &mut Cursor<'_>| COMPARISONS.into_iter().find(|(sign, _)| cursor.eat(sign));
-        loop {
-            let mut left = self.expression(true)?;
-            let mut next = comparison(&mut self.cursor);
-            if next.is_none() {
-                return Err(self
-                    .cursor
-                    .unexpected("a comparison")
-                    .help("as in `where sum(n)<=2e5`"));
-            }
-            while let Some((_, holds)) = next {
-                let right = self.expression(true)?;
-                let span = left.span.start..right.span.end;
-                self.attach(block, Condition { left, right: right.clone(), holds, span })?;
-                (left, next) = (right, comparison(&mut self.cursor));
-            }
-            if self.cursor.clone().eat_word("or") || self.cursor.rest().starts_with("||") {
-                let error = self.cursor.unexpected("`and` or the end of the condition");
-                return Err(error.help(
-                    "there is no `or`: use arithmetic, as in `abs(x)+abs(y)>0`, or --validator",
-                ));
-            }
-            if !self.cursor.eat_word("and") && !self.cursor.eat_any(&["&&", ","]) {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Hangs a condition on the earliest item after which it can be decided, so that a generator
-    /// redraws just that item.
-    fn attach(&mut self, block: &mut Block, condition: Condition) -> Parsed<()> {
-        let Condition { left, right, holds, span } = &condition;
-        for (sum, limit, holds_above) in [(left, right, holds[2]), (right, left, holds[0])] {
-            if let (Term::Aggregate { function, name, .. }, false) = (&sum.term, holds_above)
-                && *function
-                    == if self.names[*name].form == Form::Text {
-                        Aggregate::Length
-                    } else {
-                        Aggregate::Sum
-                    }
-            {
-                self.names[*name].ration = Some((sum.clone(), limit.clone()));
-            }
-        }
-        let (depth, serial) = (self.here.len() - 1, self.here[self.here.len() - 1].0);
-        let places = [left, right].into_iter().flat_map(|side| side.mentions(true));
-        let latest = places
-            .filter_map(|name| self.declared[name].get(depth).filter(|it| it.0 == serial))
-            .map(|it| it.1)
-            .max();
-        let index = latest.unwrap_or(block.len().saturating_sub(1));
-        let item = block.get_mut(index).ok_or_else(|| {
-            SpecError::new(span.clone(), "`where` must follow the items that it is about")
-        })?;
-        item.conditions.push(condition);
-        Ok(())
     }
 
     fn use_as_count(&mut self, count: &Expr) -> Parsed<()> {
