@@ -91,7 +91,7 @@ impl Boards {
         let palettes: &[usize] =
             if is_bare { &[3, 4, 4, 5, 26] } else { &[2, 2, 2, 2, 3, 3, 3, 4, 4, 1, 6, 26] };
         let used = draw.pick(palettes).min(letters.len());
-        let fill = if is_bare { draw.pick(&[fills::noise, fills::quiet]) } else { fills::any };
+        let fill = if is_bare { [fills::noise, fills::quiet][draw.below(2)] } else { fills::any };
         let mut board = fill(draw, shape, &letters[..used]);
         let length = self.any_length(draw, &board);
 
