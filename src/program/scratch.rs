@@ -30,6 +30,7 @@ pub(super) struct Scratch {
     work: PathBuf,
     /// What we put there. Anything else is the program's, and goes after each case.
     ours: HashSet<PathBuf>,
+    #[cfg_attr(not(unix), expect(dead_code))]
     folder: TempDir,
 }
 

@@ -62,6 +62,7 @@ pub(super) struct Launch {
     /// Starts a server instead, given `TWINCHECK_PIPES`.
     pub(super) warm: Option<Vec<OsString>>,
     /// The library that makes the warm command a server.
+    #[cfg_attr(not(unix), expect(dead_code))]
     pub(super) preload: Option<PathBuf>,
     pub(super) environment: Vec<(&'static str, &'static str)>,
     pub(super) file_name: String,
