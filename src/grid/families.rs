@@ -179,17 +179,18 @@ fn planted(rules: &Boards, shape: Shape, place: Segment, draw: &mut Draw<'_>) ->
 
 fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> Case {
     let letters = rules.shuffled_alphabet(draw);
+    let flat = |has_odd_corner: bool| {
+        Board::from_fn(shape.0, shape.1, |row, column| {
+            letters[usize::from(has_odd_corner && row + column == 0)]
+        })
+    };
     let board = match index {
         0 => fills::diagonals(shape, &letters[..3]),
         1 => fills::noise(draw, shape, &letters[..3]),
         // The highest answer. One odd corner keeps the board legal where a swap must exist.
-        2 => Board::from_fn(shape.0, shape.1, |row, column| {
-            letters[usize::from(rules.square && row + column == 0)]
-        }),
+        2 => flat(rules.square),
         3 => fills::periodic(shape, &letters[..3], (1, 1), (1, 2)),
-        4 => Board::from_fn(shape.0, shape.1, |row, column| {
-            letters[usize::from(!rules.square && row + column == 0)]
-        }),
+        4 => flat(!rules.square),
         5 => fills::periodic(shape, &letters[..3], (1, 2), (1, 1)),
         6 => fills::diagonals(shape, &letters[..2]),
         7 => fills::periodic(shape, &letters[..3], (1, 1), (0, 1)),

@@ -1,6 +1,5 @@
 //! The one shrink loop.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -29,8 +28,6 @@ pub(crate) struct Minimizer<'a, I, O> {
     /// Whether the budget is the user's own word, never to be stretched.
     pub(crate) strict: bool,
     pub(crate) stop: &'a AtomicBool,
-    /// Set if the budget ended before the moves did.
-    pub(crate) ran_out: Cell<bool>,
 }
 
 /// The state of one attempt at shrinking.
@@ -46,13 +43,15 @@ struct Attempt<'a, I, O> {
 }
 
 impl<I: Input, O: Answer> Minimizer<'_, I, O> {
-    /// The smallest failure found that is like `original` and holds when rerun.
-    pub(crate) fn minimize(&self, original: Found<I, O>) -> Result<Found<I, O>, String> {
+    /// The smallest failure found that is like `original` and holds when rerun, and whether the
+    /// budget ended before the moves did.
+    pub(crate) fn minimize(&self, original: Found<I, O>) -> Result<(Found<I, O>, bool), String> {
         let quick = match original.fault.kind {
-            FailureKind::Flaky => return Ok(original),
+            FailureKind::Flaky => return Ok((original, false)),
             FailureKind::Timeout | FailureKind::OutputLimit => Mode::Impatient,
             _ => Mode::Search,
         };
+        let mut ran_out = false;
         // Shortcuts may lead to an input that fails only under them; then go again without.
         for mode in [quick, Mode::Confirm] {
             let mut attempt = Attempt {
@@ -64,32 +63,25 @@ impl<I: Input, O: Answer> Minimizer<'_, I, O> {
                 runs: 0,
                 seen: HashSet::new(),
             };
-            let Some(smaller) = attempt.run() else {
-                break;
-            };
+            let mut best = None;
+            ran_out = attempt.improve(&mut best).is_err();
+            let Some(smaller) = best else { break };
             match self.problem.reconfirm(smaller) {
                 _ if self.stop.load(Ordering::Relaxed) => break,
                 Ok(None) => {}
-                Ok(Some(confirmed)) => return Ok(confirmed),
+                Ok(Some(confirmed)) => return Ok((confirmed, ran_out)),
                 Err(message) => return Err(message),
             }
         }
-        Ok(original)
+        Ok((original, ran_out))
     }
 }
 
 impl<I: Input, O: Answer> Attempt<'_, I, O> {
-    fn run(&mut self) -> Option<Found<I, O>> {
-        let mut best = None;
-        // Running out of time is no error here: `best` holds what was reached.
-        let _ = self.improve(&mut best);
-        best
-    }
-
+    /// Even when time runs out, `best` holds what was reached.
     fn improve(&mut self, best: &mut Option<Found<I, O>>) -> Result<(), OutOfTime> {
         let (problem, original) = (self.settings.problem, self.original);
         self.is_new(&original.sample);
-        self.settings.ran_out.set(true);
         if let (Some(suspects), Some(expected), Some(actual)) =
             (&problem.suspects, &original.expected, &original.actual)
         {
@@ -101,8 +93,9 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             }
         }
         self.descend(best)?;
-        self.settings.ran_out.set(false);
-        self.search_again(best)
+        // The second search is meant to use up its share of the time.
+        let _ = self.search_again(best);
+        Ok(())
     }
 
     /// Applies the generator's moves until none helps.

@@ -243,13 +243,12 @@ impl Search {
             budget: self.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
             strict: self.shrink_time.is_some(),
             stop: &self.stop,
-            ran_out: Default::default(),
         };
-        let failure = minimizer.minimize(failure)?;
+        let (failure, is_half_shrunk) = minimizer.minimize(failure)?;
         let saved = (self.regressions.as_ref())
             .map(|folder| store::save_regression(folder, problem, &failure.sample));
         let found = Counterexample::new(problem, *failure, origin, case, saved);
-        Ok(Counterexample { is_half_shrunk: minimizer.ran_out.get(), ..found })
+        Ok(Counterexample { is_half_shrunk, ..found })
     }
 }
 

@@ -158,6 +158,17 @@ impl Inputs {
         })
     }
 
+    /// An input for each wish, with every length at `size` or its most.
+    fn at_full_size(&self, name: &str, size: usize, wishes: Vec<Wish>) -> Family<Instance> {
+        let inputs = self.clone();
+        Family::edge(name, size, wishes.len() as u64, move |index, draw| {
+            let mut full = draw.fork().at_full_size();
+            let input = inputs.draw_at(&mut full, wishes[index as usize]);
+            full.take_failure().into_iter().for_each(|message| draw.fail(message));
+            input
+        })
+    }
+
     fn draw_at(&self, draw: &mut Draw<'_>, wish: Wish) -> Option<Instance> {
         let budget = &mut self.budget(draw.size());
         self.generate(draw, wish, budget)
@@ -191,26 +202,10 @@ impl Generator for Inputs {
             [Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform].map(Wish::at).to_vec();
         wishes.extend(self.spec.has_graph.then_some(Wish { paths: true, ..Wish::at(Scale::High) }));
         let sizes = [1, 2, 3, 16, 256, 4096].into_iter().filter(|&size| size < self.largest());
-        let extremes = |size| {
-            let (inputs, wishes) = (self.clone(), wishes.clone());
-            Family::edge(
-                "extreme lengths and values",
-                size,
-                wishes.len() as u64,
-                move |index, draw| {
-                    let mut full = draw.fork().at_full_size();
-                    let input = inputs.draw_at(&mut full, wishes[index as usize]);
-                    full.take_failure().into_iter().for_each(|message| draw.fail(message));
-                    input
-                },
-            )
-        };
+        let extremes = |size| self.at_full_size("extreme lengths and values", size, wishes.clone());
         // Small steps show an exponential reference for what it is, before its bit masks overflow.
         let steps = (18..WORD_SIZE.min(self.largest())).step_by(2).map(|size| {
-            let inputs = self.clone();
-            Family::edge("growing lengths", size, 1, move |_, draw| {
-                inputs.draw_at(&mut draw.fork().at_full_size(), Wish::at(Scale::Within(10)))
-            })
+            self.at_full_size("growing lengths", size, vec![Wish::at(Scale::Within(10))])
         });
         sizes.chain([self.largest()]).map(extremes).chain(steps).collect()
     }

@@ -7,11 +7,10 @@ use anyhow::ensure;
 use super::culprit::{failing_board, tell};
 use super::report;
 use super::{Candidate, Check, LEAST_TIMEOUT};
+use crate::Problem;
 use crate::cli::{Status, output, solve};
 use crate::grid::Batches;
 use crate::grid::text::Format;
-
-use crate::Problem;
 use crate::problems::{Case, Puzzle};
 use crate::program::{Language, compare};
 

@@ -19,6 +19,10 @@ pub(super) fn failing_board(cases: &[Case], expected: &str, printed: &str) -> us
         .min(cases.len() - 1)
 }
 
+fn answer_to(board: usize, output: &str) -> Option<&str> {
+    output.split_whitespace().nth(2 * board + 1)
+}
+
 /// Picks out the board that matters, and finds out whether it fails only after another.
 pub(super) fn tell(
     puzzle: &Puzzle,
@@ -62,9 +66,8 @@ pub(super) fn tell(
         let mut reordered = vec![inputs.usual_filler(); inputs.count];
         reordered[0] = case.clone();
         let (text, time) = prepare(&reordered);
-        let wanted = expected.split_whitespace().nth(2 * failing + 1);
         let run = program.answer(&Job::new(&text, time, Mode::Confirm));
-        run.is_ok_and(|run| run.output.split_whitespace().nth(1) == wanted)
+        run.is_ok_and(|run| answer_to(0, &run.output) == answer_to(failing, expected))
     };
     let is_misprinted = found.actual().is_some_and(|actual| {
         compare::first_difference(expected, actual, None).is_some_and(|token| token % 2 == 0)
@@ -105,6 +108,6 @@ pub(super) fn tell(
 /// Whether the program saw more than is there, in which case the right answer's picture may not
 /// show what misled it.
 fn overshoots(expected: &str, actual: &str, board: usize) -> bool {
-    let answer = |text: &str| text.split_whitespace().nth(2 * board + 1)?.parse::<usize>().ok();
+    let answer = |text: &str| answer_to(board, text)?.parse::<usize>().ok();
     answer(actual) > answer(expected)
 }

@@ -65,7 +65,6 @@ impl Check<'_> {
         let running = &self.args.running;
         let options = BuildOptions {
             run: running.run.clone(),
-
             allow_function,
             ..self.options(&self.args.program)?
         };

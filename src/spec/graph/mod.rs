@@ -28,7 +28,7 @@ impl GraphKind {
     }
 
     /// What two edges share if they may not both be there.
-    fn key<T: Ord>(self, [from, to]: [T; 2]) -> [T; 2] {
+    fn key(self, [from, to]: Edge) -> Edge {
         if self.has_both_ways() || from < to { [from, to] } else { [to, from] }
     }
 }

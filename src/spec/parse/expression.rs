@@ -51,11 +51,7 @@ impl Parser<'_> {
         let start = self.cursor.at;
         if self.cursor.eat("-") {
             let operand = self.unary(spaced)?;
-            return self.combine(
-                Operator::Subtract,
-                Expr { term: Term::Constant(0), span: start..start },
-                operand,
-            );
+            return self.negated(start, operand);
         }
         let base = Expr { term: self.primary()?, span: self.cursor.span_from(start) };
         skip(self);
@@ -133,8 +129,7 @@ impl Parser<'_> {
         let (function, operator) = match word {
             "abs" => {
                 let value = self.expression(true)?;
-                let zero = Expr { term: Term::Constant(0), span: value.span.clone() };
-                let negated = self.combine(Operator::Subtract, zero, value.clone())?;
+                let negated = self.negated(value.span.start, value.clone())?;
                 self.cursor.expect(")")?;
                 return Ok(self.combine(Operator::Max, value, negated)?.term);
             }
@@ -222,6 +217,12 @@ impl Parser<'_> {
 
     pub(super) fn is_in_scope(&self, name: NameId) -> bool {
         self.shared_blocks(name) == self.declared[name].len()
+    }
+
+    /// `start` is where the result's span begins.
+    fn negated(&self, start: usize, operand: Expr) -> Parsed<Expr> {
+        let zero = Expr { term: Term::Constant(0), span: start..start };
+        self.combine(Operator::Subtract, zero, operand)
     }
 
     pub(super) fn one_less(&self, count: Expr) -> Parsed<Expr> {
