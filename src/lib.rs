@@ -66,35 +66,34 @@
 //!   the test fails and says so; move the value, which the file shows, into an example.
 //! - Solvers are called from several threads at once.
 
-// Limits, interruption and warm runs exist for the programs that the command line checks.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 #[cfg(feature = "cli")]
 mod cli;
+mod engine;
+mod entry;
+pub mod generate;
 #[cfg(feature = "problems")]
 mod grid;
-mod harness;
+#[cfg(feature = "cli")]
+mod input_spec;
 #[cfg(feature = "problems")]
 pub mod problems;
 #[cfg(feature = "cli")]
 mod program;
-#[cfg(feature = "cli")]
-mod spec;
 
-#[cfg(feature = "bench")]
-pub use harness::bench::Bench;
-pub use harness::{
+pub use engine::{
     Answer, Counterexample, Draw, Fails, FailureKind, Family, Generator, Input, OutOfTime, Problem,
-    Report, Search, generate,
+    Report, Search,
 };
+#[cfg(feature = "bench")]
+pub use entry::bench::Bench;
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_cli;
-    pub use crate::harness::fuzzing::{Check, fuzz};
-    pub use crate::harness::testing::test;
+    pub use crate::entry::fuzz::{Check, fuzz};
+    pub use crate::entry::test::test;
     #[cfg(feature = "cli")]
-    pub use crate::spec::exercise as exercise_spec;
+    pub use crate::input_spec::exercise as exercise_spec;
 }

@@ -8,9 +8,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, T
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::Search;
+use crate::engine::search::DEFAULT_TIME;
 use crate::problems::Puzzle;
-
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Parser)]
 #[command(name = "twincheck", version, about)]
@@ -106,9 +105,9 @@ impl SearchArgs {
         self.time.or(self.cases.is_none().then_some(DEFAULT_TIME))
     }
 
-    /// A search that Ctrl-C stops, with `time` as its budget.
+    /// A search with `time` as its budget.
     pub(super) fn search(&self, time: Option<Duration>) -> Search {
-        let mut search = super::progress::interruptible().seed(self.seed.get());
+        let mut search = Search::new().seed(self.seed.get());
         search = time.into_iter().fold(search, Search::time);
         search = self.cases.into_iter().fold(search, Search::cases);
         search = self.jobs.into_iter().fold(search, Search::jobs);

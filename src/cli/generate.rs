@@ -1,12 +1,15 @@
 //! `twincheck gen`
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 
 use super::args::GenArgs;
 use super::{check, output};
-use crate::{Draw, Generator};
+use crate::Generator;
+use crate::engine::draw::Random;
 
 const ATTEMPTS: u64 = 1000;
+/// The size of a spec's input, unless one is asked for.
+const READABLE_SIZE: usize = 10;
 
 pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
     let seed = args.seed.get();
@@ -19,9 +22,10 @@ pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
         (None, spec) => {
             let inputs = check::read_spec(spec.as_deref().unwrap_or_default(), args.max_size)?;
             match args.largest {
-                true => inputs.largest_input(seed).map_err(|message| anyhow!(message))?.text,
-                // Small enough to read, unless a size was asked for.
-                false => legal_input(&inputs, args, args.max_size.unwrap_or(10), |_| true)?,
+                true => inputs.largest_input(seed)?.text,
+                false => {
+                    legal_input(&inputs, args, args.max_size.unwrap_or(READABLE_SIZE), |_| true)?
+                }
             }
         }
     };
@@ -39,8 +43,8 @@ fn legal_input<G: Generator>(
     is_legal: impl Fn(&G::Input) -> bool,
 ) -> anyhow::Result<String> {
     let draw = |attempt| {
-        let draw = Draw::for_case(args.seed.get(), attempt, size.min(inputs.largest()));
-        inputs.draw(&mut if args.largest { draw.at_full_size() } else { draw }).filter(&is_legal)
+        let random = Random::for_case(args.seed.get(), attempt, size.min(inputs.largest()));
+        inputs.draw(&mut random.at_full_size(args.largest).into()).filter(&is_legal)
     };
     (0..ATTEMPTS)
         .find_map(draw)

@@ -1,10 +1,17 @@
 //! `twincheck list`
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::Amend;
 use super::output::{self, HEADING};
+use super::{Amend, json};
 use crate::problems::Puzzle;
+
+#[derive(Serialize)]
+struct Entry {
+    name: &'static str,
+    alias: &'static str,
+    solvers: Vec<String>,
+}
 
 pub(super) fn run(as_json: bool, amend: Amend) {
     let entries = Puzzle::all().map(|puzzle| {
@@ -12,8 +19,12 @@ pub(super) fn run(as_json: bool, amend: Amend) {
         (puzzle, solvers)
     });
     if as_json {
-        let entry = |(puzzle, solvers): (&Puzzle, _)| json!({"name": puzzle.name, "alias": puzzle.alias, "solvers": solvers});
-        return output::json(&entries.map(entry).collect());
+        let entry = |(puzzle, solvers): (&Puzzle, _)| Entry {
+            name: puzzle.name,
+            alias: puzzle.alias,
+            solvers,
+        };
+        return json::print(&entries.map(entry).collect::<Vec<_>>());
     }
     for (Puzzle { name, alias, summary, .. }, solvers) in entries {
         output::print_styled(&format!(

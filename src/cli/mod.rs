@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod generate;
+mod json;
 mod list;
 mod output;
 mod progress;
@@ -14,7 +15,6 @@ use std::env;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use serde_json::json;
 
 use self::args::{Cli, Command};
 use crate::problems::Case;
@@ -48,9 +48,7 @@ pub fn run(amend: Amend) -> ExitCode {
     let wants_json = env::args_os().any(|argument| argument == "--json");
     let fail = |message: &str, seed: Option<u64>| {
         if wants_json {
-            output::json(
-                &json!({"verdict": "error", "message": message, "seed": seed, "cases": 0, "counterexample": null}),
-            );
+            json::print(&json::EarlyError::new(message, seed));
         }
         Status::NoVerdict
     };

@@ -6,15 +6,14 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Value, json};
-
-use crate::harness::Tally;
-use crate::{Counterexample, Report};
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(super) const HEADING: Style = Style::new().bold();
 const MARKED: Style = AnsiColor::Yellow.on_default().bold();
+
+pub(super) const SHRINK_TIMED_OUT: &str =
+    "\nShrinking ran out of time; a longer --shrink-time may get further.\n";
 
 /// Longer texts are cut, on screen only.
 const MOST_LINES: usize = 40;
@@ -35,10 +34,6 @@ pub(super) fn print(text: &str) {
 
 pub(super) fn print_styled(text: &str) {
     write_to(anstream::stdout().lock(), text);
-}
-
-pub(super) fn json(value: &Value) {
-    print(&format!("{value}\n"));
 }
 
 /// An error if any result could not be written, unless nobody was reading.
@@ -102,49 +97,6 @@ pub(super) fn highlighted(picture: &str) -> String {
 pub(super) fn quoted(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy();
     shlex::try_quote(&word).map_or_else(|_| word.to_string(), Into::into)
-}
-
-pub(super) fn sizes(tally: &Tally) -> String {
-    match tally.sizes {
-        Some((least, most)) if least == most => least.to_string(),
-        Some((least, most)) => format!("{least} to {most}"),
-        None => "none".to_owned(),
-    }
-}
-
-/// The keys that every JSON report has. `answer` writes an answer as the judge would.
-pub(super) fn report_json<I, O>(report: &Report<I, O>, answer: fn(&O) -> String) -> Value {
-    let found = report.counterexamples.first();
-    let message = if report.interrupted { Some("interrupted") } else { report.error() };
-    let verdict =
-        if message.is_some() { "error" } else { found.map_or("agree", |it| it.kind().key()) };
-    let mut object = json!({
-        "verdict": verdict,
-        "seed": report.seed,
-        "cases": report.tally.checked,
-        "rejected": report.tally.rejected,
-        "skipped": report.tally.skipped,
-        "sizes": report.tally.sizes,
-        "counterexample": found.or(report.reference_failure.as_ref()).map(|it| counterexample_json(it, answer)),
-    });
-    if let Some(message) = message {
-        object["message"] = message.into();
-    }
-    object
-}
-
-pub(super) fn counterexample_json<I, O>(
-    found: &Counterexample<I, O>,
-    answer: fn(&O) -> String,
-) -> Value {
-    json!({
-        "input": found.text,
-        "expected": found.expected().map(answer),
-        "actual": found.actual().map_or_else(|| found.fault.printed.clone(), answer),
-        "detail": found.fault.detail,
-        "shrink_timed_out": found.is_half_shrunk,
-        "saved": found.saved.as_ref().and_then(|saved| saved.as_ref().ok()).map(|path| path.to_string_lossy()),
-    })
 }
 
 #[cfg(test)]

@@ -2,11 +2,14 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::args::VerifyArgs;
+use super::json::{self, Found, Summary};
 use super::output::{self, BAD, GOOD, HEADING};
-use super::{Amend, Status, progress};
+use super::progress::{self, Progress};
+use super::{Amend, Status};
+use crate::engine::search::Run;
 use crate::problems::{Case, Puzzle};
 use crate::{Counterexample, Report};
 
@@ -19,6 +22,7 @@ pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
     let puzzles: Vec<&Puzzle> = Puzzle::all().filter(named).collect();
     let mut time_left = args.search.time();
     let mut reports = Vec::new();
+    progress::catch_interrupts();
     for (done, puzzle) in puzzles.iter().enumerate() {
         let share = time_left.map(|time| time / (puzzles.len() - done) as u32);
         let mut search = args.search.search(share);
@@ -26,7 +30,7 @@ pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
             search = search.regressions("proptest-regressions");
         }
         let problem = amend(puzzle.problem_up_to(args.search.max_size));
-        let report = progress::watching(puzzle.name, &search, || search.run(&problem));
+        let report = Progress::default().watch(puzzle.name, &search, &problem, Run::default());
         time_left = time_left.zip(share).map(|(time, share)| time - share.min(report.elapsed));
         reports.push(report);
         if progress::was_interrupted() {
@@ -44,7 +48,7 @@ pub(super) fn present(reports: &[GridReport], as_json: bool) -> Status {
         }
     }
     match as_json {
-        true => output::json(&to_json(reports)),
+        true => json::print(&to_json(reports)),
         false => output::print_styled(&to_text(reports)),
     }
     reports.iter().map(Status::of).max().unwrap_or(Status::NoVerdict)
@@ -54,41 +58,74 @@ fn failure_of<'a>(report: &'a GridReport, solver: &str) -> Option<&'a Counterexa
     report.counterexamples().iter().find(|found| found.solver() == solver)
 }
 
-fn verdict_of(report: &GridReport, solver: &str) -> &'static str {
-    let undecided = report.error().is_some() || report.cases() == 0;
-    failure_of(report, solver)
-        .map_or(if undecided { "error" } else { "agree" }, |found| found.kind().key())
+fn verdict_of(report: &GridReport, solver: &str) -> String {
+    let failure = failure_of(report, solver).map(Counterexample::kind);
+    json::verdict(failure, failure.is_none() && (report.error().is_some() || report.cases() == 0))
 }
 
-fn to_json(reports: &[GridReport]) -> Value {
-    let answer = |answer: &usize| format!("{answer}\n");
-    let problem = |report: &GridReport| {
-        let solver = |(name, tally): &(String, crate::harness::Tally)| {
-            let found =
-                failure_of(report, name).map(|found| output::counterexample_json(found, answer));
-            json!({"name": name, "verdict": verdict_of(report, name), "cases": tally.checked, "sizes": tally.sizes, "counterexample": found})
-        };
-        let enumerations = report.enumerations.iter().map(|it| {
-            json!({"name": it.name, "cases": it.visited, "total": it.count, "exhausted": it.visited == it.count})
-        });
-        let mut object = output::report_json(report, answer);
-        object["name"] = report.problem.as_str().into();
-        object["solvers"] = report.rows.iter().map(solver).collect();
-        object["enumerations"] = enumerations.collect();
-        object
-    };
-    // The first of the gravest reports speaks for the run.
-    let gravest = reports.iter().rev().max_by_key(|report| Status::of(report));
-    let mut object =
-        gravest.map_or_else(|| json!({}), |report| output::report_json(report, answer));
-    let total = |count: fn(&GridReport) -> u64| reports.iter().map(count).sum::<u64>().into();
-    object["cases"] = total(|report| report.tally.checked);
-    object["rejected"] = total(|report| report.tally.rejected);
-    object["skipped"] = total(|report| report.tally.skipped);
+#[derive(Serialize)]
+struct AllProblems<'a> {
+    problems: Vec<Summary<OneProblem<'a>>>,
+}
+
+#[derive(Serialize)]
+struct OneProblem<'a> {
+    name: &'a str,
+    solvers: Vec<SolverRow<'a>>,
+    enumerations: Vec<EnumerationRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct SolverRow<'a> {
+    name: &'a str,
+    verdict: String,
+    cases: u64,
+    sizes: Option<(usize, usize)>,
+    counterexample: Option<Found>,
+}
+
+#[derive(Serialize)]
+struct EnumerationRow<'a> {
+    name: &'a str,
+    cases: u64,
+    total: u64,
+    exhausted: bool,
+}
+
+fn answer(answer: &usize) -> String {
+    format!("{answer}\n")
+}
+
+fn problem_json(report: &GridReport) -> Summary<OneProblem<'_>> {
+    let solvers = report.rows.iter().map(|(name, tally)| SolverRow {
+        name,
+        verdict: verdict_of(report, name),
+        cases: tally.checked,
+        sizes: tally.sizes,
+        counterexample: failure_of(report, name).map(|found| Found::new(found, answer)),
+    });
+    let enumerations = report.enumerations.iter().map(|it| EnumerationRow {
+        name: &it.name,
+        cases: it.visited,
+        total: it.count,
+        exhausted: it.visited == it.count,
+    });
+    let (solvers, enumerations) = (solvers.collect(), enumerations.collect());
+    Summary::new(report, answer, OneProblem { name: &report.problem, solvers, enumerations })
+}
+
+/// The first of the gravest reports speaks for the run, with the counts of all.
+fn to_json(reports: &[GridReport]) -> Option<Summary<AllProblems<'_>>> {
+    let gravest = reports.iter().rev().max_by_key(|report| Status::of(report))?;
+    let problems = reports.iter().map(problem_json).collect();
     let sizes = reports.iter().filter_map(|report| report.tally.sizes);
-    object["sizes"] = json!(sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))));
-    object["problems"] = reports.iter().map(problem).collect();
-    object
+    Some(Summary {
+        cases: reports.iter().map(|report| report.tally.checked).sum(),
+        rejected: reports.iter().map(|report| report.tally.rejected).sum(),
+        skipped: reports.iter().map(|report| report.tally.skipped).sum(),
+        sizes: sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))),
+        ..Summary::new(gravest, answer, AllProblems { problems })
+    })
 }
 
 fn to_text(reports: &[GridReport]) -> String {
@@ -106,16 +143,7 @@ fn to_text(reports: &[GridReport]) -> String {
             report.seed,
             report.tally.passed_over()
         );
-        for it in &report.enumerations {
-            let _ = match it.visited == it.count {
-                true => writeln!(text, "  exhausted {} ({} cases)", it.name, it.count),
-                false => writeln!(
-                    text,
-                    "  cut short after {} of {} cases: {}",
-                    it.visited, it.count, it.name
-                ),
-            };
-        }
+        text.extend(report.enumerations.iter().map(|enumeration| format!("  {enumeration}\n")));
     }
     let _ = writeln!(
         text,
@@ -125,11 +153,8 @@ fn to_text(reports: &[GridReport]) -> String {
     for report in reports {
         for (solver, tally) in &report.rows {
             let verdict = verdict_of(report, solver);
-            let (problem, sizes, style) = (
-                &report.problem,
-                output::sizes(tally),
-                if verdict == "agree" { GOOD } else { BAD },
-            );
+            let (problem, sizes, style) =
+                (&report.problem, tally.size_range(), if verdict == "agree" { GOOD } else { BAD });
             let _ = writeln!(
                 text,
                 "{problem:<17} {solver:<20} {:>9}  {sizes:<9} {style}{verdict}{style:#}",
@@ -158,6 +183,9 @@ fn describe(report: &GridReport, found: &Counterexample<Case, usize>) -> String 
         text += &output::section("Failure", &found.fault.detail);
     }
     text.extend(found.explanation.as_deref().map(|it| format!("\n{}", output::highlighted(it))));
+    if found.shrink_timed_out {
+        text += output::SHRINK_TIMED_OUT;
+    }
     match &found.saved {
         Some(Ok(path)) => {
             format!("{text}\nReplay it: twincheck replay {problem} {}\n\n", output::quoted(path))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::picture::{Mark, picture};
 use super::text::Format;
 use super::{Board, Boards, Case};
-use crate::harness::reduce::adopt;
+use crate::engine::shrink::stretches::adopt;
 use crate::{Draw, Fails, Family, Generator, OutOfTime};
 
 #[derive(Clone)]

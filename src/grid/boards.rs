@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::features::{self, Motif, Route, Segment};
 use super::fills::{self, Shape};
 use super::{Board, Case};
+use crate::engine::draw::Random;
 use crate::{Draw, Fails, Family, Generator, OutOfTime};
 
 pub(crate) const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -54,76 +55,76 @@ impl Boards {
     }
 
     /// The alphabet in a random order. Small palettes are prefixes of it, so any letters may meet.
-    pub(super) fn shuffled_alphabet(&self, draw: &mut Draw<'_>) -> Vec<u8> {
+    pub(super) fn shuffled_alphabet(&self, random: &mut Random<'_>) -> Vec<u8> {
         let mut letters = self.alphabet.to_vec();
         for place in 0..letters.len().min(6) {
-            let chosen = draw.between(place..=letters.len() - 1);
+            let chosen = random.between(place..=letters.len() - 1);
             letters.swap(place, chosen);
         }
         letters
     }
 
-    fn shape(&self, draw: &mut Draw<'_>) -> Shape {
+    fn shape(&self, random: &mut Random<'_>) -> Shape {
         let least = *self.sides.start();
-        let cells = if draw.one_in(16) { 5 * self.usual_cells } else { self.usual_cells };
-        let long = draw.length(self.sides.clone());
-        if draw.is_full() {
+        let cells = if random.one_in(16) { 5 * self.usual_cells } else { self.usual_cells };
+        let long = random.length(self.sides.clone());
+        if random.is_full() {
             return (long, long);
         }
         if self.square {
-            let side = if long * long > cells { draw.edgy(least..=long) } else { long };
+            let side = if long * long > cells { random.biased(least..=long) } else { long };
             return (side, side);
         }
-        let short = draw.edgy(least..=(cells / long).clamp(least, long));
-        if draw.one_in(2) { (long, short) } else { (short, long) }
+        let short = random.biased(least..=(cells / long).clamp(least, long));
+        if random.one_in(2) { (long, short) } else { (short, long) }
     }
 
-    pub(super) fn any_length(&self, draw: &mut Draw<'_>, board: &Board) -> usize {
+    pub(super) fn any_length(&self, random: &mut Random<'_>, board: &Board) -> usize {
         let most = self.longest_length.min(board.longer_side() + 1);
-        let most = if draw.one_in(3) { most.min(8) } else { most };
-        draw.edgy(1..=most)
+        let most = if random.one_in(3) { most.min(8) } else { most };
+        random.biased(1..=most)
     }
 
-    pub(super) fn recipe(&self, draw: &mut Draw<'_>, shape: Shape) -> Case {
-        let letters = self.shuffled_alphabet(draw);
+    pub(super) fn recipe(&self, random: &mut Random<'_>, shape: Shape) -> Case {
+        let letters = self.shuffled_alphabet(random);
         // Features raise the answer, so some boards have none, and more letters, to keep it low.
-        let is_bare = draw.one_in(5);
+        let is_bare = random.one_in(5);
         let palettes: &[usize] =
             if is_bare { &[3, 4, 4, 5, 26] } else { &[2, 2, 2, 2, 3, 3, 3, 4, 4, 1, 6, 26] };
-        let used = draw.pick(palettes).min(letters.len());
-        let fill = if is_bare { [fills::noise, fills::quiet][draw.below(2)] } else { fills::any };
-        let mut board = fill(draw, shape, &letters[..used]);
-        let length = self.any_length(draw, &board);
+        let used = random.pick(palettes).min(letters.len());
+        let fill = if is_bare { [fills::noise, fills::quiet][random.below(2)] } else { fills::any };
+        let mut board = fill(random, shape, &letters[..used]);
+        let length = self.any_length(random, &board);
 
         // Rivals of nearly one length test which of them a solver keeps.
         let mut wanted = (length > 1).then_some(length);
-        for _ in 0..if is_bare { 0 } else { draw.pick(&[0, 0, 1, 1, 1, 2, 2, 4]) } {
+        for _ in 0..if is_bare { 0 } else { random.pick(&[0, 0, 1, 1, 1, 2, 2, 4]) } {
             // Ink is the fill's own letters, or starts with one that the fill has left unused.
-            let mut ink = letters[..(used + draw.below(2)).clamp(2, letters.len())].to_vec();
-            let turn = draw.pick(&[1, 1, 0, 2]);
+            let mut ink = letters[..(used + random.below(2)).clamp(2, letters.len())].to_vec();
+            let turn = random.pick(&[1, 1, 0, 2]);
             ink.rotate_right(turn);
-            if matches!(self.motif, Motif::Block) && draw.one_in(2) {
-                let depth = draw.edgy(2..=2 + shape.0 * shape.1 / 4);
-                let ink = if draw.one_in(2) { &letters } else { &ink };
-                let route = Route::any(draw, &board);
-                features::cascade(draw, &mut board, ink, depth, route);
+            if matches!(self.motif, Motif::Block) && random.one_in(2) {
+                let depth = random.biased(2..=2 + shape.0 * shape.1 / 4);
+                let ink = if random.one_in(2) { &letters } else { &ink };
+                let route = Route::any(random, &board);
+                features::cascade(random, &mut board, ink, depth, route);
                 continue;
             }
-            let place = Segment::any(draw, &board, wanted);
-            let near_miss = draw.one_in(4);
-            self.motif.plant(draw, &mut board, place, &ink, near_miss);
-            wanted = draw.one_in(2).then(|| (place.length + draw.below(3)).max(2) - 1);
+            let place = Segment::any(random, &board, wanted);
+            let near_miss = random.one_in(4);
+            self.motif.plant(random, &mut board, place, &ink, near_miss);
+            wanted = random.one_in(2).then(|| (place.length + random.below(3)).max(2) - 1);
         }
-        for _ in 0..draw.pick(&[0, 0, 0, 1, 1, 2]) {
-            let (row, column) = (draw.edgy(0..=shape.0 - 1), draw.edgy(0..=shape.1 - 1));
-            board.paint(row, column, draw.pick(&letters[..letters.len().min(used + 1)]));
+        for _ in 0..random.pick(&[0, 0, 0, 1, 1, 2]) {
+            let (row, column) = (random.biased(0..=shape.0 - 1), random.biased(0..=shape.1 - 1));
+            board.paint(row, column, random.pick(&letters[..letters.len().min(used + 1)]));
         }
         // A solver may skip a line that it has seen before, though its neighbours differ.
-        if draw.one_in(8) {
-            let (from, to) = (draw.below(shape.0), draw.below(shape.0));
+        if random.one_in(8) {
+            let (from, to) = (random.below(shape.0), random.below(shape.0));
             board.cells_mut().copy_within(from * shape.1..(from + 1) * shape.1, to * shape.1);
         }
-        if shape.0 == shape.1 && draw.one_in(4) {
+        if shape.0 == shape.1 && random.one_in(4) {
             board = board.transposed();
         }
         Case { board, length }
@@ -134,8 +135,9 @@ impl Generator for Boards {
     type Input = Case;
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Case> {
-        let shape = self.shape(draw);
-        Some(self.recipe(draw, shape))
+        let random = &mut draw.recipe();
+        let shape = self.shape(random);
+        Some(self.recipe(random, shape))
     }
 
     fn shrink(&self, case: &mut Case, fails: &mut Fails<'_, Case>) -> Result<(), OutOfTime> {

@@ -3,6 +3,7 @@
 use super::features::{self, Route, Segment};
 use super::fills::{self, Shape};
 use super::{Board, Boards, Case};
+use crate::engine::draw::Random;
 use crate::{Draw, Family};
 
 /// Widths on each side of a vector, a word, a double word and a byte counter.
@@ -43,13 +44,14 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
     let mut families = Vec::new();
     let mut add = |name: &str, size, count, member: Member| {
         let rules = rules.clone();
-        let member =
-            move |index, draw: &mut Draw<'_>| Some(member(&rules, size, index as usize, draw));
+        let member = move |index, draw: &mut Draw<'_>| {
+            Some(member(&rules, size, index as usize, draw.unrecorded()))
+        };
         // Where the size is fixed there is no ramp of sizes to wait for.
         let due = if least == most { 0 } else { size };
         families.push(Family::edge(name, due, count as u64, member));
     };
-    let square: Member = |rules, side, index, draw| edge_case(rules, (side, side), index, draw);
+    let square: Member = |rules, side, index, random| edge_case(rules, (side, side), index, random);
     if rules.has_fixed_size() {
         add("extremes and edges", most, 80, square);
     } else {
@@ -57,21 +59,21 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
         add("lowest answers", most.min(4), 16, lowest);
         add("extremes and edges", most.min(5), 20, square);
         // Out of turn, since a slow program may never get to the rest.
-        add("two-digit sides", most.min(5), 20, |rules, _, index, draw| {
+        add("two-digit sides", most.min(5), 20, |rules, _, index, random| {
             let side = TWO_DIGIT_SIDE.min(*rules.sides.end());
-            edge_case(rules, (side, side), index, draw)
+            edge_case(rules, (side, side), index, random)
         });
-        add("the judge's largest boards", most.min(5), 1, |rules, _, index, draw| {
+        add("the judge's largest boards", most.min(5), 1, |rules, _, index, random| {
             let side = rules.judge_side.min(*rules.sides.end());
-            edge_case(rules, (side, side), index, draw)
+            edge_case(rules, (side, side), index, random)
         });
         add("the judge's largest boards", most.min(rules.judge_side), 20, square);
     }
     if !rules.square {
         add("thin boards", most.min(rules.judge_side), 40, thin);
         for word in WORD_SIDES.into_iter().filter(|&word| word < most) {
-            add("widths around a word", word + 1, 120, |rules, side, index, draw| {
-                thin(rules, side - index % 3, index / 3, draw)
+            add("widths around a word", word + 1, 120, |rules, side, index, random| {
+                thin(rules, side - index % 3, index / 3, random)
             });
         }
     }
@@ -87,7 +89,7 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
     families
 }
 
-type Member = fn(&Boards, usize, usize, &mut Draw<'_>) -> Case;
+type Member = fn(&Boards, usize, usize, &mut Random<'_>) -> Case;
 
 /// Every two-letter board of up to four cells that the rules allow.
 fn smallest(rules: &Boards) -> Option<Family<Case>> {
@@ -101,84 +103,84 @@ fn smallest(rules: &Boards) -> Option<Family<Case>> {
 }
 
 /// A solver may reserve any one letter as a marker.
-fn one_letter(rules: &Boards, side: usize, index: usize, _: &mut Draw<'_>) -> Case {
+fn one_letter(rules: &Boards, side: usize, index: usize, _: &mut Random<'_>) -> Case {
     let side = side.min(*rules.sides.end());
     Case::new(Board::from_fn(side, side, |_, _| rules.alphabet[index]))
 }
 
 /// Small boards with so little on them that every way of scoring is the only way on some.
-fn lowest(rules: &Boards, side: usize, index: usize, draw: &mut Draw<'_>) -> Case {
+fn lowest(rules: &Boards, side: usize, index: usize, random: &mut Random<'_>) -> Case {
     let side = side.min(3 + index % 4 / 3);
-    let letters = rules.shuffled_alphabet(draw);
-    let mut board = fills::quiet(draw, (side, side), &letters[..letters.len().min(4)]);
+    let letters = rules.shuffled_alphabet(random);
+    let mut board = fills::quiet(random, (side, side), &letters[..letters.len().min(4)]);
     if index % 2 == 1 {
-        board.paint(draw.below(side), draw.below(side), draw.pick(&letters[..3]));
+        board.paint(random.below(side), random.below(side), random.pick(&letters[..3]));
     }
-    Case { length: rules.any_length(draw, &board), board }
+    Case { length: rules.any_length(random, &board), board }
 }
 
-fn uniform(rules: &Boards, side: usize, _: usize, draw: &mut Draw<'_>) -> Case {
-    let letters = rules.shuffled_alphabet(draw);
-    let used = draw.pick(&[2, 3, 4, 26, 26]).min(letters.len());
-    let board = fills::noise(draw, (side, side), &letters[..used]);
-    Case { length: rules.any_length(draw, &board), board }
+fn uniform(rules: &Boards, side: usize, _: usize, random: &mut Random<'_>) -> Case {
+    let letters = rules.shuffled_alphabet(random);
+    let used = random.pick(&[2, 3, 4, 26, 26]).min(letters.len());
+    let board = fills::noise(random, (side, side), &letters[..used]);
+    Case { length: rules.any_length(random, &board), board }
 }
 
-fn thin(rules: &Boards, side: usize, index: usize, draw: &mut Draw<'_>) -> Case {
-    let short = (rules.sides.start() + draw.below(3)).min(side);
+fn thin(rules: &Boards, side: usize, index: usize, random: &mut Random<'_>) -> Case {
+    let short = (rules.sides.start() + random.below(3)).min(side);
     let shape = if index.is_multiple_of(2) { (short, side) } else { (side, short) };
-    edge_case(rules, shape, index / 2, draw)
+    edge_case(rules, shape, index / 2, random)
 }
 
-fn every_length(rules: &Boards, most: usize, index: usize, draw: &mut Draw<'_>) -> Case {
+fn every_length(rules: &Boards, most: usize, index: usize, random: &mut Random<'_>) -> Case {
     let (length, least) = (index / 2 + 1, *rules.sides.start());
-    let long = (length + draw.below(4)).clamp(least, most);
-    let short = if rules.square { long } else { (least + draw.below(3)).min(most) };
+    let long = (length + random.below(4)).clamp(least, most);
+    let short = if rules.square { long } else { (least + random.below(3)).min(most) };
     let vertical = index % 2 == 1;
     let shape = if vertical { (long, short) } else { (short, long) };
-    let (line, start) = (draw.pick(&[0, short - 1]), draw.pick(&[0, long - length]));
-    planted(rules, shape, Segment { vertical, line, start, length }, draw)
+    let (line, start) = (random.pick(&[0, short - 1]), random.pick(&[0, long - length]));
+    planted(rules, shape, Segment { vertical, line, start, length }, random)
 }
 
 /// In every ten, two extreme fills and eight placed features.
-fn edge_case(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> Case {
+fn edge_case(rules: &Boards, shape: Shape, index: usize, random: &mut Random<'_>) -> Case {
     let round = index / 10;
     let (vertical, line, offset, length) = match index % 10 {
-        1 => return extreme(rules, shape, 2 * round, draw),
-        9 => return extreme(rules, shape, 2 * round + 1, draw),
+        1 => return extreme(rules, shape, 2 * round, random),
+        9 => return extreme(rules, shape, 2 * round + 1, random),
         0 => PLACES[0],
         place => PLACES[place - 1],
     };
     let flip = |half: usize, bit: usize| if round >> bit & 1 == 1 { LAST - half } else { half };
     let vertical = vertical != (round % 2 == 1);
     let (count, room) = if vertical { (shape.1, shape.0) } else { shape };
-    let middling = draw.between(room / 4..=room * 3 / 4);
+    let middling = random.between(room / 4..=room * 3 / 4);
     let length = match length {
         Length::Line(less) => room.saturating_sub(less),
         Length::Even => middling.next_multiple_of(2),
         Length::Odd => middling | 1,
-        Length::Short => 2 + draw.below(4),
+        Length::Short => 2 + random.below(4),
     };
     let length = length.clamp(1, room);
     let (line, start) = (flip(line, 1) * (count - 1) / 2, flip(offset, 2) * (room - length) / 2);
-    planted(rules, shape, Segment { vertical, line, start, length }, draw)
+    planted(rules, shape, Segment { vertical, line, start, length }, random)
 }
 
 /// One feature on a board with the lowest answer, so that it decides the answer.
-fn planted(rules: &Boards, shape: Shape, place: Segment, draw: &mut Draw<'_>) -> Case {
-    let mut letters = rules.shuffled_alphabet(draw);
+fn planted(rules: &Boards, shape: Shape, place: Segment, random: &mut Random<'_>) -> Case {
+    let mut letters = rules.shuffled_alphabet(random);
     letters.truncate(4);
     let mut board = fills::diagonals(shape, &letters[letters.len() - 3..]);
     // Where boards are few, each also tests whether a near rival makes the solver stop looking.
     if rules.has_fixed_size() && rules.longest_length == 1 && place.length > 8 {
-        rules.motif.plant(draw, &mut board, place.rival(shape.0), &letters, false);
+        rules.motif.plant(random, &mut board, place.rival(shape.0), &letters, false);
     }
-    rules.motif.plant(draw, &mut board, place, &letters, false);
+    rules.motif.plant(random, &mut board, place, &letters, false);
     Case::with_length(board, place.length.min(rules.longest_length))
 }
 
-fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> Case {
-    let letters = rules.shuffled_alphabet(draw);
+fn extreme(rules: &Boards, shape: Shape, index: usize, random: &mut Random<'_>) -> Case {
+    let letters = rules.shuffled_alphabet(random);
     let flat = |has_odd_corner: bool| {
         Board::from_fn(shape.0, shape.1, |row, column| {
             letters[usize::from(has_odd_corner && row + column == 0)]
@@ -186,7 +188,7 @@ fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> C
     };
     let board = match index {
         0 => fills::diagonals(shape, &letters[..3]),
-        1 => fills::noise(draw, shape, &letters[..3]),
+        1 => fills::noise(random, shape, &letters[..3]),
         // The highest answer. One odd corner keeps the board legal where a swap must exist.
         2 => flat(rules.square),
         3 => fills::periodic(shape, &letters[..3], (1, 1), (1, 2)),
@@ -195,14 +197,14 @@ fn extreme(rules: &Boards, shape: Shape, index: usize, draw: &mut Draw<'_>) -> C
         6 => fills::diagonals(shape, &letters[..2]),
         7 => fills::periodic(shape, &letters[..3], (1, 1), (0, 1)),
         8 => fills::periodic(shape, &letters[..3], (0, 1), (1, 1)),
-        9 => fills::mirrored(&fills::noise(draw, shape, &letters)),
+        9 => fills::mirrored(&fills::noise(random, shape, &letters)),
         10 => {
-            let mut board = fills::quiet(draw, shape, &letters);
-            let route = Route::any(draw, &board);
-            features::cascade(draw, &mut board, &letters, usize::MAX, route);
+            let mut board = fills::quiet(random, shape, &letters);
+            let route = Route::any(random, &board);
+            features::cascade(random, &mut board, &letters, usize::MAX, route);
             board
         }
-        _ => return rules.recipe(draw, shape),
+        _ => return rules.recipe(random, shape),
     };
     Case::with_length(board, 1 + index % rules.longest_length)
 }

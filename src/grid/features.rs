@@ -1,7 +1,7 @@
 //! What a puzzle looks for, planted into a board.
 
 use super::Board;
-use crate::Draw;
+use crate::engine::draw::Random;
 
 /// The kind of feature that decides a puzzle's answer.
 #[derive(Clone, Copy)]
@@ -30,19 +30,21 @@ pub(super) fn lines(board: &Board, vertical: bool) -> (usize, usize) {
 
 impl Segment {
     /// A segment that favours edges, corners and word boundaries; of `length` if that fits.
-    pub(super) fn any(draw: &mut Draw<'_>, board: &Board, length: Option<usize>) -> Segment {
-        let vertical = draw.below(board.height() + board.width()) >= board.width();
+    pub(super) fn any(random: &mut Random<'_>, board: &Board, length: Option<usize>) -> Segment {
+        let vertical = random.below(board.height() + board.width()) >= board.width();
         let (count, room) = lines(board, vertical);
-        let length = length.unwrap_or_else(|| match draw.below(4) {
-            0 => 2 + draw.below(4),
-            _ => draw.edgy(1..=room),
+        let length = length.unwrap_or_else(|| match random.below(4) {
+            0 => 2 + random.below(4),
+            _ => random.biased(1..=room),
         });
         let length = length.min(room);
-        let start = match draw.one_in(3) {
-            true => draw.edgy(0..=room).saturating_sub(draw.below(length + 1)).min(room - length),
-            false => draw.edgy(0..=room - length),
+        let start = match random.one_in(3) {
+            true => {
+                random.biased(0..=room).saturating_sub(random.below(length + 1)).min(room - length)
+            }
+            false => random.biased(0..=room - length),
         };
-        Segment { vertical, line: draw.edgy(0..=count - 1), start, length }
+        Segment { vertical, line: random.biased(0..=count - 1), start, length }
     }
 
     /// One cell shorter and in the other direction, as far from this as a square board allows.
@@ -68,25 +70,25 @@ impl Motif {
     /// Plants the feature in the letters of `ink`; a `near_miss` has one thing wrong with it.
     pub(super) fn plant(
         self,
-        draw: &mut Draw<'_>,
+        random: &mut Random<'_>,
         board: &mut Board,
         place: Segment,
         ink: &[u8],
         near_miss: bool,
     ) {
         let length = place.length as isize;
-        let spot = draw.edgy(0..=place.length - 1) as isize;
+        let spot = random.biased(0..=place.length - 1) as isize;
         let (letter, other) = (ink[0], ink[ink.len() - 1]);
         let side = match place.line {
             0 => 1,
             line if line + 1 == lines(board, place.vertical).0 => -1,
-            _ => draw.pick(&[1, -1]),
+            _ => random.pick(&[1, -1]),
         };
         match self {
             // A run with a hole, and the candy that fills it one swap away.
             Motif::Run => {
                 (0..length).for_each(|along| place.paint(board, along, 0, letter));
-                let (hole, donor, aside) = match draw.below(6) {
+                let (hole, donor, aside) = match random.below(6) {
                     0 => return,
                     1 => (0, -1, 0),
                     2 => (length - 1, length, 0),
@@ -96,7 +98,7 @@ impl Motif {
                 place.paint(board, donor + isize::from(near_miss), aside, letter);
             }
             Motif::Block => {
-                for aside in 0..draw.pick(&[2, 2, 2, 3, length.max(2)]) {
+                for aside in 0..random.pick(&[2, 2, 2, 3, length.max(2)]) {
                     (0..length).for_each(|along| place.paint(board, along, aside * side, letter));
                 }
                 if near_miss {
@@ -104,7 +106,7 @@ impl Motif {
                 }
             }
             Motif::Palindrome => {
-                let (style, mut bulk) = (draw.below(6), draw.fork());
+                let (style, mut bulk) = (random.below(6), random.fork());
                 for along in 0..(length + 1) / 2 {
                     let letter = match style {
                         0 => letter,
@@ -138,11 +140,11 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    pub(super) fn any(draw: &mut Draw<'_>, board: &Board) -> Route {
+    pub(super) fn any(random: &mut Random<'_>, board: &Board) -> Route {
         Route {
-            goes_under: draw.one_in(2),
-            left: draw.edgy(0..=board.width().saturating_sub(2)),
-            level: draw.pick(&[0, 0, 1, board.height() / 2]),
+            goes_under: random.one_in(2),
+            left: random.biased(0..=board.width().saturating_sub(2)),
+            level: random.pick(&[0, 0, 1, board.height() / 2]),
         }
     }
 }
@@ -152,7 +154,7 @@ impl Route {
 /// It is built backwards: each new square is pushed in between the two rows of the one before, or
 /// under just one of its columns, so that one forms only when the new one has vanished.
 pub(crate) fn cascade(
-    draw: &mut Draw<'_>,
+    random: &mut Random<'_>,
     board: &mut Board,
     letters: &[u8],
     depth: usize,
@@ -164,7 +166,7 @@ pub(crate) fn cascade(
         return;
     }
     let mut stacks: Vec<Vec<u8>> = vec![Vec::new(); width];
-    let (mut bulk, mut heading) = (draw.fork(), draw.pick(&[1, -1]));
+    let (mut bulk, mut heading) = (random.fork(), random.pick(&[1, -1]));
     for round in 0..depth {
         let level_at = |place: usize| {
             let is_low = stacks[place].len().min(stacks[place + 1].len()) <= level;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Board, Boards, Case};
-use crate::harness::reduce::{adopt, delete_stretches};
+use crate::engine::shrink::stretches::{adopt, delete_stretches};
 use crate::{Fails, OutOfTime};
 
 /// Moves that take many runs for each cell are kept for boards up to this size.
@@ -35,7 +35,7 @@ pub(super) fn shrink(
         && !rules.has_fixed_size()
         && before.board.cells().len() <= SMALL_BOARD
     {
-        shrinker.delete_and_mend()?;
+        shrinker.delete_and_fix()?;
     }
     Ok(())
 }
@@ -193,7 +193,7 @@ impl Shrinker<'_, '_> {
 
     /// Escapes a local minimum: deletes a line that the failure needs, and changes one cell, or
     /// takes the deleted row from another height on one side of the board.
-    fn delete_and_mend(&mut self) -> Result<(), OutOfTime> {
+    fn delete_and_fix(&mut self) -> Result<(), OutOfTime> {
         let board = self.case.board.clone();
         let (height, width) = (board.height(), board.width());
         let ends =
@@ -210,9 +210,9 @@ impl Shrinker<'_, '_> {
         for smaller in cuts.iter().filter_map(|(rows, columns)| without(&board, rows, columns)) {
             for at in 0..smaller.cells().len() {
                 for &letter in letters.iter().take(4) {
-                    let mut mended = smaller.clone();
-                    mended.cells_mut()[at] = letter;
-                    if self.offer_board(mended)? {
+                    let mut fixed = smaller.clone();
+                    fixed.cells_mut()[at] = letter;
+                    if self.offer_board(fixed)? {
                         return Ok(());
                     }
                 }

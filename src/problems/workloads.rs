@@ -4,13 +4,14 @@ use crate::Draw;
 use crate::grid::{self, Board, Case};
 
 pub(super) fn uniform(draw: &mut Draw<'_>, letters: &[u8]) -> Case {
-    Case::new(grid::noise(draw, (draw.size(), draw.size()), letters))
+    let side = draw.size();
+    Case::new(grid::noise(draw.unrecorded(), (side, side), letters))
 }
 
 /// One letter, but for about one cell in each line.
 pub(super) fn nearly_flat(draw: &mut Draw<'_>, letters: &[u8]) -> Case {
     let side = draw.size();
-    Case::new(grid::nearly_flat(draw, (side, side), letters, side))
+    Case::new(grid::nearly_flat(draw.unrecorded(), (side, side), letters, side))
 }
 
 /// Every row is three long runs.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::program::ProgramError;
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
@@ -34,8 +35,8 @@ fn root() -> Option<PathBuf> {
 pub(super) fn cached(
     ingredients: &[&[u8]],
     product: &str,
-    build: impl FnOnce(&Path) -> Result<(), String>,
-) -> Result<Built, String> {
+    build: impl FnOnce(&Path) -> Result<(), ProgramError>,
+) -> Result<Built, ProgramError> {
     let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
     for ingredient in ingredients {
         hash.update(Sha256::digest(ingredient));
@@ -48,7 +49,7 @@ pub(super) fn cached(
     // Built aside and renamed, so that no other run sees half a build.
     let folder = (root.and_then(|root| tempfile::tempdir_in(root).ok()))
         .map_or_else(tempfile::tempdir, Ok)
-        .map_err(|error| format!("cannot make a folder to build in: {error}"))?;
+        .map_err(ProgramError::NoFolder)?;
     build(folder.path())?;
     Ok(match home {
         Some(home) if fs::rename(folder.path(), &home).is_ok() => Built::Cached(home),

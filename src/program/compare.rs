@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Job, Program};
+use super::{Job, Program, ProgramError};
 use crate::FailureKind;
-use crate::harness::{Fault, Halt, Mode};
+use crate::engine::solver::{Fault, Halt, Mode};
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| c.is_ascii_whitespace() || c == '\x0b').filter(|token| !token.is_empty())
@@ -78,11 +78,10 @@ pub(crate) fn by_checker(
             arguments: &files.map(|(name, _)| name),
             ..Job::new("", time, mode)
         };
-        let broken = |why: String| {
-            Halt::Broken(format!(
-                "the checker {} failed: {why}\non this input:\n{input:.2000}",
-                checker.name()
-            ))
+        let broken = |why| ProgramError::CheckerFailed {
+            name: checker.name().into(),
+            why,
+            input: input.into(),
         };
         let finished = checker.run(&job).map_err(|halt| broken(halt.to_string()))?;
         let comment = format!("{}\n{:.300}", finished.errors, finished.output).trim().to_owned();
@@ -93,20 +92,22 @@ pub(crate) fn by_checker(
             _ => Err(broken(format!("{}\n{comment}", finished.status))),
         }
     };
-    if matches!(ask(actual, Mode::Search), Ok(None)) {
+    if matches!(ask(actual, Mode::Quick), Ok(None)) {
         return Ok(());
     }
-    let Some(comment) = ask(actual, Mode::Confirm)? else {
+    let Some(comment) = ask(actual, Mode::Exact)? else {
         checker.go_cold();
         return Ok(());
     };
     // A checker that crashes also exits with 1, and would reject anything.
-    match ask(expected, Mode::Confirm)? {
+    match ask(expected, Mode::Exact)? {
         None => Err(wrong(format!("The checker says: {comment}"))),
-        Some(comment) => Err(Halt::Broken(format!(
-            "the checker {} rejects the reference's own answer: {comment}\non this input:\n{input:.2000}",
-            checker.name()
-        ))),
+        Some(comment) => Err(ProgramError::CheckerRejectsReference {
+            name: checker.name().into(),
+            comment,
+            input: input.into(),
+        }
+        .into()),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::source::{Source, pattern};
+use super::source::{SourceFile, pattern};
 
 const EXTENSIONS: &str = r"(?i)\.(txt|in|inp|input|dat|out|output|ans)$";
 const OUTPUT_WORDS: &str = r"(?i)out|\.ans$|answer|result";
@@ -27,7 +27,7 @@ impl NamedFiles {
     /// Notes the files that `source` names, and gives its text with any absolute path that stands in
     /// for a standard stream made relative. That copy is what gets built, so the user's own input
     /// is not read in place of ours and their output is not overwritten.
-    pub(super) fn scan(&mut self, source: &Source) -> String {
+    pub(super) fn scan(&mut self, source: &SourceFile) -> String {
         let [extension, opening, writing, assignment] =
             [EXTENSIONS, &format!("{OPENER}r?.$"), WRITING, ASSIGNMENT].map(pattern);
         let (mut text, code) = (source.text.clone(), source.code());
@@ -140,7 +140,7 @@ mod tests {
 
     fn scan(text: &str) -> (String, NamedFiles) {
         let mut files = NamedFiles::default();
-        (files.scan(&Source::new(text.to_owned(), Some(Language::Cpp))), files)
+        (files.scan(&SourceFile::new(text.to_owned(), Some(Language::Cpp))), files)
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! A user's file as something that answers inputs: built once, then run under limits in a scratch
 //! folder. This protects against accidents. It is not a sandbox.
 
-mod build;
 mod cache;
 pub(crate) mod compare;
+mod compile;
+mod error;
 mod files;
 mod pace;
 pub(crate) mod process;
@@ -18,20 +19,21 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use self::build::Launch;
-pub(crate) use self::build::{BuildOptions, Language};
-pub(crate) use self::pace::{Load, Paced, WORD_SIZE};
+use self::compile::Launch;
+pub(crate) use self::compile::{BuildOptions, Language};
+pub(crate) use self::error::ProgramError;
+pub(crate) use self::pace::Paced;
 use self::scratch::Scratch;
 pub(crate) use self::source::decode_text;
 use self::watch::{End, Watch};
 use crate::FailureKind;
-use crate::harness::{Fault, Halt, Mode};
+use crate::engine::solver::{Fault, Halt, Mode};
 
 /// How much of the output before a failure is kept for the report.
 const PRINTED_KEPT: usize = 4096;
-/// An impatient run gets this share of the time limit, but no less than `LEAST_PATIENCE`.
-const IMPATIENCE: u32 = 8;
-const LEAST_PATIENCE: Duration = Duration::from_millis(300);
+/// No answer is likely to be longer than this many bytes, and this many for each byte of input.
+const PLAUSIBLE_OUTPUT: usize = 1 << 16;
+const OUTPUT_PER_INPUT: usize = 64;
 
 /// What each runtime prints when an allocation fails.
 const OUT_OF_MEMORY: [&str; 6] = [
@@ -129,13 +131,13 @@ impl Finished {
 }
 
 impl Program {
-    /// Compiles `path` if it needs that. An error names the cause and the remedy.
+    /// Compiles `path` if it needs that.
     pub(crate) fn build(
         path: &std::path::Path,
         options: &BuildOptions,
         stop: Arc<AtomicBool>,
-    ) -> Result<Self, String> {
-        let launch = build::build(path, options)?;
+    ) -> Result<Self, ProgramError> {
+        let launch = compile::build(path, options)?;
         Ok(Program {
             name: path.display().to_string(),
             warm: AtomicBool::new(cfg!(unix) && launch.warm.is_some() && !options.cold),
@@ -183,7 +185,7 @@ impl Program {
     /// Runs a program whose exit code has a meaning of its own.
     pub(crate) fn run(&self, job: &Job<'_>) -> Result<Finished, Halt> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let broken = |error| Halt::Broken(format!("cannot run {}: {error}", self.name));
+        let broken = |error| ProgramError::CannotRun { name: self.name.clone(), error };
         let reused = idle().pop();
         let mut worker = match reused {
             Some(worker) => worker,
@@ -193,24 +195,21 @@ impl Program {
                 scratch: Scratch::new(&self.launch).map_err(broken)?,
             },
         };
-        let time = match job.mode {
-            Mode::Impatient => (job.time / IMPATIENCE).max(LEAST_PATIENCE).min(job.time),
-            Mode::Search | Mode::Confirm => job.time,
-        };
+        let time = job.time;
         let (end, elapsed) = self.start_and_wait(&mut worker, job, time).map_err(broken)?;
         let (output, errors) = worker.scratch.collect(job, &self.launch).map_err(broken)?;
         let flooded = worker.scratch.has_overflowed();
         idle().push(worker);
 
         // A slow printer may still be short of the limit when its time runs out.
-        let gushing = output.len() > (1 << 16) + 64 * job.input.len();
+        let is_pouring_out = output.len() > PLAUSIBLE_OUTPUT + OUTPUT_PER_INPUT * job.input.len();
         let (kind, detail) = match end {
-            End::Interrupted => return Err(Halt::Broken("interrupted".to_owned())),
+            End::Interrupted => return Err(ProgramError::Interrupted.into()),
             _ if flooded => (
                 FailureKind::OutputLimit,
                 format!("printed over {} MiB", scratch::MOST_OUTPUT >> 20),
             ),
-            End::OutOfTime if gushing => {
+            End::OutOfTime if is_pouring_out => {
                 (FailureKind::OutputLimit, format!("still printing after {time:.1?}"))
             }
             End::OutOfTime => {
@@ -235,7 +234,7 @@ impl Program {
     ) -> std::io::Result<(End, Duration)> {
         let watch = Watch::new(time, self.memory, &self.stop);
         #[cfg(unix)]
-        if job.mode != Mode::Confirm && self.is_warm() {
+        if job.mode != Mode::Exact && self.is_warm() {
             match warm::run(&mut worker.server, &self.launch, &worker.scratch, job, &watch)? {
                 Some(result) => return Ok(result),
                 None => self.go_cold(),
@@ -258,7 +257,8 @@ impl Program {
             }
             None => return Ok(finished),
         };
-        Err(Halt::Broken(format!("{} {remedy}.\n{}", self.name, finished.errors)))
+        Err(ProgramError::Unserved { name: self.name.clone(), remedy, errors: finished.errors }
+            .into())
     }
 }
 

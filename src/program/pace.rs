@@ -5,35 +5,26 @@ use std::time::{Duration, Instant};
 
 use super::{Job, Program};
 use crate::FailureKind;
-use crate::harness::{Halt, Mode};
+use crate::engine::solver::{Fault, Halt, Mode};
+use crate::input_spec::{Load, WORD_SIZE};
 
 /// Probes of loads that seemed too heavy may take one part in this many of the time.
 const PROBING_SHARE: u32 = 4;
 
-/// From this size on, a brute force over `1 << n` subsets overflows, and answers nonsense at once.
-pub(crate) const WORD_SIZE: usize = 31;
-
-/// The two things that make a brute force slow.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Load {
-    /// The greatest length or count.
-    pub(crate) size: usize,
-    /// The bits of the greatest value.
-    pub(crate) bits: u32,
+fn covers(load: Load, other: Load) -> bool {
+    load.size >= other.size && load.bits >= other.bits
 }
 
-impl Load {
-    fn covers(self, other: Load) -> bool {
-        self.size >= other.size && self.bits >= other.bits
-    }
+fn is_over_limits(halt: &Halt) -> bool {
+    matches!(halt, Halt::Fault(fault) if fault.kind != FailureKind::Crash)
 }
 
 pub(crate) struct Paced {
     pub(crate) program: Program,
     /// How long a run may take beyond start-up before it is given up.
     patience: Duration,
-    /// Whether slow runs that do finish are rationed too. That trades repeatability for cases.
-    rations: bool,
+    /// Whether slow runs that do finish are limited too. That trades repeatability for cases.
+    limits_slow_runs: bool,
     start: Instant,
     memory: Mutex<Memory>,
     /// Held by runs below `WORD_SIZE`, so that the first run above can wait to hear how they went.
@@ -60,11 +51,11 @@ impl Paced {
     pub(crate) fn new(program: Program, budget: Option<Duration>) -> Self {
         let share = budget.map_or(Duration::from_secs(1), |budget| budget / 20);
         let patience = share.clamp(Duration::from_millis(250), Duration::from_secs(5));
-        let (rations, memory) = (budget.is_some(), Mutex::default());
+        let (limits_slow_runs, memory) = (budget.is_some(), Mutex::default());
         Paced {
             program,
             patience,
-            rations,
+            limits_slow_runs,
             start: Instant::now(),
             memory,
             small_runs: RwLock::default(),
@@ -80,7 +71,7 @@ impl Paced {
         2 * self.patience
     }
 
-    /// The reference's answer, or `Halt::Declined` if the input is, or has proved, too much for it.
+    /// The reference's answer, or a time-out if the input is, or has proved, too much for it.
     pub(crate) fn answer(
         &self,
         input: &str,
@@ -88,24 +79,21 @@ impl Paced {
         time: Duration,
         mode: Mode,
     ) -> Result<String, Halt> {
-        let is_over_limits =
-            |halt: &Halt| matches!(halt, Halt::Fault(fault) if fault.kind != FailureKind::Crash);
-        let run = |time, mode| {
-            let result = self.program.answer(&Job::new(input, time, mode));
-            result.map_err(|halt| if is_over_limits(&halt) { Halt::Declined } else { halt })
-        };
-        if mode == Mode::Confirm {
+        let run = |time, mode| self.program.answer(&Job::new(input, time, mode));
+        if mode == Mode::Exact {
             return Ok(run(time, mode)?.output);
         }
         let _small_run = (load.size < WORD_SIZE).then(|| self.small_runs.read());
         if load.size >= WORD_SIZE {
             self.first_large_run.call_once(|| drop(self.small_runs.write()));
         }
-        let (time, is_probe) = self.admit(load, time).ok_or(Halt::Declined)?;
-        let result = run(time, Mode::Search);
+        let (time, is_probe) = self
+            .admit(load, time)
+            .ok_or_else(|| Halt::Fault(Fault::new(FailureKind::Timeout, "")))?;
+        let result = run(time, Mode::Quick);
         match &result {
             Ok(finished) => self.learn(load, Some(finished.elapsed), is_probe),
-            Err(Halt::Declined) => self.learn(load, None, is_probe),
+            Err(halt) if is_over_limits(halt) => self.learn(load, None, is_probe),
             Err(_) => {}
         }
         Ok(result?.output)
@@ -121,11 +109,11 @@ impl Paced {
             return None;
         }
         let spent: Duration =
-            memory.slow.iter().filter(|it| load.covers(it.0)).map(|it| it.1).sum();
+            memory.slow.iter().filter(|it| covers(load, it.0)).map(|it| it.1).sum();
         let is_probe = spent >= self.allowance();
         let reach = Load { size: 2 * memory.cheap.size + 2, bits: memory.cheap.bits + 1 };
         let may_probe =
-            reach.covers(load) && memory.probing <= self.start.elapsed() / PROBING_SHARE;
+            covers(reach, load) && memory.probing <= self.start.elapsed() / PROBING_SHARE;
         let time = memory.fastest.map_or(time, |fastest| time.min(self.patience + 3 * fastest));
         (!is_probe || may_probe).then_some((time, is_probe))
     }
@@ -145,7 +133,9 @@ impl Paced {
                 memory.cheap = Load { size: size.max(load.size), bits: bits.max(load.bits) };
                 return;
             }
-            Some(elapsed) if self.rations && elapsed > start_up + self.patience / 8 => elapsed,
+            Some(elapsed) if self.limits_slow_runs && elapsed > start_up + self.patience / 8 => {
+                elapsed
+            }
             Some(_) => return,
             None => self.allowance(),
         };

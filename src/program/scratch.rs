@@ -10,7 +10,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::Job;
-use super::build::Launch;
+use super::compile::Launch;
 
 /// The most that a program may write to any one file.
 pub(super) const MOST_OUTPUT: u64 = 64 << 20;

@@ -24,7 +24,7 @@ pub(crate) fn decode_text(bytes: &[u8]) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-pub(super) struct Source {
+pub(super) struct SourceFile {
     pub(super) text: String,
     /// The same bytes, with comments and the insides of strings turned to spaces.
     code: String,
@@ -32,8 +32,8 @@ pub(super) struct Source {
     pub(super) literals: Vec<Range<usize>>,
 }
 
-impl Source {
-    pub(super) fn new(text: String, language: Option<Language>) -> Source {
+impl SourceFile {
+    pub(super) fn new(text: String, language: Option<Language>) -> SourceFile {
         let comment = match language {
             Some(Language::Python) => r#"#.*|(?s:""".*?"""|'''.*?''')"#,
             _ => r"//.*|(?s:/\*.*?\*/)",
@@ -48,7 +48,7 @@ impl Source {
             code[blanked].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
             literals.extend(inside);
         }
-        Source { text, code: String::from_utf8_lossy(&code).into_owned(), literals }
+        SourceFile { text, code: String::from_utf8_lossy(&code).into_owned(), literals }
     }
 
     pub(super) fn code(&self) -> &str {
@@ -116,7 +116,7 @@ mod tests {
             (Language::Cpp, "int solution(int m, int n, vs board) {}", true),
             (Language::Cpp, "int solution(int m, int n, char b[30][30]) {} int main() {}", false),
         ] {
-            let source = Source::new(text.to_owned(), Some(language));
+            let source = SourceFile::new(text.to_owned(), Some(language));
             assert_eq!(source.defines_solution(language), expected, "{text}");
         }
     }
@@ -124,6 +124,9 @@ mod tests {
     #[test]
     fn the_public_class_is_the_one_at_the_top_level() {
         let text = "/* public class A */ class B { public class C {} } public final class 사탕 {}";
-        assert_eq!(Source::new(text.to_owned(), Some(Language::Java)).public_class(), Some("사탕"));
+        assert_eq!(
+            SourceFile::new(text.to_owned(), Some(Language::Java)).public_class(),
+            Some("사탕")
+        );
     }
 }

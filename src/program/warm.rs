@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Job;
-use super::build::Launch;
+use super::compile::Launch;
 use super::process::{Group, unix};
 use super::scratch::Scratch;
 use super::watch::{End, TICK, Watch};

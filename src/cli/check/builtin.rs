@@ -1,18 +1,18 @@
 //! `check --problem`: only inputs that the judge could send, against the built-in reference.
 
-use std::sync::Arc;
-
 use anyhow::ensure;
 
-use super::culprit::{failing_board, tell};
-use super::report;
-use super::{Candidate, Check, LEAST_TIMEOUT};
+use super::culprit::{Inquiry, failing_board};
+use super::report::{self, Commentary};
+use super::{Check, LEAST_TIMEOUT};
 use crate::Problem;
 use crate::cli::{Status, output, solve};
+use crate::engine::search::Run;
+use crate::engine::solver::Mode;
 use crate::grid::Batches;
 use crate::grid::text::Format;
 use crate::problems::{Case, Puzzle};
-use crate::program::{Language, compare};
+use crate::program::{Job, Language, compare};
 
 /// How much slower than the reference a plain solution may be, with room to spare.
 const COMPILED_SLOWDOWN: u32 = 500;
@@ -45,27 +45,38 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         (puzzle.print(cases), timeout.unwrap_or(default))
     };
     let inputs = puzzle.judge_inputs(check.args.search.max_size);
-    let problem = declare(puzzle, &inputs)
-        .with_solver("program", Candidate { program: Arc::clone(&program), prepare });
+    let problem =
+        declare(puzzle, &inputs).with_solver("program", check.candidate(&program, prepare));
 
-    let report = check.run(&problem, from, |text| {
-        puzzle.read(text.as_bytes()).ok().filter(|it| puzzle.is_legal(it))
+    let suspects = |cases: &Vec<Case>, expected: &String, actual: &String| {
+        let failing = failing_board(cases, expected, actual);
+        let answer = |case: &Case| puzzle.problem().solve("simd", case);
+        inputs.isolating(cases, failing, answer(&cases[failing]) == answer(&inputs.usual_filler()))
+    };
+    let run = match inputs.count {
+        1 => Run { avoids_repeats: true, ..Run::default() },
+        _ => Run { suspects: &suspects, ..Run::default() },
+    };
+    let read_saved =
+        |text: &str| puzzle.read(text.as_bytes()).ok().filter(|it| puzzle.is_legal(it));
+    let report = check.run(&problem, run, from, read_saved);
+
+    let run = |cases: &Vec<Case>| {
+        let (text, time) = prepare(cases);
+        program.answer(&Job::new(&text, time, Mode::Exact)).ok().map(|finished| finished.output)
+    };
+    let commentary = report.counterexamples().first().map(|found| match &found.input()[..] {
+        [only] => Commentary { explanation: Some((puzzle.explain)(only)), ..Commentary::default() },
+        _ => Inquiry { puzzle, inputs: &inputs, found, run: &run }.commentary(),
     });
-    let story = report
-        .counterexamples()
-        .first()
-        .map(|found| tell(puzzle, &inputs, found, &program, prepare));
-    Ok(report::present(check, &report, &program, story.unwrap_or_default()))
+    Ok(report::present(check, &report, &program, commentary.unwrap_or_default()))
 }
 
 fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, String> {
-    let solvers = Arc::new(puzzle.problem());
-    let answer = move |case: &Case| {
-        solvers.solve("reference", case).unwrap_or_else(|panic| panic!("{panic}"))
-    };
-    let calm_answer = answer(&inputs.usual_filler());
-    let answer_too = answer.clone();
+    let solvers = puzzle.problem();
     let reference = move |cases: &Vec<Case>| {
+        let answer =
+            |case| solvers.solve("reference", case).unwrap_or_else(|panic| panic!("{panic}"));
         // While shrinking, most boards are the same filler.
         let answers =
             cases.chunk_by(|a, b| a == b).flat_map(|same| vec![answer(&same[0]); same.len()]);
@@ -74,16 +85,7 @@ fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, Stri
             .map(|(label, answer)| puzzle.format.answer_line(label, answer))
             .collect::<String>()
     };
-    let mut problem = Problem::new(puzzle.name, inputs.clone(), reference)
-        .valid_if(|cases| puzzle.is_legal(cases));
-    problem.compare = Box::new(|_, expected, actual| compare::by_tokens(expected, actual, None));
-    problem.avoids_repeats = inputs.count == 1;
-    if inputs.count > 1 {
-        let inputs = inputs.clone();
-        problem.suspects = Some(Box::new(move |cases, expected, actual| {
-            let failing = failing_board(cases, expected, actual);
-            inputs.isolating(cases, failing, answer_too(&cases[failing]) == calm_answer)
-        }));
-    }
-    problem
+    Problem::new(puzzle.name, inputs.clone(), reference)
+        .valid_if(|cases| puzzle.is_legal(cases))
+        .compared_by(|_, expected, actual| compare::by_tokens(expected, actual, None))
 }

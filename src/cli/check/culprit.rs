@@ -1,113 +1,135 @@
 //! Which of a judge's ten boards a failure comes from, and what to say of it.
 
-use std::time::Duration;
-
-use super::report::Story;
+use super::report::Commentary;
 use crate::grid::Batches;
-use crate::harness::Mode;
 use crate::problems::{Case, Puzzle};
-use crate::program::{Job, Program, compare};
+use crate::program::compare;
 use crate::{Counterexample, FailureKind};
+
+/// Larger boards are not printed whole.
+const LARGEST_SHOWN: usize = 30;
+/// Each line of output is `#number answer`.
+const TOKENS_PER_LINE: usize = 2;
 
 const ADDS_UP: &str = "No one board was found to be at fault: the time may just add up, or state may \
     not be reset between cases.";
 
-/// The first board whose line of output is wrong or missing. Each line is two tokens.
+/// The first board whose line of output is wrong or missing.
 pub(super) fn failing_board(cases: &[Case], expected: &str, printed: &str) -> usize {
-    compare::first_difference(expected, printed, None)
-        .map_or(0, |token| token / 2)
-        .min(cases.len() - 1)
+    let token = compare::first_difference(expected, printed, None).unwrap_or(0);
+    (token / TOKENS_PER_LINE).min(cases.len() - 1)
 }
 
 fn answer_to(board: usize, output: &str) -> Option<&str> {
-    output.split_whitespace().nth(2 * board + 1)
+    output.split_whitespace().nth(TOKENS_PER_LINE * board + 1)
 }
 
-/// Picks out the board that matters, and finds out whether it fails only after another.
-pub(super) fn tell(
-    puzzle: &Puzzle,
-    inputs: &Batches,
-    found: &Counterexample<Vec<Case>, String>,
-    program: &Program,
-    prepare: impl Fn(&Vec<Case>) -> (String, Duration),
-) -> Story {
-    let cases = found.input();
-    if inputs.count == 1 {
-        return Story { explanation: Some((puzzle.explain)(&cases[0])), ..Story::default() };
-    }
-    let expected = found.expected().map_or("", String::as_str);
-    let side = cases[0].board().height();
-    let no_one_board = |hint: &str| Story {
-        input: Some(format!("Ten {side}×{side} boards.\n")),
-        hint: Some(hint.to_owned()),
-        ..Story::default()
-    };
-    let is_timeout = found.kind() == FailureKind::Timeout;
-    if is_timeout && cases.iter().filter(|case| !inputs.is_filler(case)).count() != 1 {
-        return no_one_board(ADDS_UP);
-    }
-    let failing = match (found.actual(), cases.iter().rposition(|case| !inputs.is_filler(case))) {
-        (Some(actual), _) => failing_board(cases, expected, actual),
-        _ if compare::first_difference(expected, &found.fault.printed, None).is_none() => {
-            return no_one_board("All ten answers are right; the failure comes after them.");
-        }
-        (None, None) => {
-            let explanation = Some((puzzle.explain)(&cases[0]));
-            return Story {
-                explanation,
-                ..no_one_board("It fails even on plain boards, such as this one.")
-            };
-        }
-        // A crash loses buffered output, but shrinking has left the guilty board last.
-        (None, Some(last)) => last,
-    };
-    let case = &cases[failing];
-    let passes_first = || {
-        let mut reordered = vec![inputs.usual_filler(); inputs.count];
-        reordered[0] = case.clone();
-        let (text, time) = prepare(&reordered);
-        let run = program.answer(&Job::new(&text, time, Mode::Confirm));
-        run.is_ok_and(|run| answer_to(0, &run.output) == answer_to(failing, expected))
-    };
-    let is_misprinted = found.actual().is_some_and(|actual| {
-        compare::first_difference(expected, actual, None).is_some_and(|token| token % 2 == 0)
-    });
-    let needs_others = failing > 0 && !is_misprinted && passes_first();
-    if needs_others && is_timeout {
-        return no_one_board(ADDS_UP);
-    }
-    let hint = needs_others.then(|| {
-        format!("Board #{} is answered rightly when it comes first, so the bug needs an earlier board: look for state that is not reset between cases.", failing + 1)
-    });
-    let mut input = format!("Ten {side}×{side} boards; the one that fails is #{}.\n", failing + 1);
-    if side <= 30 {
-        let shown = (1..)
-            .zip(&cases[..=failing])
-            .filter(|(number, case)| *number > failing || !inputs.is_filler(case));
-        input.extend(shown.map(|(number, case)| {
-            format!("#{number}:\n{}", puzzle.print(std::slice::from_ref(case)))
-        }));
-    }
-    let explanation = match inputs.remarkable_part(case).filter(|_| {
-        side > 30 && found.actual().is_some_and(|actual| overshoots(expected, actual, failing))
-    }) {
-        Some(part) => format!(
-            "{}\nThe board is plain diagonals of A, B and C, but for these cells:\n{part}",
-            (puzzle.explain)(case)
-        ),
-        None => (puzzle.explain)(case),
-    };
-    Story {
-        input: Some(input),
-        board: Some(failing + 1),
-        explanation: Some(explanation).filter(|_| !is_misprinted),
-        hint,
-    }
+/// A failure on an input of several boards.
+pub(super) struct Inquiry<'a> {
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) inputs: &'a Batches,
+    pub(super) found: &'a Counterexample<Vec<Case>, String>,
+    /// What the program prints for an input, if it runs to the end.
+    pub(super) run: &'a dyn Fn(&Vec<Case>) -> Option<String>,
 }
 
-/// Whether the program saw more than is there, in which case the right answer's picture may not
-/// show what misled it.
-fn overshoots(expected: &str, actual: &str, board: usize) -> bool {
-    let answer = |text: &str| answer_to(board, text)?.parse::<usize>().ok();
-    answer(actual) > answer(expected)
+impl Inquiry<'_> {
+    pub(super) fn commentary(&self) -> Commentary {
+        let (found, cases) = (self.found, self.found.input());
+        let is_timeout = found.kind() == FailureKind::Timeout;
+        let mut remarkable = (0..cases.len()).filter(|&at| !self.inputs.is_filler(&cases[at]));
+        if is_timeout && remarkable.clone().count() != 1 {
+            return self.of_no_one_board(ADDS_UP);
+        }
+        let is_all_printed =
+            compare::first_difference(self.expected(), &found.fault.printed, None).is_none();
+        let failing = match (found.actual(), remarkable.next_back()) {
+            (Some(actual), _) => failing_board(cases, self.expected(), actual),
+            _ if is_all_printed => {
+                return self
+                    .of_no_one_board("All ten answers are right; the failure comes after them.");
+            }
+            // A crash loses buffered output, but shrinking has left the guilty board last.
+            (None, Some(last)) => last,
+            (None, None) => {
+                let plain =
+                    self.of_no_one_board("It fails even on plain boards, such as this one.");
+                return Commentary { explanation: Some((self.puzzle.explain)(&cases[0])), ..plain };
+            }
+        };
+        let needs_others = failing > 0 && !self.is_misprinted() && self.passes_first(failing);
+        if needs_others && is_timeout {
+            return self.of_no_one_board(ADDS_UP);
+        }
+        let number = failing + 1;
+        Commentary {
+            input: Some(self.boards_up_to(failing)),
+            board: Some(number),
+            explanation: (!self.is_misprinted()).then(|| self.explain(failing)),
+            hint: needs_others.then(|| {
+                format!(
+                    "Board #{number} is answered rightly when it comes first, so the bug needs an \
+                     earlier board: look for state that is not reset between cases."
+                )
+            }),
+        }
+    }
+
+    fn expected(&self) -> &str {
+        self.found.expected().map_or("", String::as_str)
+    }
+
+    fn side(&self) -> usize {
+        self.found.input()[0].board().height()
+    }
+
+    fn of_no_one_board(&self, hint: &str) -> Commentary {
+        let input = Some(format!("Ten {0}×{0} boards.\n", self.side()));
+        Commentary { input, hint: Some(hint.to_owned()), ..Commentary::default() }
+    }
+
+    /// Whether the first wrong token is a `#number`, and not an answer.
+    fn is_misprinted(&self) -> bool {
+        let token =
+            self.found.actual().and_then(|it| compare::first_difference(self.expected(), it, None));
+        token.is_some_and(|token| token % TOKENS_PER_LINE == 0)
+    }
+
+    fn passes_first(&self, board: usize) -> bool {
+        let mut reordered = vec![self.inputs.usual_filler(); self.inputs.count];
+        reordered[0] = self.found.input()[board].clone();
+        (self.run)(&reordered)
+            .is_some_and(|it| answer_to(0, &it) == answer_to(board, self.expected()))
+    }
+
+    fn boards_up_to(&self, failing: usize) -> String {
+        let mut text =
+            format!("Ten {0}×{0} boards; the one that fails is #{1}.\n", self.side(), failing + 1);
+        for (at, case) in self.found.input()[..=failing].iter().enumerate() {
+            if self.side() <= LARGEST_SHOWN && (at == failing || !self.inputs.is_filler(case)) {
+                text += &format!("#{}:\n{}", at + 1, self.puzzle.print(std::slice::from_ref(case)));
+            }
+        }
+        text
+    }
+
+    /// If the program saw more than is there, the right answer's picture may not show what misled
+    /// it, so the cells that shrinking left are shown too.
+    fn explain(&self, board: usize) -> String {
+        let case = &self.found.input()[board];
+        let answer = |text: &str| answer_to(board, text)?.parse::<usize>().ok();
+        let overshoots =
+            self.found.actual().is_some_and(|actual| answer(actual) > answer(self.expected()));
+        let explanation = (self.puzzle.explain)(case);
+        match self
+            .inputs
+            .remarkable_part(case)
+            .filter(|_| overshoots && self.side() > LARGEST_SHOWN)
+        {
+            Some(part) => format!(
+                "{explanation}\nThe board is plain diagonals of A, B and C, but for these cells:\n{part}"
+            ),
+            None => explanation,
+        }
+    }
 }

@@ -1,43 +1,42 @@
 //! `check --reference`: inputs from a spec or a generator, against the user's own brute force.
 
-use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
-use anyhow::anyhow;
-
-use super::report::{self, Story};
-use super::{Candidate, Check, LEAST_TIMEOUT, read_spec, read_text};
+use super::origin::{self, Origin};
+use super::report::{self, Commentary};
+use super::{Check, LEAST_TIMEOUT, read_spec, read_text};
 use crate::cli::{Status, output};
-use crate::harness::{Halt, Mode, Solver, fingerprint};
-use crate::program::{Job, Paced, Program, WORD_SIZE, compare};
-use crate::spec::{Inputs, Instance};
-use crate::{Draw, Fails, Generator, OutOfTime, Problem};
+use crate::engine::fingerprint;
+use crate::engine::search::Run;
+use crate::engine::solver::{Halt, Mode, Solver};
+use crate::input_spec::{Instance, WORD_SIZE};
+use crate::program::{Job, Paced, Program, ProgramError, compare};
+use crate::{Problem, Report};
 
 /// For checkers, validators and generators, whose speed is not being judged.
-const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
-/// A generator that prints one thing for this many seeds is ignoring them.
-const SEEDS_BEFORE_WARNING: usize = 5;
+pub(super) const HELPER_TIMEOUT: Duration = Duration::from_secs(30);
+/// The default time limit rises by this for each byte of input, up to this many.
+const TIME_PER_BYTE: Duration = Duration::from_micros(5);
+const MOST_BYTES_TIMED: usize = 10_000_000;
 
 pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status> {
     let args = check.args;
-    let spec =
-        args.input.as_deref().map(|spec| read_spec(spec, args.search.max_size)).transpose()?;
+    let max_size = args.search.max_size.filter(|_| args.from.is_none());
+    let spec = args.input.as_deref().map(|spec| read_spec(spec, max_size)).transpose()?;
     let from = args.from.as_deref().map(|path| {
-        let input = parse(spec.as_ref(), read_text(path)?, &path.to_string_lossy())
-            .map_err(|message| anyhow!(message))?;
+        let input = origin::parse(spec.as_ref(), read_text(path)?, &path.to_string_lossy())?;
         if spec.is_some() {
             output::note(&format!("{} fits the spec", path.display()));
         }
         anyhow::Ok(input)
     });
     let from = from.transpose()?;
-    let helper = |path: &Option<std::path::PathBuf>| {
-        path.as_deref().map(|path| check.build_helper(path)).transpose()
-    };
+    let helper =
+        |path: &Option<PathBuf>| path.as_deref().map(|it| check.build_helper(it)).transpose();
     let (program, brute) =
         rayon::join(|| check.build_candidate(false), || check.build_helper(reference));
     let (program, brute) = (program?, Paced::new(brute?, args.search.time()));
@@ -45,43 +44,40 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
     let timeout = args.running.timeout;
     let time_for = move |input: &Instance| {
         timeout.unwrap_or(
-            LEAST_TIMEOUT + Duration::from_micros(5) * input.text.len().min(10_000_000) as u32,
+            LEAST_TIMEOUT + TIME_PER_BYTE * input.text.len().min(MOST_BYTES_TIMED) as u32,
         )
     };
-    let name = folder_name(reference, args.generator.as_deref());
     let seen = Arc::new(Seen::default());
-    let brute = Reference { brute, time_for, seen: Arc::clone(&seen) };
-    let mut problem = match (helper(&args.generator)?, spec.clone()) {
-        (None, Some(spec)) => Problem::with_reference(&name, spec, brute),
-        (generator, spec) => Problem::with_reference(
-            &name,
-            External { generator, spec, printed: Mutex::default() },
-            brute,
-        ),
-    };
-    let prepare = move |input: &Instance| (input.text.clone(), time_for(input));
-    problem = problem.with_solver("program", Candidate { program: Arc::clone(&program), prepare });
-
-    problem.avoids_repeats = args.generator.is_none();
-
+    let origin = Origin::new(spec.clone(), helper(&args.generator)?, Arc::clone(&check.progress));
     let (checker, tolerance) = (helper(&args.checker)?, args.tolerance);
-    problem.compare = Box::new(move |input, expected, actual| match &checker {
+    let validator = helper(&args.validator)?;
+    let name = folder_name(reference, args.generator.as_deref());
+    let prepare = move |input: &Instance| (input.text.clone(), time_for(input));
+    let problem = Problem::with_reference(
+        &name,
+        origin.clone(),
+        Reference { brute, time_for, seen: Arc::clone(&seen) },
+    )
+    .with_solver("program", check.candidate(&program, prepare))
+    .validated_by(move |input| validator.as_ref().map_or(Ok(true), |it| Ok(validate(it, input)?)))
+    .compared_by(move |input, expected, actual| match &checker {
         Some(checker) => {
             compare::by_checker(checker, HELPER_TIMEOUT, &input.text, expected, actual)
         }
         None => compare::by_tokens(expected, actual, tolerance),
     });
-    if let Some(validator) = helper(&args.validator)? {
-        problem.is_valid = Box::new(move |input| validate(&validator, input));
-    }
-    let mut report =
-        check.run(&problem, from, |text| parse(spec.as_ref(), text.to_owned(), "").ok());
+
+    let run = Run { avoids_repeats: args.generator.is_none(), ..Run::default() };
+    let mut report = check
+        .run(&problem, run, from, |text| origin::parse(spec.as_ref(), text.to_owned(), "").ok());
+    origin.explain_stop(&mut report);
     let compared_nothing =
         !seen.output.load(Ordering::Relaxed) && args.checker.is_none() && args.from.is_none();
     if report.agreed() && compared_nothing {
         report.error =
             Some("neither program printed anything, so there was nothing to compare".to_owned());
     }
+    seen.note_skipped(&report);
     let hint = report.counterexamples().first().and_then(|found| match found.input().load.size {
         _ if spec.is_none() => Some("Add --input SPEC to have this input shrunk."),
         WORD_SIZE..=64 => Some(
@@ -89,21 +85,8 @@ pub(super) fn run(check: &Check<'_>, reference: &Path) -> anyhow::Result<Status>
         ),
         _ => None,
     });
-    let hint = hint.map(str::to_owned);
-    if report.tally.skipped > 0 {
-        let [managed, offered] =
-            [&seen.bits, &seen.offered_bits].map(|it| it.load(Ordering::Relaxed));
-        let values = if managed < offered {
-            format!(", and values of up to {managed} bits")
-        } else {
-            String::new()
-        };
-        let sizes = output::sizes(&report.tally);
-        output::note(&format!(
-            "some inputs were skipped as too slow for the reference; it managed sizes {sizes}{values}"
-        ));
-    }
-    Ok(report::present(check, &report, &program, Story { hint, ..Story::default() }))
+    let commentary = Commentary { hint: hint.map(str::to_owned), ..Commentary::default() };
+    Ok(report::present(check, &report, &program, commentary))
 }
 
 /// Where counterexamples are kept. A spec vets them when they are loaded, but what a generator
@@ -116,17 +99,10 @@ fn folder_name(reference: &Path, generator: Option<&Path>) -> String {
     format!("{stem}-{:08x}", fingerprint(&contents) as u32)
 }
 
-fn parse(spec: Option<&Inputs>, text: String, origin: &str) -> Result<Instance, String> {
-    match spec {
-        Some(spec) => spec.parse_input(&text, origin),
-        None => Ok(Instance::opaque(text)),
-    }
-}
-
-fn validate(validator: &Program, input: &Instance) -> Result<bool, String> {
-    let broken = |why: String| format!("the validator {} failed: {why}", validator.name());
+fn validate(validator: &Program, input: &Instance) -> Result<bool, ProgramError> {
+    let broken = |why| ProgramError::ValidatorFailed { name: validator.name().into(), why };
     let run = validator
-        .run(&Job::new(&input.text, HELPER_TIMEOUT, Mode::Search))
+        .run(&Job::new(&input.text, HELPER_TIMEOUT, Mode::Quick))
         .map_err(|halt| broken(halt.to_string()))?;
     if run.shows_own_bug() {
         return Err(broken(format!("{}\n{}", run.status, run.errors)));
@@ -154,6 +130,24 @@ struct Seen {
     offered_bits: AtomicU32,
 }
 
+impl Seen {
+    fn note_skipped(&self, report: &Report<Instance, String>) {
+        let [managed, offered] =
+            [&self.bits, &self.offered_bits].map(|it| it.load(Ordering::Relaxed));
+        let values = if managed < offered {
+            format!(", and values of up to {managed} bits")
+        } else {
+            String::new()
+        };
+        let sizes = report.tally.size_range();
+        if report.tally.skipped > 0 {
+            output::note(&format!(
+                "some inputs were skipped as too slow for the reference; it managed sizes {sizes}{values}"
+            ));
+        }
+    }
+}
+
 impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Reference<F> {
     fn run(&self, input: &Instance, mode: Mode) -> Result<String, Halt> {
         // A tight --timeout is meant for the program under test.
@@ -171,69 +165,5 @@ impl<F: Fn(&Instance) -> Duration + Send + Sync> Solver<Instance, String> for Re
 
     fn drop_shortcuts(&self) {
         self.brute.program.go_cold();
-    }
-}
-
-/// Inputs from the user's own generator; with a spec, they are validated and can be shrunk.
-struct External {
-    generator: Option<Program>,
-    spec: Option<Inputs>,
-    /// The outputs for the first few seeds.
-    printed: Mutex<Vec<String>>,
-}
-
-impl External {
-    fn generate(&self, generator: &Program, seed: usize) -> Result<Instance, String> {
-        let seed = seed.to_string();
-        let job = Job { arguments: &[&seed], ..Job::new("", HELPER_TIMEOUT, Mode::Confirm) };
-        let origin = format!("the output of `{} {seed}`", generator.name());
-        let text = generator
-            .answer(&job)
-            .map_err(|halt| format!("the generator `{} {seed}` failed: {halt}", generator.name()))?
-            .output;
-
-        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
-        if printed.len() < SEEDS_BEFORE_WARNING {
-            printed.push(text.clone());
-            if printed.len() == SEEDS_BEFORE_WARNING
-                && printed.iter().collect::<HashSet<_>>().len() == 1
-            {
-                output::warning(&format!(
-                    "{} always prints the same input; seed it with its first argument",
-                    generator.name()
-                ));
-            }
-        }
-        drop(printed);
-        parse(self.spec.as_ref(), text, &origin)
-    }
-}
-
-impl Generator for External {
-    type Input = Instance;
-
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
-        let seed = 1 + draw.below(i32::MAX as usize - 1);
-        self.generate(self.generator.as_ref()?, seed).map_err(|message| draw.fail(message)).ok()
-    }
-
-    fn shrink(
-        &self,
-        input: &mut Instance,
-        fails: &mut Fails<'_, Instance>,
-    ) -> Result<(), OutOfTime> {
-        self.spec.as_ref().map_or(Ok(()), |spec| spec.shrink(input, fails))
-    }
-
-    fn size(&self, input: &Instance) -> usize {
-        input.load.size
-    }
-
-    fn weight(&self, input: &Instance) -> usize {
-        input.weight
-    }
-
-    fn print(&self, input: &Instance) -> String {
-        input.text.clone()
     }
 }

@@ -3,21 +3,27 @@
 mod builtin;
 mod culprit;
 mod custom;
+mod origin;
 mod report;
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 
 use super::args::CheckArgs;
-use super::{Status, output, progress};
-use crate::harness::{Halt, Mode, Sample, Solver, store};
+use super::progress::{self, Progress};
+use super::{Status, output};
+use crate::engine::search::{Extent, Run};
+use crate::engine::solver::{Halt, Mode, Solver};
+use crate::engine::store;
+use crate::input_spec::Inputs;
 use crate::program::{self, BuildOptions, Job, Language, Program, process};
-use crate::spec::Inputs;
-use crate::{Input, Problem, Report, Search};
+use crate::{FailureKind, Input, Problem, Report};
 
 /// Where counterexamples are kept, below the current folder.
 const SAVED_FOLDER: &str = "twincheck-failures";
@@ -25,10 +31,13 @@ const SAVED_FOLDER: &str = "twincheck-failures";
 const SAVED_TRIED: usize = 20;
 /// The default limit for one run on a small input.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(5);
+/// While a hang is being shrunk, a run gets this share of the limit, but no less than the least.
+const IMPATIENCE: u32 = 8;
+const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
 pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     process::adopt_orphans();
-    let check = Check { args, search: args.search.search(args.search.time()) };
+    let check = Check { args, stop: progress::catch_interrupts(), progress: Arc::default() };
     let status = match (args.problem, &args.reference) {
         (Some(puzzle), _) => builtin::run(&check, puzzle),
         (None, reference) => {
@@ -45,7 +54,7 @@ pub(super) fn read_spec(argument: &str, max_size: Option<usize>) -> anyhow::Resu
         Some(file) => Inputs::new(&read_text(Path::new(file))?, file, max_size),
         None => Inputs::new(argument, "--input", max_size),
     };
-    inputs.map_err(|message| anyhow!(message))
+    Ok(inputs?)
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
@@ -56,7 +65,8 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 
 struct Check<'a> {
     args: &'a CheckArgs,
-    search: Search,
+    stop: Arc<AtomicBool>,
+    progress: Arc<Progress>,
 }
 
 impl Check<'_> {
@@ -85,8 +95,7 @@ impl Check<'_> {
     }
 
     fn build(&self, path: &Path, options: &BuildOptions) -> anyhow::Result<Program> {
-        Program::build(path, options, Arc::clone(&self.search.stop))
-            .map_err(|message| anyhow!(message))
+        Ok(Program::build(path, options, Arc::clone(&self.stop))?)
     }
 
     fn options(&self, path: &Path) -> anyhow::Result<BuildOptions> {
@@ -108,45 +117,73 @@ impl Check<'_> {
         })
     }
 
+    fn candidate<F>(&self, program: &Arc<Program>, prepare: F) -> Candidate<F> {
+        let (program, progress) = (Arc::clone(program), Arc::clone(&self.progress));
+        Candidate { program, prepare, progress, has_hung: false.into() }
+    }
+
     /// Runs `from` alone if it is given, and otherwise searches, saved counterexamples first.
     /// `read_saved` may refuse a file, since the rules may have changed since it was saved.
     fn run<I: Input>(
         &self,
         problem: &Problem<I, String>,
+        run: Run<'_, I, String>,
         from: Option<I>,
         read_saved: impl Fn(&str) -> Option<I>,
     ) -> Report<I, String> {
         let folder: PathBuf = [SAVED_FOLDER, &store::file_name(problem.name())].iter().collect();
         let saving = !self.args.search.no_save;
-        let saved = store::list(&folder, "in").into_iter().filter(|_| saving);
-        let saved = saved.filter_map(|path| read_saved(&read_text(&path).ok()?)).map(Sample::plain);
-        let label = self.args.program.to_string_lossy();
-        let mut report = progress::watching(&label, &self.search, || match from {
-            Some(input) => self.search.run_one(problem, Sample::plain(input)),
-            None => self.search.run_after(problem, saved.take(SAVED_TRIED).collect()),
-        });
-        for found in report
-            .counterexamples
-            .iter_mut()
-            .chain(&mut report.reference_failure)
-            .filter(|_| saving)
-        {
-            found.saved = Some(store::save(&folder, "in", &found.text));
+        let saved = newest_first(&folder).into_iter().filter(|_| saving);
+        let saved = saved.filter_map(|path| read_saved(&read_text(&path).ok()?)).take(SAVED_TRIED);
+        let (given, extent) = match from {
+            Some(input) => (vec![input.into()], Extent::Given),
+            None => (saved.map(Into::into).collect(), Extent::Endless),
+        };
+        let search = self.args.search.search(self.args.search.time());
+        let run = Run { given, extent, is_costly: true, ..run };
+        let mut report =
+            self.progress.watch(&self.args.program.to_string_lossy(), &search, problem, run);
+        let found = report.counterexamples.iter_mut().chain(&mut report.reference_failure);
+        for found in found.filter(|_| saving) {
+            found.saved =
+                Some(store::save(&folder, "in", &found.text).map_err(|it| it.to_string()));
         }
         report
     }
+}
+
+fn newest_first(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = store::list(folder, "in");
+    paths.sort_by_cached_key(|path| Reverse(fs::metadata(path).and_then(|it| it.modified()).ok()));
+    paths
 }
 
 /// The program under test. `prepare` gives an input's text and its time limit.
 struct Candidate<F> {
     program: Arc<Program>,
     prepare: F,
+    progress: Arc<Progress>,
+    /// Whether it did not end when it was last run exactly.
+    has_hung: AtomicBool,
 }
 
 impl<I, F: Fn(&I) -> (String, Duration) + Send + Sync> Solver<I, String> for Candidate<F> {
     fn run(&self, input: &I, mode: Mode) -> Result<String, Halt> {
-        let (text, time) = (self.prepare)(input);
-        Ok(self.program.answer(&Job::new(&text, time, mode))?.output)
+        let (text, mut time) = (self.prepare)(input);
+        if mode == Mode::Quick
+            && self.progress.is_shrinking()
+            && self.has_hung.load(Ordering::Relaxed)
+        {
+            time = (time / IMPATIENCE).max(LEAST_PATIENCE).min(time);
+        }
+        let result = self.program.answer(&Job::new(&text, time, mode));
+        if mode == Mode::Exact {
+            let endless = [FailureKind::Timeout, FailureKind::OutputLimit];
+            let has_hung =
+                matches!(&result, Err(Halt::Fault(fault)) if endless.contains(&fault.kind));
+            self.has_hung.store(has_hung, Ordering::Relaxed);
+        }
+        Ok(result?.output)
     }
 
     fn takes_shortcuts(&self) -> bool {

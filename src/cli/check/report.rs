@@ -3,8 +3,11 @@
 use std::env;
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::Check;
 use crate::cli::Status;
+use crate::cli::json::{self, Advice, Summary};
 use crate::cli::output::{self, BAD, GOOD, section};
 use crate::program::Program;
 use crate::{Counterexample, Report};
@@ -14,7 +17,7 @@ const FEW_CASES: u64 = 20;
 
 /// What the kind of problem can add to a counterexample.
 #[derive(Default)]
-pub(super) struct Story {
+pub(super) struct Commentary {
     /// Shown in place of an input that is too long to read.
     pub(super) input: Option<String>,
     /// Which board of ten fails, from 1.
@@ -23,17 +26,22 @@ pub(super) struct Story {
     pub(super) hint: Option<String>,
 }
 
+#[derive(Serialize)]
+struct CheckKeys {
+    warm: bool,
+}
+
 pub(super) fn present<I>(
     check: &Check<'_>,
     report: &Report<I, String>,
     program: &Program,
-    story: Story,
+    commentary: Commentary,
 ) -> Status {
     let args = check.args;
     let reference = args.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
     let message = match (&report.reference_failure, report.error()) {
         (Some(found), _) => Some(format!(
-            "the reference, {reference}, fails on a legal input ({}): mend it, or narrow the spec",
+            "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
             found.kind()
         )),
         (None, Some(_)) if args.from.is_some() && report.tally.rejected > 0 => {
@@ -44,25 +52,26 @@ pub(super) fn present<I>(
     message.iter().for_each(|message| output::error(message));
 
     if args.search.json {
-        let mut object = output::report_json(report, String::clone);
+        let mut summary =
+            Summary::new(report, String::clone, CheckKeys { warm: program.is_warm() });
         if let Some(message) = message {
             let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
-            object["message"] = (message + &input.unwrap_or_default()).into();
+            summary.message = Some(message + &input.unwrap_or_default());
         }
-        object["warm"] = program.is_warm().into();
-        if !report.counterexamples().is_empty() {
-            object["counterexample"]["board"] = story.board.into();
-            object["counterexample"]["hint"] = story.hint.into();
+        if let Some(found) =
+            summary.counterexample.as_mut().filter(|_| report.reference_failure.is_none())
+        {
+            found.advice = Some(Advice { board: commentary.board, hint: commentary.hint });
         }
-        output::json(&object);
+        json::print(&summary);
     } else if let Some(found) =
         report.counterexamples().first().or(report.reference_failure.as_ref())
     {
-        output::print_styled(&describe(report, found, story));
+        output::print_styled(&describe(report, found, commentary));
     } else if message.is_none() {
         let (style, verdict) =
             if report.interrupted { (BAD, "interrupted") } else { (GOOD, "agree") };
-        let (cases, sizes, seed) = (report.cases(), output::sizes(&report.tally), report.seed);
+        let (cases, sizes, seed) = (report.cases(), report.tally.size_range(), report.seed);
         let rest = if report.tally.rejected + report.tally.skipped > 0 {
             format!("; {}", report.tally.passed_over())
         } else {
@@ -88,7 +97,7 @@ pub(super) fn present<I>(
 fn describe<I>(
     report: &Report<I, String>,
     found: &Counterexample<I, String>,
-    story: Story,
+    commentary: Commentary,
 ) -> String {
     let culprit = if found.blames_reference() { "the reference: " } else { "" };
     let mut text = format!(
@@ -97,13 +106,13 @@ fn describe<I>(
         found.cases().max(1),
         report.seed
     );
-    text += &section("Input", story.input.as_ref().unwrap_or(&found.text));
+    text += &section("Input", commentary.input.as_ref().unwrap_or(&found.text));
     // Of ten answers, the one that differs is enough, unless the lines do not even match up.
     let relevant = |output: &'_ str| {
-        let line = story
+        let line = commentary
             .board
             .and_then(|board| output.lines().find(|line| line.starts_with(&format!("#{board} "))));
-        line.filter(|_| story.explanation.is_some()).unwrap_or(output).to_owned()
+        line.filter(|_| commentary.explanation.is_some()).unwrap_or(output).to_owned()
     };
     text.extend(found.expected().map(|expected| section("Expected", &relevant(expected))));
     match found.actual() {
@@ -113,18 +122,20 @@ fn describe<I>(
         }
         None => {}
     }
-    let is_pinpointed = story.board.is_some()
-        && story.explanation.is_some()
+    let is_pinpointed = commentary.board.is_some()
+        && commentary.explanation.is_some()
         && found.kind() == crate::FailureKind::WrongAnswer;
     if !found.fault.detail.is_empty() && !is_pinpointed {
         text += &section("Failure", &found.fault.detail);
     }
-    text.extend(story.explanation.as_deref().map(|it| format!("\n{}", output::highlighted(it))));
-    text.extend(story.hint.map(|hint| format!("\n{hint}\n")));
+    text.extend(
+        commentary.explanation.as_deref().map(|it| format!("\n{}", output::highlighted(it))),
+    );
+    text.extend(commentary.hint.map(|hint| format!("\n{hint}\n")));
     if report.interrupted {
         text += "\nInterrupted, so this input is not shrunk.\n";
-    } else if found.is_half_shrunk {
-        text += "\nShrinking ran out of time; a longer --shrink-time may get further.\n";
+    } else if found.shrink_timed_out {
+        text += output::SHRINK_TIMED_OUT;
     }
     match &found.saved {
         Some(Ok(path)) => format!(

@@ -57,7 +57,7 @@ fn cascade(draw: &mut Draw<'_>, goes_under: bool) -> Case {
     let mut case = workloads::uniform(draw, ALPHABET);
     let route =
         grid::Route { goes_under, left: draw.size() / 2 * usize::from(!goes_under), level: 0 };
-    grid::cascade(draw, &mut case.board, ALPHABET, usize::MAX, route);
+    grid::cascade(draw.unrecorded(), &mut case.board, ALPHABET, usize::MAX, route);
     case
 }
 

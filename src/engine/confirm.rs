@@ -1,0 +1,184 @@
+//! Decides whether a failure can be trusted, by running it again without shortcuts.
+
+use std::time::{Duration, Instant};
+
+use super::judge::{Failure, Outcome};
+use super::sample::Sample;
+use super::solver::{Fault, Mode};
+use super::{Answer, Error, FailureKind, Input, Problem};
+
+/// Reruns that tell a steady failure from one that comes and goes, if they fit in the time.
+const RERUNS: usize = 8;
+const RERUN_TIME: Duration = Duration::from_millis(400);
+
+type Found<I, O> = Box<Failure<I, O>>;
+
+/// What rerunning a failure showed.
+enum Reruns<I, O> {
+    Always(Found<I, O>),
+    Sometimes,
+    Never,
+}
+
+impl<I: Input, O: Answer> Problem<I, O> {
+    /// Judges an input, and reports a failure only once it has been seen again without shortcuts.
+    pub(super) fn judge_carefully(
+        &self,
+        sample: &Sample<I>,
+        candidates: &[usize],
+    ) -> Outcome<I, O> {
+        let with_shortcuts =
+            || self.solvers.iter().filter(|(_, solver)| solver.takes_shortcuts()).count();
+        loop {
+            let before = with_shortcuts();
+            let mut failure = match self.judge(sample, candidates, Mode::Quick) {
+                Outcome::Failed(failure) => failure,
+                outcome => return outcome,
+            };
+            match self.confirm(&failure) {
+                Err(error) => return Outcome::Broken(error),
+                Ok(Some(confirmed)) => return Outcome::Failed(confirmed),
+                // This worker or another has found a shortcut at fault, so start again without it.
+                Ok(None) if with_shortcuts() < before => {}
+                Ok(None) => {
+                    return self
+                        .mark_flaky(&mut failure)
+                        .map_or_else(Outcome::Broken, |()| Outcome::Failed(failure));
+                }
+            }
+        }
+    }
+
+    /// The failure as seen without shortcuts, if it is steady there. Shortcuts that fail again
+    /// where plain runs do not are dropped.
+    fn confirm(&self, failure: &Failure<I, O>) -> Result<Option<Found<I, O>>, Error> {
+        match self.rerun(failure, Mode::Exact)? {
+            Reruns::Always(confirmed) => return Ok(Some(confirmed)),
+            Reruns::Never if !matches!(self.rerun(failure, Mode::Quick)?, Reruns::Never) => {
+                [0, failure.solver]
+                    .into_iter()
+                    .for_each(|solver| self.solvers[solver].1.drop_shortcuts());
+            }
+            Reruns::Sometimes | Reruns::Never => {}
+        }
+        Ok(None)
+    }
+
+    /// Reruns a failure that shrinking arrived at. `None` means that it does not hold.
+    pub(super) fn reconfirm(&self, mut failure: Found<I, O>) -> Result<Option<Found<I, O>>, Error> {
+        Ok(match self.rerun(&failure, Mode::Exact)? {
+            Reruns::Always(confirmed) => Some(confirmed).filter(|seen| seen.is_like(&failure)),
+            Reruns::Never => None,
+            // A run that is only near the time limit says nothing about the original.
+            Reruns::Sometimes if failure.fault.kind == FailureKind::Timeout => None,
+            Reruns::Sometimes => {
+                self.mark_flaky(&mut failure)?;
+                Some(failure)
+            }
+        })
+    }
+
+    fn rerun(&self, failure: &Failure<I, O>, mode: Mode) -> Result<Reruns<I, O>, Error> {
+        let start = Instant::now();
+        let (mut failed, mut passed) = (None::<Found<I, O>>, false);
+        for rerun in 0..RERUNS {
+            match self.judge(&failure.sample, failure.candidates(), mode) {
+                Outcome::Failed(again) => {
+                    if let Some(earlier) = &failed {
+                        self.check_reference_is_steady(earlier, again.expected.as_ref())?;
+                    }
+                    failed = Some(again);
+                }
+                Outcome::Broken(error) => return Err(error),
+                Outcome::Agreed | Outcome::Rejected | Outcome::Skipped => passed = true,
+            }
+            // A reference that has changed its answer gets another run, however slow.
+            let wavers = failed.as_ref().is_some_and(|again| again.expected != failure.expected);
+            if start.elapsed() > RERUN_TIME && (rerun > 0 || !wavers) {
+                break;
+            }
+        }
+
+        Ok(match failed {
+            Some(_) if passed => Reruns::Sometimes,
+            Some(failure) => Reruns::Always(failure),
+            None => Reruns::Never,
+        })
+    }
+
+    /// Blames the candidate for an unsteady failure, unless it is the reference that wavers.
+    fn mark_flaky(&self, failure: &mut Failure<I, O>) -> Result<(), Error> {
+        for _ in 0..RERUNS {
+            let again = self.solvers[0].1.run(&failure.sample.input, Mode::Exact);
+            self.check_reference_is_steady(failure, again.ok().as_ref())?;
+        }
+        let Fault { kind, detail, .. } = &mut failure.fault;
+        *detail = format!("only some runs on this input end in: {kind}\n{detail}");
+        *kind = FailureKind::Flaky;
+        Ok(())
+    }
+
+    fn check_reference_is_steady(
+        &self,
+        failure: &Failure<I, O>,
+        again: Option<&O>,
+    ) -> Result<(), Error> {
+        let (Some(first), Some(again)) = (&failure.expected, again) else {
+            return Ok(());
+        };
+        if first == again || (self.compare)(&failure.sample.input, first, again).is_ok() {
+            return Ok(());
+        }
+        Err(Error::UnsteadyReference {
+            first: format!("{first:?}"),
+            second: format!("{again:?}"),
+            input: self.inputs.print(&failure.sample),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+
+    use super::*;
+    use crate::engine::solver::{Halt, Solver};
+
+    /// Right, except through its shortcut.
+    struct Hasty(AtomicBool);
+
+    impl Solver<u8, u8> for Hasty {
+        fn run(&self, input: &u8, mode: Mode) -> Result<u8, Halt> {
+            Ok(input + u8::from(mode == Mode::Quick && self.takes_shortcuts()))
+        }
+
+        fn takes_shortcuts(&self) -> bool {
+            self.0.load(Relaxed)
+        }
+
+        fn drop_shortcuts(&self) {
+            self.0.store(false, Relaxed);
+        }
+    }
+
+    fn every_other_call() -> impl Fn(&u8) -> u8 {
+        let calls = AtomicU8::new(1);
+        move |n| n + calls.fetch_add(1, Relaxed) % 2
+    }
+
+    #[test]
+    fn a_shortcut_that_fails_alone_is_dropped_and_not_blamed() {
+        let problem = Problem::new("same", 0..=9, |&n| n).with_solver("hasty", Hasty(true.into()));
+        assert!(matches!(problem.judge_carefully(&Sample::plain(4), &[1]), Outcome::Agreed));
+        assert!(!problem.solvers[1].1.takes_shortcuts());
+    }
+
+    #[test]
+    fn whoever_wavers_is_blamed() {
+        let judge = |problem: Problem<u8, u8>| problem.judge_carefully(&Sample::plain(4), &[1]);
+        let candidate = judge(Problem::new("same", 0..=9, |&n| n).solver("it", every_other_call()));
+        assert!(matches!(candidate, Outcome::Failed(it) if it.fault.kind == FailureKind::Flaky));
+        let reference = judge(Problem::new("same", 0..=9, every_other_call()).solver("it", |&n| n));
+        assert!(matches!(reference, Outcome::Broken(Error::UnsteadyReference { .. })));
+    }
+}

@@ -1,0 +1,294 @@
+//! The choices that every generator reads, whoever supplies them: a seed, a fuzzer, a saved file or
+//! the shrinker. A draw can record them as a [`Trace`], and answer from one.
+
+pub(crate) mod arrange;
+mod bytes;
+mod random;
+mod recursion;
+mod replay;
+mod sequence;
+pub(crate) mod trace;
+
+use std::ops::RangeInclusive;
+use std::slice;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use self::bytes::Bytes;
+pub(crate) use self::random::Random;
+#[cfg(feature = "cli")]
+pub(crate) use self::random::Scale;
+pub(crate) use self::replay::OnMismatch;
+use self::recursion::Recursion;
+use self::replay::Replay;
+pub(crate) use self::trace::{Choice, Kind, Site, Trace, choice_to_float, float_to_choice};
+
+/// A replay answers this many unrecorded requests with simple values, and any more at random: a
+/// generator may recurse, or try again, for as long as it gets the simplest value.
+const MOST_GUESSES: usize = 64;
+
+/// A length that may go beyond this is taken to have no bound of its own.
+pub(crate) const LONGEST: usize = 1 << 20;
+
+/// A source of choices for a [`Generator`](crate::Generator).
+///
+/// The search, the fuzzer and the shrinker all feed generators through this type. To shrink an
+/// input, twincheck edits the choices that it was drawn from and draws again, so a generator must
+/// take all its randomness from here. Which choice a given seed or fuzzer's byte makes may change
+/// between releases.
+pub struct Draw<'a> {
+    supply: Supply<'a>,
+    random: Random<'a>,
+    recording: Option<Trace>,
+    /// Where the next choice stands among the sequences.
+    depth: u16,
+    starts_item: bool,
+    recursion: Recursion,
+    guesses: usize,
+    size_was_read: AtomicBool,
+    longest_request: usize,
+}
+
+enum Supply<'a> {
+    Random,
+    Fuzzer(Bytes<'a>),
+    /// The bare values of a trace.
+    Values(slice::Iter<'a, i128>),
+    Replay(Replay<'a>),
+}
+
+impl Draw<'static> {
+    /// Choices made by `seed`, for an input whose lengths stay within `size`.
+    pub fn seeded(seed: u64, size: usize) -> Self {
+        Random::seeded(seed, size).into()
+    }
+}
+
+impl Draw<'_> {
+    /// The cap on sides, lengths and counts for this input.
+    pub fn size(&self) -> usize {
+        self.size_was_read.store(true, Ordering::Relaxed);
+        self.random.size()
+    }
+
+    /// A uniform number below `bound`, or 0 if there is none. It shrinks toward 0.
+    #[track_caller]
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        let last = bound.saturating_sub(1) as i128;
+        let request = Choice::request(Site::caller(), Kind::Number, 0, last);
+        self.choose(request, |random| random.below(bound) as i128) as usize
+    }
+
+    /// True once in `n` times. It shrinks toward false.
+    #[track_caller]
+    #[inline]
+    pub fn one_in(&mut self, n: usize) -> bool {
+        n <= 1 || self.flag(|random| random.one_in(n))
+    }
+
+    /// One of `options`, uniformly. It shrinks toward the first.
+    ///
+    /// # Panics
+    /// If `options` is empty.
+    #[track_caller]
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    /// A length in `range`, within [`size`](Self::size) where the range allows. It favours both
+    /// ends, and the neighbours of 32, 64 and other word sizes.
+    #[track_caller]
+    pub fn length(&mut self, range: RangeInclusive<usize>) -> usize {
+        if *range.end() <= LONGEST {
+            self.longest_request = self.longest_request.max(*range.end());
+        }
+        let (least, most) = self.random.within_size(range).into_inner();
+        let request = Choice::request(Site::caller(), Kind::Length, least as i128, most as i128);
+        let most = if self.must_wind_down() { least } else { most };
+        self.choose(request, |random| random.length(least..=most) as i128) as usize
+    }
+
+    /// An integer in `range`. It favours small numbers, both ends, and the neighbours of powers of
+    /// two and ten; the integers of one input tend to be of one magnitude. It shrinks toward zero.
+    ///
+    /// # Panics
+    /// If `range` is empty.
+    #[track_caller]
+    #[inline]
+    pub fn integer(&mut self, range: RangeInclusive<i128>) -> i128 {
+        assert!(!range.is_empty(), "the range {range:?} is empty");
+        let request = Choice::request(Site::caller(), Kind::Number, *range.start(), *range.end());
+        self.choose(request, |random| random.integer(range))
+    }
+}
+
+impl<'a> From<Random<'a>> for Draw<'a> {
+    fn from(random: Random<'a>) -> Self {
+        Draw {
+            supply: Supply::Random,
+            random,
+            recording: None,
+            depth: 0,
+            starts_item: false,
+            recursion: Recursion::default(),
+            guesses: 0,
+            size_was_read: AtomicBool::new(false),
+            longest_request: 0,
+        }
+    }
+}
+
+impl<'a> Draw<'a> {
+    fn supplied(supply: Supply<'a>, size: usize) -> Self {
+        Draw { supply, ..Random::seeded(0, size).into() }
+    }
+
+    pub(crate) fn fuzzing(bytes: &'a [u8], size: usize) -> Self {
+        Draw::supplied(Supply::Fuzzer(Bytes::new(bytes)), size)
+    }
+
+    /// Gives `values` in turn, each moved into the range that is asked for.
+    pub(crate) fn from_values(values: &'a [i128], size: usize) -> Self {
+        Draw::supplied(Supply::Values(values.iter()), size)
+    }
+
+    pub(crate) fn replaying(trace: &'a [Choice], on_mismatch: OnMismatch) -> Self {
+        let size = trace[0].nearest_legal(trace[0].value) as usize;
+        Draw::supplied(Supply::Replay(Replay::new(trace, on_mismatch)), size)
+    }
+
+    /// Starts a trace. The search draws without one, and draws a failure again with one.
+    pub(crate) fn start_recording(&mut self) {
+        let size = self.random.size() as i128;
+        let request = Choice::request(Site::default(), Kind::Number, size.min(1), size);
+        self.recording = Some(vec![Choice { value: size, ..request }]);
+    }
+
+    /// Ends the recording. A size that the generator read is a choice to shrink like any other.
+    /// Otherwise it becomes the `largest`, so that a sequence may take in another's items.
+    pub(crate) fn take_trace(&mut self, largest: usize) -> Trace {
+        let mut trace = self.recording.take().unwrap_or_default();
+        if let Some(size) = trace.first_mut().filter(|_| !*self.size_was_read.get_mut()) {
+            let most = size.value.max(largest as i128);
+            *size = Choice::request(size.site, size.kind, most, most);
+        }
+        trace
+    }
+
+    /// After a replay: for each choice made, the place in the replayed trace that it came from.
+    pub(crate) fn into_places_taken(self) -> Vec<Option<u32>> {
+        if let Supply::Replay(replay) = self.supply { replay.taken } else { Vec::new() }
+    }
+
+    /// The greatest bound that [`length`](Self::length) was given.
+    pub(crate) fn longest_request(&self) -> usize {
+        self.longest_request
+    }
+
+    /// Answers `request` from the supply, or else with `invent`.
+    #[inline]
+    pub(crate) fn choose(
+        &mut self,
+        request: Choice,
+        invent: impl FnOnce(&mut Random<'_>) -> i128,
+    ) -> i128 {
+        let request = Choice { depth: self.depth, starts_item: self.starts_item, ..request };
+        let supplied = if self.is_random() { None } else { self.supplied_value(&request) };
+        let value = supplied.unwrap_or_else(|| invent(&mut self.random));
+        self.record(Choice { value, ..request });
+        value
+    }
+
+    fn supplied_value(&mut self, request: &Choice) -> Option<i128> {
+        let may_guess = self.guesses < MOST_GUESSES;
+        let mut guess = |value| {
+            self.guesses += 1;
+            may_guess.then_some(value)
+        };
+        match &mut self.supply {
+            Supply::Random => None,
+            Supply::Fuzzer(bytes) => bytes.take(request).or_else(|| {
+                self.random = Random::seeded(bytes.at as u64, self.random.size());
+                None
+            }),
+            Supply::Values(values) => match values.next() {
+                Some(&value) => Some(request.nearest_legal(value)),
+                None => guess(request.origin()),
+            },
+            Supply::Replay(replay) if !may_guess => {
+                replay.taken.push(None);
+                None
+            }
+            Supply::Replay(replay) => replay.take(request).or_else(|| guess(replay.guess(request))),
+        }
+    }
+
+    #[inline]
+    fn record(&mut self, choice: Choice) {
+        self.starts_item = false;
+        if let Some(trace) = &mut self.recording {
+            trace.push(choice);
+        }
+    }
+
+    /// Whether the choices are still to be made, so that a generator may make them in bulk.
+    #[inline]
+    pub(crate) fn is_random(&self) -> bool {
+        matches!(self.supply, Supply::Random)
+    }
+
+    /// Numbers that no trace will hold.
+    pub(crate) fn unrecorded(&mut self) -> &mut Random<'a> {
+        &mut self.random
+    }
+
+    /// All of a fuzzer's bytes that are left, for a generator that reads bytes itself.
+    pub(crate) fn fuzzers_bytes(&mut self) -> Option<&'a [u8]> {
+        if let Supply::Fuzzer(bytes) = &mut self.supply { Some(bytes.take_rest()) } else { None }
+    }
+
+    /// A number that has no simpler form, such as a seed. It is replayed, and never shrunk.
+    pub(crate) fn opaque(&mut self, invent: impl FnOnce(&mut Random<'_>) -> u64) -> u64 {
+        let request = Choice::request(Site::default(), Kind::Number, 0, u64::MAX.into());
+        let value = self.choose(request, |random| invent(random).into());
+        if let Some(choice) = self.recording.as_mut().and_then(|trace| trace.last_mut()) {
+            (choice.low, choice.high) = (value, value);
+        }
+        value as u64
+    }
+
+    /// Random numbers for an input that has shrinking moves of its own. The trace holds only their
+    /// seed. A fuzzer's bytes pick the size and the styles, so a few of them reach a large input.
+    pub(crate) fn recipe(&mut self) -> Random<'a> {
+        let size = self.random.size();
+        if let Some(bytes) = self.fuzzers_bytes() {
+            return Random::new(bytes, 0, 0).with_random_size(size);
+        }
+        let size = self.opaque(|_| size as u64);
+        let seed = self.opaque(|random| random.up_to(u64::MAX.into()) as u64);
+        Random::seeded(seed, size as usize).at_full_size(self.random.is_full())
+    }
+
+    /// True or false, as `invent` says. It shrinks toward false.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn flag(&mut self, invent: impl FnOnce(&mut Random<'_>) -> bool) -> bool {
+        let request = Choice::request(Site::caller(), Kind::Number, 0, 1);
+        self.choose(request, |random| invent(random).into()) == 1
+    }
+
+    /// A character of `alphabet`. It shrinks toward the first.
+    #[track_caller]
+    pub(crate) fn letter(&mut self, alphabet: &[char]) -> char {
+        let last = alphabet.len() as i128 - 1;
+        let request = Choice::request(Site::caller(), Kind::Number, 0, last);
+        if let Supply::Fuzzer(bytes) = &mut self.supply
+            && let Some(place) = bytes.take_letter(alphabet)
+        {
+            let (depth, starts_item) = (self.depth, self.starts_item);
+            self.record(Choice { value: place as i128, depth, starts_item, ..request });
+            return alphabet[place];
+        }
+        alphabet[self.choose(request, |random| random.integer(0..=last)) as usize]
+    }
+}

@@ -1,0 +1,280 @@
+//! The distributions that inputs are drawn from. Nothing here is recorded: a trace holds the values
+//! that came out, and not the styles that led to them.
+
+use std::ops::RangeInclusive;
+
+use arbitrary::Unstructured;
+use fastrand::Rng;
+
+/// Lengths at which words, vectors and narrow counters end.
+const BOUNDARIES: [usize; 6] = [8, 16, 32, 64, 128, 256];
+
+/// Numbers that contest answers are reduced by.
+const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
+
+/// Random sizes follow a Pareto distribution from this least size, with this exponent.
+const LEAST_RANDOM_SIZE: f64 = 4.0;
+const SIZE_EXPONENT: f64 = -4.0 / 3.0;
+
+/// Random numbers for one input. Supplied bytes decide the first ones, and a seed the rest.
+pub(crate) struct Random<'a> {
+    bytes: Unstructured<'a>,
+    noise: Rng,
+    size: usize,
+    is_full: bool,
+    scale: Option<Scale>,
+}
+
+/// How large the numbers of one input are. They share a scale, because bugs need numbers that
+/// collide or that overflow *together*.
+#[derive(Clone, Copy)]
+pub(crate) enum Scale {
+    /// Within this distance of the value nearest to zero.
+    Within(u128),
+    Uniform,
+    /// At or near the top of the range.
+    High,
+    /// At or near the bottom of the range.
+    Low,
+    /// A new choice for every number.
+    Mixed,
+}
+
+impl Random<'static> {
+    pub(crate) fn seeded(seed: u64, size: usize) -> Self {
+        Random::new(&[], scramble(seed), size)
+    }
+
+    /// The numbers for case `index` of a run. They depend on nothing else, so any worker can draw
+    /// any case.
+    pub(crate) fn for_case(seed: u64, index: u64, size: usize) -> Self {
+        Random::seeded(scramble(seed) ^ index, size)
+    }
+}
+
+impl<'a> Random<'a> {
+    pub(crate) fn new(bytes: &'a [u8], seed: u64, size: usize) -> Self {
+        let (bytes, noise) = (Unstructured::new(bytes), Rng::with_seed(seed));
+        Random { bytes, noise, size, is_full: false, scale: None }
+    }
+
+    /// Picks a size up to `largest`. The tail is heavy enough to reach every size, and light
+    /// enough that large, slow inputs leave most of the time to small ones.
+    pub(crate) fn with_random_size(mut self, largest: usize) -> Self {
+        const STEPS: usize = 1 << 16;
+        let share = (STEPS - self.below(STEPS)) as f64 / STEPS as f64;
+        self.size = ((LEAST_RANDOM_SIZE * share.powf(SIZE_EXPONENT)) as usize).min(largest);
+        self
+    }
+
+    /// Whether [`length`](Self::length) always gives its most, as timing needs.
+    pub(crate) fn at_full_size(self, is_full: bool) -> Self {
+        Random { is_full, ..self }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    /// A uniform number below `bound`, or 0 if there is none.
+    #[inline]
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        self.up_to(bound.saturating_sub(1) as u128) as usize
+    }
+
+    #[inline]
+    pub(crate) fn one_in(&mut self, n: usize) -> bool {
+        self.below(n) + 1 >= n
+    }
+
+    pub(crate) fn byte(&mut self) -> u8 {
+        self.up_to(u8::MAX.into()) as u8
+    }
+
+    pub(crate) fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    /// One of `options`, each as often as the number before it says.
+    pub(crate) fn weighted<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
+        let mut ticket = self.below(options.iter().map(|option| option.0).sum());
+        for &(weight, option) in options {
+            match ticket.checked_sub(weight) {
+                Some(rest) => ticket = rest,
+                None => return option,
+            }
+        }
+        unreachable!("the ticket is below the sum of the weights")
+    }
+
+    pub(crate) fn between(&mut self, range: RangeInclusive<usize>) -> usize {
+        range.start() + self.up_to((range.end() - range.start()) as u128) as usize
+    }
+
+    /// As much of `range` as the size allows.
+    pub(crate) fn within_size(&self, range: RangeInclusive<usize>) -> RangeInclusive<usize> {
+        let (least, most) = range.into_inner();
+        least..=most.min(self.size).max(least)
+    }
+
+    pub(crate) fn length(&mut self, range: RangeInclusive<usize>) -> usize {
+        let range = self.within_size(range);
+        if self.is_full { *range.end() } else { self.biased(range) }
+    }
+
+    /// A position or a count that favours both ends, and the neighbours of word sizes.
+    pub(crate) fn biased(&mut self, range: RangeInclusive<usize>) -> usize {
+        #[derive(Clone, Copy)]
+        enum Spot {
+            Least,
+            NearLeast,
+            Most,
+            NearMost,
+            NearBoundary,
+            Anywhere,
+        }
+        use Spot::*;
+        let (least, most) = range.into_inner();
+        let reached = BOUNDARIES.partition_point(|&boundary| boundary <= most);
+        let spots = [
+            (1, Least),
+            (1, NearLeast),
+            (2, Most),
+            (1, NearMost),
+            (2, NearBoundary),
+            (5, Anywhere),
+        ];
+        let choice = match self.weighted(&spots) {
+            Least => least,
+            NearLeast => least.saturating_add(1 + self.below(2)),
+            Most => most,
+            NearMost => most.saturating_sub(1 + self.below(2)),
+            NearBoundary if reached > 0 => {
+                self.pick(&BOUNDARIES[reached.saturating_sub(3)..reached]) - 1 + self.below(4)
+            }
+            NearBoundary | Anywhere => self.between(least..=most),
+        };
+        choice.clamp(least, most)
+    }
+
+    /// An integer at the scale that this input's integers share.
+    #[inline]
+    pub(crate) fn integer(&mut self, range: RangeInclusive<i128>) -> i128 {
+        let scale = self.scale.unwrap_or_else(|| self.new_scale());
+        self.scale = Some(scale);
+        self.integer_at(scale, range)
+    }
+
+    pub(crate) fn new_scale(&mut self) -> Scale {
+        let scales: [(usize, fn(&mut Self) -> Scale); 8] = [
+            (4, |random| Scale::Within(1 + random.below(4) as u128)),
+            (3, |_| Scale::Within(10)),
+            (1, |_| Scale::Within(100)),
+            (1, |random| Scale::Within(10_u128.pow(3 + random.below(8) as u32))),
+            (2, |_| Scale::Uniform),
+            (2, |_| Scale::High),
+            (1, |_| Scale::Low),
+            (2, |_| Scale::Mixed),
+        ];
+        self.weighted(&scales)(self)
+    }
+
+    pub(crate) fn integer_at(&mut self, scale: Scale, range: RangeInclusive<i128>) -> i128 {
+        let (low, high) = range.into_inner();
+        let origin = 0.clamp(low, high);
+        let span = high.abs_diff(low);
+        match scale {
+            Scale::Within(reach) => {
+                let from = origin.saturating_sub_unsigned(reach).max(low);
+                self.uniform(from, origin.saturating_add_unsigned(reach).min(high))
+            }
+            Scale::Uniform => self.uniform(low, high),
+            Scale::High => high.saturating_sub_unsigned(self.offset_from_end(span)),
+            Scale::Low => low.saturating_add_unsigned(self.offset_from_end(span)),
+            Scale::Mixed if high > MODULI[0] && self.one_in(6) => {
+                (self.pick(&MODULI) + self.uniform(-1, 1)).clamp(low, high)
+            }
+            Scale::Mixed if self.one_in(3) => self.near_a_power(low, high),
+            Scale::Mixed => {
+                let scale = self.new_scale();
+                self.integer_at(scale, low..=high)
+            }
+        }
+    }
+
+    fn near_a_power(&mut self, low: i128, high: i128) -> i128 {
+        let base: u128 = self.pick(&[2, 2, 10]);
+        let widest = low.unsigned_abs().max(high.unsigned_abs()).max(1);
+        let power = base.pow(self.below(widest.ilog(base) as usize + 1) as u32);
+        let near = (power.min(i128::MAX as u128 - 1) as i128) + self.uniform(-1, 1);
+        let negative = low < 0 && self.one_in(2);
+        (if negative { -near } else { near }).clamp(low, high)
+    }
+
+    fn offset_from_end(&mut self, span: u128) -> u128 {
+        let most = self.pick(&[0, 0, 3, span / 8]);
+        self.up_to(most.min(span))
+    }
+
+    fn uniform(&mut self, low: i128, high: i128) -> i128 {
+        low.saturating_add_unsigned(self.up_to(high.abs_diff(low)))
+    }
+
+    #[inline]
+    pub(super) fn up_to(&mut self, most: u128) -> u128 {
+        if !self.bytes.is_empty() {
+            return self.bytes.int_in_range(0..=most).unwrap_or(0);
+        }
+        match u64::try_from(most) {
+            Ok(most) => self.noise.u64(..=most).into(),
+            Err(_) => self.noise.u128(..=most),
+        }
+    }
+
+    /// An independent stream for bulk choices, so that filling a large board costs the fuzzer
+    /// four bytes and leaves the later choices where they were.
+    #[cfg(feature = "problems")]
+    pub(crate) fn fork(&mut self) -> Random<'static> {
+        let seed = self.up_to(u32::MAX.into()) as u64;
+        Random::seeded(seed, self.size).at_full_size(self.is_full)
+    }
+}
+
+/// Spreads neighbouring seeds far apart.
+fn scramble(seed: u64) -> u64 {
+    Rng::with_seed(seed).u64(..)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_stay_in_range_and_reach_both_ends() {
+        for (low, high) in [(0, 0), (-5, -3), (7, 1 << 40), (i128::MIN, i128::MAX)] {
+            let drawn: Vec<i128> =
+                (0..2000).map(|seed| Random::seeded(seed, 8).integer(low..=high)).collect();
+            assert_eq!(drawn.iter().min(), Some(&low));
+            assert_eq!(drawn.iter().max(), Some(&high));
+        }
+    }
+
+    #[test]
+    fn lengths_obey_the_size_unless_the_range_forbids_it() {
+        for seed in 0..200 {
+            assert!(Random::seeded(seed, 5).length(1..=100) <= 5);
+            assert_eq!(Random::seeded(seed, 5).length(9..=100), 9);
+        }
+    }
+
+    #[test]
+    fn numbers_keep_varying_after_the_bytes_run_out() {
+        let mut random = Random::new(&[7], 0, 10);
+        assert_eq!(random.below(100), 7);
+        assert!((0..20).any(|_| random.below(100) > 0));
+    }
+}

@@ -1,0 +1,94 @@
+//! Sequences whose items a draw knows of, so that the shrinker can delete and move them whole.
+
+use std::cmp::Ordering;
+use std::ops::{Range, RangeInclusive};
+
+use super::arrange::Arrangement;
+use super::{Choice, Draw, Kind};
+
+impl Draw<'_> {
+    /// A sequence of `item`s. A random one comes in some [`Arrangement`], and is recorded as if its
+    /// items had been drawn in that order.
+    #[track_caller]
+    pub(crate) fn sequence<T: Clone>(
+        &mut self,
+        lengths: RangeInclusive<usize>,
+        mut item: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let length = self.length(lengths);
+        if !self.is_random() {
+            return self.items(length, item);
+        }
+        let arrangement = Arrangement::random(&mut self.random, length);
+        if self.recording.is_none() && !arrangement.sorts() {
+            let pool = self.items(arrangement.pool_size, item)?;
+            return Some(arrangement.apply(&mut self.random, pool, |_, _| Ordering::Equal));
+        }
+        // Items are sorted by their choices, so that their type needs no order of its own.
+        let outer = self.recording.replace(Vec::new());
+        let pool = self.items(arrangement.pool_size, |draw| {
+            let start = draw.recorded().len();
+            Some((item(draw)?, start..draw.recorded().len()))
+        });
+        let choices = std::mem::replace(&mut self.recording, outer).unwrap_or_default();
+        let values = |span: &Range<usize>| {
+            choices[span.clone()].iter().filter(|it| it.kind != Kind::Length).map(|it| it.value)
+        };
+        let items =
+            arrangement.apply(&mut self.random, pool?, |a, b| values(&a.1).cmp(values(&b.1)));
+        if let Some(trace) = &mut self.recording {
+            trace.extend(items.iter().flat_map(|(_, span)| &choices[span.clone()]));
+        }
+        Some(items.into_iter().map(|(item, _)| item).collect())
+    }
+
+    /// The items of the sequence whose length was the last choice.
+    #[inline]
+    pub(crate) fn items<T>(
+        &mut self,
+        count: usize,
+        mut item: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let mut items = Vec::with_capacity(count);
+        self.enter_sequence();
+        let drawn = (0..count).try_for_each(|_| {
+            self.start_item();
+            item(self).map(|item| items.push(item))
+        });
+        self.leave_sequence();
+        drawn.map(|()| items)
+    }
+
+    pub(crate) fn enter_sequence(&mut self) {
+        self.depth = self.depth.wrapping_add(1);
+    }
+
+    pub(crate) fn start_item(&mut self) {
+        self.starts_item = true;
+    }
+
+    pub(crate) fn leave_sequence(&mut self) {
+        (self.depth, self.starts_item) = (self.depth.wrapping_sub(1), false);
+    }
+
+    /// Draws until `attempt` gives something, and records only that last time. Choices that are
+    /// supplied get one try.
+    pub(crate) fn retry<T>(
+        &mut self,
+        tries: usize,
+        mut attempt: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let (start, starts_item) = (self.recorded().len(), self.starts_item);
+        (0..if self.is_random() { tries } else { 1 }).find_map(|_| {
+            self.recording.iter_mut().for_each(|trace| trace.truncate(start));
+            self.starts_item = starts_item;
+            attempt(self)
+        })
+    }
+
+    /// The choices so far, if they are being recorded. A generator that fixes the values that it
+    /// was given, by sorting them say, fixes them here too.
+    pub(crate) fn recorded(&mut self) -> &mut [Choice] {
+        self.recording.as_deref_mut().unwrap_or_default()
+    }
+}

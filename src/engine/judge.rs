@@ -1,0 +1,139 @@
+//! Runs the solvers on one input, and says who is at fault.
+
+use super::sample::Sample;
+use super::solver::{Fault, Halt, Mode};
+use super::{Answer, Error, FailureKind, Input, Problem};
+
+pub(crate) enum Outcome<I, O> {
+    Agreed,
+    /// The input is not legal.
+    Rejected,
+    /// The reference could not manage the input within its limits, which is nobody's fault.
+    Skipped,
+    Failed(Box<Failure<I, O>>),
+    Broken(Error),
+}
+
+pub(crate) struct Failure<I, O> {
+    pub(crate) sample: Sample<I>,
+    /// The culprit's place in `Problem::solvers`; 0 is the reference.
+    pub(crate) solver: usize,
+    pub(crate) fault: Fault,
+    pub(crate) expected: Option<O>,
+    pub(crate) actual: Option<O>,
+}
+
+impl<I, O> Failure<I, O> {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.solver == other.solver && self.fault.kind == other.fault.kind
+    }
+
+    /// The candidates to run to see this failure again.
+    pub(super) fn candidates(&self) -> &[usize] {
+        match self.solver {
+            0 => &[],
+            _ => std::slice::from_ref(&self.solver),
+        }
+    }
+}
+
+impl<I: Input, O: Answer> Problem<I, O> {
+    /// Runs the reference and then `candidates`, up to the first that fails.
+    pub(crate) fn judge(
+        &self,
+        sample: &Sample<I>,
+        candidates: &[usize],
+        mode: Mode,
+    ) -> Outcome<I, O> {
+        let input = &sample.input;
+        match (self.is_valid)(input) {
+            Ok(true) => {}
+            Ok(false) => return Outcome::Rejected,
+            Err(cause) => return Outcome::Broken(Error::Broken(cause)),
+        }
+        let halted = |solver, halt, expected, actual| match halt {
+            Halt::Fault(fault) if solver == 0 && fault.kind != FailureKind::Crash => {
+                Outcome::Skipped
+            }
+            Halt::Fault(fault) => {
+                let sample = sample.clone();
+                Outcome::Failed(Box::new(Failure { sample, solver, fault, expected, actual }))
+            }
+            Halt::Broken(cause) => Outcome::Broken(Error::Broken(cause)),
+        };
+        let expected = match self.solvers[0].1.run(input, mode) {
+            Ok(expected) => expected,
+            Err(halt) => return halted(0, halt, None, None),
+        };
+        for &solver in candidates {
+            let actual = match self.solvers[solver].1.run(input, mode) {
+                Ok(actual) => actual,
+                Err(halt) => return halted(solver, halt, Some(expected), None),
+            };
+            if let Err(halt) = (self.compare)(input, &expected, &actual) {
+                return halted(solver, halt, Some(expected), Some(actual));
+            }
+        }
+        Outcome::Agreed
+    }
+
+    /// Nothing else vouches for the reference, so one that misses an example ends the run.
+    pub(super) fn check_examples(&self) -> Result<(), Error> {
+        for (input, known) in &self.examples {
+            let found = match self.solvers[0].1.run(input, Mode::Exact) {
+                Ok(answer) if (self.compare)(input, known, &answer).is_ok() => continue,
+                Ok(answer) => format!("answers {answer:?}"),
+                Err(halt) => halt.to_string(),
+            };
+            let input = self.inputs.print(&Sample::plain(input.clone()));
+            return Err(Error::WrongOnExample { known: format!("{known:?}"), found, input });
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::solver::Solver;
+
+    /// Gives its input back, but for a crash on 1 and a time-out on 2.
+    struct Fragile;
+
+    impl Solver<u8, u8> for Fragile {
+        fn run(&self, input: &u8, _: Mode) -> Result<u8, Halt> {
+            match input {
+                1 => Err(Halt::Fault(Fault::new(FailureKind::Crash, ""))),
+                2 => Err(Halt::Fault(Fault::new(FailureKind::Timeout, ""))),
+                _ => Ok(*input),
+            }
+        }
+    }
+
+    #[test]
+    fn each_outcome_names_the_first_party_at_fault() {
+        let problem = Problem::with_reference("same", 0..=9, Fragile)
+            .solver("wrong on 4 and 5", |&n| if n / 2 == 2 { 0 } else { n })
+            .solver("panics from 5", |&n| if n >= 5 { panic!() } else { n })
+            .validated_by(|&n| if n == 7 { Err("no rule for 7".into()) } else { Ok(n != 3) });
+        let outcome = |input| match problem.judge(&Sample::plain(input), &[1, 2], Mode::Quick) {
+            Outcome::Agreed => "agreed".to_owned(),
+            Outcome::Rejected => "rejected".to_owned(),
+            Outcome::Skipped => "skipped".to_owned(),
+            Outcome::Failed(it) => format!("{} by {}, {:?}", it.fault.kind, it.solver, it.expected),
+            Outcome::Broken(error) => error.to_string(),
+        };
+        assert_eq!(
+            [0, 1, 2, 3, 5, 6, 7].map(outcome),
+            [
+                "agreed",
+                "crash by 0, None",
+                "skipped",
+                "rejected",
+                "wrong answer by 1, Some(5)",
+                "crash by 2, Some(6)",
+                "no rule for 7"
+            ]
+        );
+    }
+}

@@ -1,0 +1,271 @@
+//! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::Run;
+use crate::engine::draw::{Draw, Random, Trace};
+use crate::engine::generator::Role;
+use crate::engine::sample::{Sample, Traced};
+use crate::engine::{Answer, Family, Input, Problem, fingerprint};
+
+/// The sizes of the ramp double from here.
+const FIRST_SIZE: usize = 4;
+/// Random cases at the first sizes of the ramp, and at each later one. Most bugs show on small
+/// inputs, and a slow solver gets only a few hundred runs.
+const EARLY_CASES: [u64; 3] = [80, 48, 12];
+const LATER_CASES: u64 = 4;
+/// Random cases between the ramp and the enumerations, so that a short budget sees every size.
+const RANDOM_BEFORE_ENUMERATING: u64 = 1000;
+
+/// A repeated input is drawn again up to this many times. A problem with few inputs must still go on.
+const REDRAWS: u8 = 12;
+/// Inputs that may be larger than this, or have been heavier, seldom repeat and are slow to compare.
+const COMPARED_SIZE: usize = 32;
+const COMPARED_WEIGHT: usize = 10_000;
+
+/// How far a search goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Nothing but the given inputs.
+    Given,
+    /// The examples, saved failures, families and a ramp of sizes; then this many random inputs.
+    Random(u64),
+    /// Likewise, but with the enumerations, and with random inputs for ever.
+    Endless,
+}
+
+enum Cases<I> {
+    Listed(Vec<Traced<Sample<I>>>),
+    Family(Family<Sample<I>>),
+    RandomUpTo(usize),
+    RandomOfAnySize,
+}
+
+pub(super) struct Stage<I> {
+    pub(super) name: String,
+    start: u64,
+    pub(super) count: u64,
+    cases: Cases<I>,
+}
+
+impl<I> Stage<I> {
+    pub(super) fn is_enumeration(&self) -> bool {
+        matches!(&self.cases, Cases::Family(family) if family.role == Role::Exhaustive)
+    }
+
+    pub(super) fn is_random(&self) -> bool {
+        matches!(self.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize)
+    }
+}
+
+/// What the cases so far have been, in order, so that the next can be something else.
+#[derive(Default)]
+struct History {
+    seen: HashSet<u64>,
+    /// For each case, how often it was drawn again.
+    redraws: Vec<u8>,
+    has_met_heavy_input: bool,
+}
+
+pub(super) struct Plan<'a, I, O> {
+    problem: &'a Problem<I, O>,
+    seed: u64,
+    pub(super) stages: Vec<Stage<I>>,
+    saved_count: u64,
+    /// How many legal inputs to check, where the extent says.
+    pub(super) wanted: Option<u64>,
+    /// Kept only if a run costs so much more than a draw that repeats are worth weeding out.
+    history: Option<Mutex<History>>,
+}
+
+impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
+    pub(super) fn new(
+        problem: &'a Problem<I, O>,
+        seed: u64,
+        saved: Vec<Traced<Sample<I>>>,
+        run: &Run<'_, I, O>,
+    ) -> Self {
+        let (history, saved_count) = (run.avoids_repeats.then(Mutex::default), saved.len() as u64);
+        let mut plan =
+            Plan { problem, seed, stages: Vec::new(), saved_count, wanted: None, history };
+        if run.extent == Extent::Given {
+            plan.push_listed("the given input", saved);
+            return plan;
+        }
+        let examples = problem.examples.iter().map(|(input, _)| input.clone().into());
+        plan.push_listed("examples", examples.collect());
+        plan.push_listed("saved failures", saved);
+
+        let mut families = problem.inputs.families();
+        plan.push_families(&mut families, |role| role == Role::Smallest);
+        plan.push_ramp(&mut families);
+        if let Extent::Random(count) = run.extent {
+            plan.wanted = Some(plan.len().saturating_add(count));
+        } else {
+            plan.push_random(RANDOM_BEFORE_ENUMERATING, Cases::RandomOfAnySize);
+            plan.push_families(&mut families, |role| role == Role::Exhaustive);
+        }
+        plan.push_random(u64::MAX, Cases::RandomOfAnySize);
+        plan
+    }
+
+    /// At each size, the families that are due and then some random inputs.
+    fn push_ramp(&mut self, families: &mut Vec<Family<Sample<I>>>) {
+        let largest = self.problem.inputs.largest();
+        let sizes = std::iter::successors(Some(FIRST_SIZE), |size| size.checked_mul(2));
+        for (step, cap) in (sizes.take_while(|&cap| cap < largest).chain([largest])).enumerate() {
+            let is_due =
+                |role| matches!(role, Role::Edge { size } if size <= cap || cap == largest);
+            self.push_families(families, is_due);
+            self.push_random(
+                *EARLY_CASES.get(step).unwrap_or(&LATER_CASES),
+                Cases::RandomUpTo(cap),
+            );
+        }
+    }
+
+    fn push(&mut self, name: &str, count: u64, cases: Cases<I>) {
+        self.stages.push(Stage { name: name.to_owned(), start: self.len(), count, cases });
+    }
+
+    fn push_random(&mut self, count: u64, cases: Cases<I>) {
+        self.push("random inputs", count, cases);
+    }
+
+    fn push_listed(&mut self, name: &str, samples: Vec<Traced<Sample<I>>>) {
+        self.push(name, samples.len() as u64, Cases::Listed(samples));
+    }
+
+    fn push_families(&mut self, families: &mut Vec<Family<Sample<I>>>, due: impl Fn(Role) -> bool) {
+        for family in families.extract_if(.., |family| due(family.role)) {
+            self.push(&family.name.clone(), family.count, Cases::Family(family));
+        }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        (self.stages.last()).map_or(0, |last| last.start.saturating_add(last.count))
+    }
+
+    pub(super) fn stage_of(&self, index: u64) -> usize {
+        self.stages.partition_point(|stage| stage.start <= index) - 1
+    }
+
+    pub(super) fn stage(&self, index: u64) -> &Stage<I> {
+        &self.stages[self.stage_of(index)]
+    }
+
+    /// Case `index`; `None` if the generator rejected it.
+    pub(super) fn case(&self, index: u64) -> Option<Sample<I>> {
+        self.draw_case(index, &mut self.random(index, self.redraws(index)).into())
+    }
+
+    fn draw_case(&self, index: u64, draw: &mut Draw<'_>) -> Option<Sample<I>> {
+        let stage = self.stage(index);
+        let offset = index - stage.start;
+        match &stage.cases {
+            Cases::Listed(samples) => Some(samples[offset as usize].input.clone()),
+            Cases::Family(family) => (family.member)(offset, draw),
+            Cases::RandomUpTo(_) | Cases::RandomOfAnySize => self.problem.inputs.draw(draw),
+        }
+    }
+
+    /// Draws case `index` again, this time with a recording.
+    pub(super) fn trace(&self, index: u64) -> Option<Trace> {
+        let stage = self.stage(index);
+        if let Cases::Listed(samples) = &stage.cases {
+            return samples[(index - stage.start) as usize].trace.clone();
+        }
+        let mut draw = Draw::from(self.random(index, self.redraws(index)));
+        draw.start_recording();
+        self.draw_case(index, &mut draw)?;
+        Some(draw.take_trace(self.problem.inputs.largest()))
+    }
+
+    fn random(&self, index: u64, redraws: u8) -> Random<'static> {
+        // Numbered as in a plan without saved failures, so that saving one does not change what a
+        // seed means. The top byte is free, since no search gets that far.
+        let number = index.wrapping_sub(self.saved_count) ^ u64::from(redraws).swap_bytes();
+        let random = |size| Random::for_case(self.seed, number, size);
+        match &self.stage(index).cases {
+            Cases::Family(Family { role: Role::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
+                random(*size)
+            }
+            Cases::Family(_) | Cases::Listed(_) => random(0),
+            Cases::RandomOfAnySize => random(0).with_random_size(self.problem.inputs.largest()),
+        }
+    }
+
+    /// How often case `index` must be drawn again to differ from the random cases before it. Those
+    /// are worked out first, whichever worker asks.
+    fn redraws(&self, index: u64) -> u8 {
+        let Some(history) = &self.history else { return 0 };
+        let history = &mut *history.lock().unwrap_or_else(PoisonError::into_inner);
+        for case in history.redraws.len() as u64..=index {
+            let redraws = (0..REDRAWS).find(|&redraws| self.is_new(case, redraws, history));
+            history.redraws.push(redraws.unwrap_or(0));
+        }
+        history.redraws[index as usize]
+    }
+
+    fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
+        let (inputs, random) = (&self.problem.inputs, self.random(case, redraws));
+        let is_small = random.size() <= COMPARED_SIZE && !history.has_met_heavy_input;
+        let is_compared = is_small && self.stage(case).is_random();
+        is_compared.then(|| inputs.draw(&mut Draw::from(random))).flatten().is_none_or(|sample| {
+            history.has_met_heavy_input |= inputs.weight(&sample) > COMPARED_WEIGHT;
+            history.seen.insert(fingerprint(inputs.print(&sample).as_bytes()))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::vec;
+
+    fn lists() -> Problem<Vec<u8>, ()> {
+        Problem::new("lists", vec(0..=3, 0..=1000), |_| ()).example(vec![9], ())
+    }
+
+    fn cases(saved: &[Vec<u8>], run: &Run<'_, Vec<u8>, ()>, count: u64) -> Vec<Vec<u8>> {
+        let problem = lists();
+        let plan = Plan::new(&problem, 1, saved.iter().map(|it| it.clone().into()).collect(), run);
+        (0..count).map(|index| plan.case(index).unwrap().input).collect()
+    }
+
+    #[test]
+    fn examples_and_saved_failures_come_first_and_leave_the_rest_alone() {
+        let (without, with) =
+            (cases(&[], &Run::default(), 99), cases(&[vec![8]], &Run::default(), 100));
+        assert_eq!(with[..2], [[9], [8]]);
+        assert_eq!(with[2..], without[1..]);
+    }
+
+    #[test]
+    fn sizes_start_small_and_reach_the_largest() {
+        let lengths: Vec<usize> = cases(&[], &Run::default(), 2000).iter().map(Vec::len).collect();
+        assert_eq!(lengths[..=EARLY_CASES[0] as usize].iter().max(), Some(&FIRST_SIZE));
+        assert_eq!(lengths.iter().max(), Some(&1000));
+    }
+
+    #[test]
+    fn repeats_are_replaced_on_request() {
+        let distinct = |avoids_repeats| {
+            let run = Run { avoids_repeats, ..Run::default() };
+            cases(&[], &run, 80).into_iter().collect::<HashSet<_>>().len()
+        };
+        assert!(distinct(false) < 65 && distinct(true) >= 78, "{}", distinct(true));
+    }
+
+    #[test]
+    fn a_case_drawn_again_records_its_own_values() {
+        let problem = lists();
+        let plan = Plan::new(&problem, 1, Vec::new(), &Run::default());
+        for index in 1..300 {
+            let recorded =
+                plan.trace(index).unwrap()[2..].iter().map(|it| it.value as u8).collect();
+            assert_eq!(plan.case(index).map(|it| it.input), Some(recorded));
+        }
+    }
+}

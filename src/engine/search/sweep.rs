@@ -1,0 +1,215 @@
+//! Runs a plan's cases on several threads, with the result that one thread would have had.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Watcher;
+use super::plan::Plan;
+use crate::engine::judge::{Failure, Outcome};
+use crate::engine::report::Tally;
+use crate::engine::{Answer, Error, FailureKind, Input, Problem};
+
+/// Workers take cases in batches that last about this long, so the lock stays cold.
+const BATCH_TIME: Duration = Duration::from_millis(1);
+const LARGEST_BATCH: u64 = 256;
+/// A run with no time limit gives up after this many unchecked inputs for each checked one.
+const PATIENCE: u64 = 1000;
+/// Recursive solvers get the stack that they would have on a judge.
+const WORKER_STACK: usize = 256 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    start: Instant,
+    cases: Option<u64>,
+    time: Option<Duration>,
+}
+
+impl Budget {
+    pub(super) fn starting_now(cases: Option<u64>, time: Option<Duration>) -> Self {
+        let start = Instant::now();
+        Budget { start, cases, time }
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+}
+
+/// The case at which a sweep ended early.
+pub(super) struct Finding<I, O> {
+    pub(super) index: u64,
+    pub(super) failure: Result<Box<Failure<I, O>>, Error>,
+}
+
+struct Batch<I, O> {
+    end: u64,
+    tally: Tally,
+    finding: Option<Finding<I, O>>,
+}
+
+/// Batches finish in any order, and are counted in the plan's order.
+struct Ledger<I, O> {
+    claimed: u64,
+    counted: u64,
+    waiting: BTreeMap<u64, Batch<I, O>>,
+    tally: Tally,
+    finding: Option<Finding<I, O>>,
+}
+
+pub(super) struct Sweep<'a, I, O> {
+    watcher: &'a dyn Watcher,
+    problem: &'a Problem<I, O>,
+    plan: &'a Plan<'a, I, O>,
+    candidates: &'a [usize],
+    budget: Budget,
+    /// The earliest known finding. Cases before it still run, since one of them may fail too.
+    stop_at: AtomicU64,
+    stall_forgiven: AtomicBool,
+}
+
+impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
+    pub(super) fn new(
+        watcher: &'a dyn Watcher,
+        problem: &'a Problem<I, O>,
+        plan: &'a Plan<'a, I, O>,
+        candidates: &'a [usize],
+        budget: Budget,
+    ) -> Self {
+        Sweep {
+            watcher,
+            problem,
+            plan,
+            candidates,
+            budget,
+            stop_at: AtomicU64::new(plan.len()),
+            stall_forgiven: AtomicBool::new(false),
+        }
+    }
+
+    /// Runs from case `first`, adding to `tally` all that comes before the first finding.
+    pub(super) fn run(
+        &self,
+        jobs: usize,
+        first: u64,
+        tally: Tally,
+    ) -> (Tally, Option<Finding<I, O>>) {
+        let ledger = Mutex::new(Ledger {
+            claimed: first,
+            counted: first,
+            waiting: BTreeMap::new(),
+            tally,
+            finding: None,
+        });
+        let workers = (self.plan.len() - first).min(jobs.max(1) as u64);
+        thread::scope(|scope| {
+            let spawn = || {
+                let builder = thread::Builder::new().stack_size(WORKER_STACK);
+                builder.spawn_scoped(scope, || self.work(&ledger)).ok()
+            };
+            if (0..workers).map_while(|_| spawn()).count() == 0 {
+                self.work(&ledger);
+            }
+        });
+        let ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (ledger.tally, ledger.finding)
+    }
+
+    fn work(&self, ledger: &Mutex<Ledger<I, O>>) {
+        let lock =
+            || -> MutexGuard<'_, _> { ledger.lock().unwrap_or_else(PoisonError::into_inner) };
+        let mut wanted = 1;
+        loop {
+            let cases = self.claim(&mut lock(), wanted);
+            if cases.is_empty() {
+                return;
+            }
+            let start = Instant::now();
+            let batch = self.run_batch(cases.clone());
+            wanted = match start.elapsed() < BATCH_TIME {
+                true => (wanted * 2).min(LARGEST_BATCH),
+                false => (wanted / 2).max(1),
+            };
+            let mut ledger = lock();
+            ledger.waiting.insert(cases.start, batch);
+            ledger.count_ready_batches();
+            self.watcher.has_checked(ledger.tally.checked);
+        }
+    }
+
+    fn claim(&self, ledger: &mut Ledger<I, O>, wanted: u64) -> Range<u64> {
+        let start = ledger.claimed;
+        let tally = &ledger.tally;
+        let hopeless = self.budget.time.is_none()
+            && tally.rejected + tally.skipped > PATIENCE * (tally.checked + 2)
+            && self.plan.stage(start).is_random();
+        // Never more in flight than could be needed, so that exactly `cases` inputs run.
+        let allowed = (self.budget.cases)
+            .map_or(wanted, |cases| cases.saturating_sub(tally.checked + start - ledger.counted));
+        if !hopeless && self.may_start(start) {
+            ledger.claimed = (start + wanted.min(allowed)).min(self.plan.len());
+        }
+        start..ledger.claimed
+    }
+
+    fn may_start(&self, index: u64) -> bool {
+        index < self.stop_at.load(Ordering::Relaxed)
+            && !self.watcher.wants_to_stop()
+            && (self.budget.time).is_none_or(|time| self.budget.elapsed() < time)
+    }
+
+    fn run_batch(&self, cases: Range<u64>) -> Batch<I, O> {
+        let mut batch = Batch { end: cases.end, tally: Tally::default(), finding: None };
+        for index in cases.take_while(|&index| self.may_start(index)) {
+            if let Some(failure) = self.run_case(index, &mut batch.tally) {
+                self.stop_at.fetch_min(index, Ordering::Relaxed);
+                batch.finding = Some(Finding { index, failure });
+                break;
+            }
+        }
+        batch
+    }
+
+    fn run_case(&self, index: u64, tally: &mut Tally) -> Option<Result<Box<Failure<I, O>>, Error>> {
+        let sample = self.plan.case(index);
+        let judged = sample.map(|it| (self.problem.judge_carefully(&it, self.candidates), it));
+        match judged {
+            Some((Outcome::Agreed, sample)) => {
+                tally.count_checked(self.problem.inputs.size(&sample))
+            }
+            Some((Outcome::Rejected, _)) | None => tally.rejected += 1,
+            Some((Outcome::Failed(failure), _)) if !self.forgives(&failure) => {
+                return Some(Ok(failure));
+            }
+            Some((Outcome::Skipped | Outcome::Failed(_), _)) => {
+                tally.skipped += 1;
+                return None;
+            }
+            Some((Outcome::Broken(error), _)) => return Some(Err(error)),
+        }
+        *tally.visited.entry(self.plan.stage_of(index)).or_default() += 1;
+        None
+    }
+
+    /// One time-out that does not repeat is more likely a busy machine than a bug.
+    fn forgives(&self, failure: &Failure<I, O>) -> bool {
+        failure.fault.kind == FailureKind::Flaky
+            && failure.fault.first_seen_as == FailureKind::Timeout
+            && !self.stall_forgiven.swap(true, Ordering::Relaxed)
+    }
+}
+
+impl<I, O> Ledger<I, O> {
+    fn count_ready_batches(&mut self) {
+        while self.finding.is_none()
+            && let Some(batch) = self.waiting.remove(&self.counted)
+        {
+            self.counted = batch.end;
+            self.tally.add(batch.tally);
+            self.finding = batch.finding;
+        }
+    }
+}

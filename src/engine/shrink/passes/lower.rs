@@ -1,0 +1,106 @@
+//! Moves one value, or all the copies of one value, toward zero.
+
+use std::collections::BTreeMap;
+
+use super::round::round;
+use crate::engine::draw::{Choice, Kind};
+use crate::engine::shrink::descent::least;
+use crate::engine::shrink::shrinker::{LARGE, Shrinker, Step};
+
+/// Where too many values are left to lower them all, this many outermost ones still are.
+const OUTERMOST: usize = 8;
+
+pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step {
+    let trace = shrinker.trace();
+    let mut places: Vec<usize> = (0..trace.len()).filter(|&at| !trace[at].is_simplest()).collect();
+    if places.len() > LARGE {
+        places.retain(|&at| trace[at].depth == 0);
+        places.truncate(OUTERMOST);
+    }
+    places.into_iter().try_for_each(|at| lower(shrinker, &[at]))
+}
+
+pub(super) fn lower_equal(shrinker: &mut Shrinker<'_>) -> Step {
+    let trace = shrinker.trace();
+    // Copies within one range, such as a string's letters, and then copies wherever they are.
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for at in shrinker.plain_values()?.into_iter().filter(|&at| !trace[at].is_simplest()) {
+        let Choice { value, high, kind, .. } = trace[at];
+        for range in [Some(high), None] {
+            groups
+                .entry((range.is_none(), value, kind == Kind::Float, range))
+                .or_default()
+                .push(at);
+        }
+        if groups.len() > LARGE {
+            return Ok(());
+        }
+    }
+    for group in groups.values().filter(|group| group.len() > 1) {
+        let now = shrinker.trace();
+        if group.iter().all(|&at| now.get(at).map(|it| it.value) == Some(trace[at].value)) {
+            lower(shrinker, group)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives all of `places`, which hold one value, a simpler one.
+fn lower(shrinker: &mut Shrinker<'_>, places: &[usize]) -> Step {
+    let trace = shrinker.trace();
+    let Some(&choice) = trace.get(places[0]).filter(|it| !it.is_simplest()) else { return Ok(()) };
+    let mut best = choice.value;
+    let mut set = |value: i128| {
+        let is_kept = choice.allows(value)
+            && shrinker.offer_values(&trace, places.iter().map(|&at| (at, value)))?;
+        best = if is_kept { value } else { best };
+        Ok((is_kept, best))
+    };
+    if choice.kind == Kind::Float {
+        return round(&choice, |value| Ok(set(value)?.0));
+    }
+    let origin = choice.origin();
+    if set(origin)?.0 {
+        return Ok(());
+    }
+    let is_negative = choice.value < origin && !set(choice.value.saturating_neg())?.0;
+    let at_distance = |distance| match is_negative {
+        true => origin.saturating_sub_unsigned(distance),
+        false => origin.saturating_add_unsigned(distance),
+    };
+    least(choice.value.abs_diff(origin), |distance| Ok(set(at_distance(distance))?.0))?;
+    // The next simpler value has the other sign.
+    let (_, best) = set(origin)?;
+    set(if best > 0 { 1 - best } else { best.saturating_neg() }).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::after;
+    use super::*;
+    use crate::Draw;
+
+    fn pair(draw: &mut Draw<'_>) -> Option<[i128; 2]> {
+        Some([draw.integer(i128::MIN..=i128::MAX), draw.integer(-1_000_000..=1_000_000)])
+    }
+
+    #[test]
+    fn each_value_ends_on_its_boundary() {
+        let lowered = |values: [i128; 2], fails: fn(&[i128; 2]) -> bool| {
+            after(lower_each, pair, &values, fails)
+        };
+        assert_eq!(
+            lowered([i128::MIN, 987_654], |[a, b]| *a < -5 && b * b >= 1 << 31),
+            [-6, 46_341]
+        );
+        assert_eq!(lowered([-77, 77], |[a, b]| *a != 0 && a != b && *b != 0), [1, -1]);
+    }
+
+    #[test]
+    fn equal_values_fall_together() {
+        assert_eq!(
+            after(lower_equal, pair, &[987_654, 987_654], |[a, b]| a == b && *a >= 10),
+            [10, 10]
+        );
+    }
+}

@@ -1,0 +1,78 @@
+//! The passes. Each tries one kind of edit, everywhere that it applies.
+//!
+//! A pass may assume nothing about the generator, and need not check its edits: the
+//! [`Shrinker`] runs only those that give a legal input with a simpler trace.
+
+mod cut;
+mod delete_repeats;
+mod delete_twice;
+mod hoist;
+mod join;
+mod lower;
+mod lower_together;
+mod merge;
+mod prune;
+mod rank;
+mod renumber;
+mod reset;
+mod round;
+mod sort;
+mod stride;
+
+use std::rc::Rc;
+
+use super::shrinker::{Shrinker, Step};
+
+type Pass = fn(&mut Shrinker<'_>) -> Step;
+
+/// A stage runs only when none before it can do more. The passes that delete come first, since
+/// every later run is then quicker, and the ones that take many runs for little come last.
+const STAGES: [&[Pass]; 3] = [
+    &[prune::prune, cut::cut, delete_repeats::delete_repeats, hoist::hoist],
+    &[
+        reset::reset,
+        rank::rank,
+        lower::lower_equal,
+        lower_together::lower_all,
+        lower::lower_each,
+        lower_together::lower_pairs,
+    ],
+    &[
+        join::join,
+        merge::merge,
+        merge::cut_and_saturate,
+        renumber::renumber,
+        delete_twice::delete_twice,
+        sort::sort,
+        lower_together::redistribute,
+        stride::stride,
+    ],
+];
+
+/// Runs the passes until none makes the trace simpler.
+pub(super) fn run_all(shrinker: &mut Shrinker<'_>) -> Step {
+    let mut stage = 0;
+    while let Some(passes) = STAGES.get(stage) {
+        let before = shrinker.trace();
+        passes.iter().try_for_each(|pass| pass(shrinker))?;
+        stage = if Rc::ptr_eq(&before, &shrinker.trace()) { stage + 1 } else { 0 };
+    }
+    Ok(())
+}
+
+/// What one pass makes of the input that `draw` gives for `values`.
+#[cfg(test)]
+fn after<I: crate::Input>(
+    pass: Pass,
+    draw: fn(&mut crate::Draw<'_>) -> Option<I>,
+    values: &[i128],
+    fails: impl Fn(&I) -> bool,
+) -> I {
+    let generator = crate::generate::from_fn(draw);
+    let mut best = super::replay(&generator, values, 1000).expect("the values are legal");
+    assert!(fails(&best.input), "{:?} does not fail", best.input);
+    let mut fails = |input: &I| Ok(fails(input));
+    super::run_passes(pass, &generator, &mut best, &mut fails, &mut Default::default(), &|| Ok(()))
+        .unwrap();
+    best.input
+}

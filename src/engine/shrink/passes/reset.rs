@@ -1,0 +1,52 @@
+//! Gives many values their simplest at once: all those of one site, and then stretches of them.
+
+use std::collections::BTreeSet;
+
+use crate::engine::shrink::shrinker::{Shrinker, Step};
+use crate::engine::shrink::stretches::delete_coarsely;
+
+/// Fewer values than this are as quickly lowered one by one.
+const LEAST_STRETCH: usize = 3;
+
+pub(super) fn reset(shrinker: &mut Shrinker<'_>) -> Step {
+    let trace = shrinker.trace();
+    let mut places = shrinker.plain_values()?;
+    places.retain(|&at| !trace[at].is_simplest());
+    let mut reset = |places: &[usize]| {
+        let now = shrinker.trace();
+        let is_same_shape = now.len() == trace.len();
+        // Zero is moved into each range as it is then, which earlier resets may have widened.
+        Ok(is_same_shape
+            && places.len() >= LEAST_STRETCH
+            && shrinker.offer_values(&now, places.iter().map(|&at| (at, 0)))?)
+    };
+    for site in places.iter().map(|&at| trace[at].site).collect::<BTreeSet<_>>() {
+        let (own, others): (Vec<usize>, _) = places.iter().partition(|&&at| trace[at].site == site);
+        if reset(&own)? {
+            places = others;
+        }
+    }
+    delete_coarsely(places.len(), |stretch| {
+        let is_reset = reset(&places[stretch.clone()])?;
+        if is_reset {
+            places.drain(stretch);
+        }
+        Ok(is_reset)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::after;
+    use super::*;
+    use crate::generate::vec;
+    use crate::{Draw, Generator};
+
+    #[test]
+    fn a_long_vector_keeps_few_values_beside_the_one_that_matters() {
+        let draw = |draw: &mut Draw<'_>| vec(5..=999, 900..=900).draw(draw);
+        let values: Vec<i128> = [900].into_iter().chain(50..950).collect();
+        let shrunk = after(reset, draw, &values, |it| it[700] == 750);
+        assert!(shrunk.iter().filter(|&&it| it != 5).count() <= 2 * LEAST_STRETCH, "{shrunk:?}");
+    }
+}

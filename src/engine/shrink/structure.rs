@@ -1,0 +1,277 @@
+//! The structure of a trace: which choices are counts, what they count, and which choices are
+//! positions among that many.
+//!
+//! Generators declare none of this. It shows when a choice is lowered by one and the input is drawn
+//! again: the last item of each list that it counts goes unused, and each position's bound falls.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::shrinker::{LARGE, Shrinker, Step};
+use crate::engine::OutOfTime;
+use crate::engine::draw::{Choice, Kind, Site};
+
+/// In a large trace, how many counts from one site are worked on in one pass.
+const COUNTS_PER_SITE: usize = 12;
+/// A number with no list to count is a number of vertices only if this many positions depend on it.
+const LEAST_POSITIONS: usize = 4;
+const MOST_VERTICES: i128 = 1 << 25;
+/// A loop may run this many times more than its count says, as in `2 + draw.below(n)`.
+const MOST_OFFSET: usize = 4;
+
+/// Some items that follow one another in a trace.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct List {
+    /// Where each item starts, and then where the last ends.
+    pub(super) bounds: Vec<usize>,
+}
+
+impl List {
+    pub(super) fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub(super) fn item(&self, index: usize) -> Range<usize> {
+        self.bounds[index]..self.bounds[index + 1]
+    }
+
+    pub(super) fn items(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.len()).map(|index| self.item(index))
+    }
+
+    pub(super) fn span(&self) -> Range<usize> {
+        self.bounds[0]..self.bounds[self.len()]
+    }
+
+    /// The items of the sequence whose length stands at `header`.
+    pub(super) fn under(trace: &[Choice], header: usize) -> List {
+        let depth = trace[header].depth;
+        let end = end_of_run(trace, header + 1, |choice| choice.depth > depth);
+        let starts = |&at: &usize| trace[at].starts_item && trace[at].depth == depth + 1;
+        List { bounds: (header + 1..end).filter(starts).chain([end]).collect() }
+    }
+
+    /// Every `width` items as one.
+    fn rows(&self, width: usize) -> List {
+        let first = self.len() % width;
+        List { bounds: self.bounds[first..].iter().copied().step_by(width).collect() }
+    }
+
+    /// Every `width` items as a list of their own.
+    fn split(&self, width: usize) -> impl Iterator<Item = List> {
+        self.bounds.windows(width + 1).step_by(width).map(|row| List { bounds: row.to_vec() })
+    }
+}
+
+/// The first place from `start` on whose choice does not `belong`.
+pub(super) fn end_of_run(
+    trace: &[Choice],
+    start: usize,
+    belongs: impl Fn(&Choice) -> bool,
+) -> usize {
+    start + trace[start..].iter().take_while(|choice| belongs(choice)).count()
+}
+
+/// A count, and all that depends on it.
+#[derive(Debug, PartialEq)]
+pub(super) struct Axis {
+    pub(super) count: usize,
+    /// How many positions it has. A list with fewer items, such as parents, lines up with its end.
+    pub(super) len: usize,
+    pub(super) lists: Vec<List>,
+    /// The choices that are positions along it.
+    pub(super) positions: Vec<usize>,
+}
+
+/// A list that lost this many items when its count was lowered by one.
+type Shortened = (List, usize);
+
+impl Shrinker<'_> {
+    /// The ways to read the choice at `count` as a count; none if it is not one. A matrix that was
+    /// drawn as one run of cells does not show whether it counts the rows or the columns.
+    pub(super) fn axes(&mut self, count: usize) -> Result<Vec<Axis>, OutOfTime> {
+        let trace = self.trace();
+        let Some(choice) =
+            trace.get(count).filter(|it| it.kind != Kind::Float && it.value > it.low)
+        else {
+            return Ok(Vec::new());
+        };
+        let (became, is_input) = self.probe(count)?;
+        let value = usize::try_from(choice.value).unwrap_or(0);
+        let mut shortened = shortened_sequences(&trace, &became, count);
+        // A generator that rejects its draw leaves choices unused too, but not part of a loop.
+        let is_loop = |(list, lost): &Shortened| is_input || list.len() > *lost;
+        shortened.extend(shortened_loops(&trace, &became, count).into_iter().filter(is_loop));
+        let mut positions = positions(&trace, &became, count);
+        if shortened.is_empty()
+            && (positions.len() < LEAST_POSITIONS || choice.value > MOST_VERTICES)
+        {
+            return Ok(Vec::new());
+        }
+        positions.extend(shortened.iter().flat_map(|(list, _)| pointers_back(&trace, list)));
+        positions.sort_unstable();
+        positions.dedup();
+
+        let mut axes: Vec<Axis> = Vec::new();
+        for as_columns in [false, true] {
+            let lists: Vec<List> =
+                shortened.iter().flat_map(|it| read_as(it, as_columns)).collect();
+            let counted = if positions.is_empty() { 0 } else { value.min(MOST_VERTICES as usize) };
+            let len = lists.iter().map(List::len).fold(counted, usize::max);
+            if axes.iter().all(|axis| axis.lists != lists) {
+                axes.push(Axis { count, len, lists, positions: positions.clone() });
+            }
+        }
+        Ok(axes)
+    }
+
+    /// Calls `work` with each count's place and its axes, outer counts first.
+    pub(super) fn for_each_count(
+        &mut self,
+        mut work: impl FnMut(&mut Self, usize, Vec<Axis>) -> Step,
+    ) -> Step {
+        // For each site, how many more of its choices are worth a probe in a large trace.
+        let mut probes_left: HashMap<Site, usize> = HashMap::new();
+        let mut at = 0;
+        while let Some(&choice) = self.trace().get(at) {
+            if choice.value > choice.low {
+                let left = probes_left.entry(choice.site).or_insert(COUNTS_PER_SITE);
+                if *left > 0 || !self.is_large() {
+                    let axes = self.axes(at)?;
+                    *left = if axes.is_empty() { 0 } else { left.saturating_sub(1) };
+                    if !axes.is_empty() {
+                        work(self, at, axes)?;
+                    }
+                }
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    /// The places of the choices that decide no length, and so can change together.
+    pub(super) fn plain_values(&mut self) -> Result<Vec<usize>, OutOfTime> {
+        let trace = self.trace();
+        let mut counts = HashSet::new();
+        self.for_each_count(|_, count, _| {
+            counts.insert(count);
+            Ok(())
+        })?;
+        let sites: HashSet<Site> = match trace.len() > LARGE {
+            true => counts.iter().map(|&at| trace[at].site).collect(),
+            false => HashSet::new(),
+        };
+        let is_plain = |&at: &usize| {
+            let Choice { low, high, site, .. } = trace[at];
+            low < high && !counts.contains(&at) && !sites.contains(&site)
+        };
+        Ok((1..trace.len()).filter(is_plain).collect())
+    }
+
+    /// Every list of two items or more: the sequences, and in a small trace the loops too.
+    pub(super) fn lists(&mut self) -> Result<Vec<List>, OutOfTime> {
+        let trace = self.trace();
+        let opens = |&at: &usize| trace[at + 1].depth > trace[at].depth;
+        let mut lists: Vec<List> =
+            (0..trace.len() - 1).filter(opens).map(|header| List::under(&trace, header)).collect();
+        if !self.is_large() {
+            self.for_each_count(|_, _, axes| {
+                for list in axes.into_iter().flat_map(|axis| axis.lists) {
+                    lists.extend((!lists.contains(&list)).then_some(list));
+                }
+                Ok(())
+            })?;
+        }
+        lists.retain(|list| list.len() > 1);
+        Ok(lists)
+    }
+}
+
+fn read_as((list, lost): &Shortened, as_columns: bool) -> Vec<List> {
+    // A square loses a row and a column at once.
+    let side = lost.div_ceil(2);
+    if *lost > 1 && *lost == 2 * side - 1 && list.len() == side * side {
+        return list.split(side).chain([list.rows(side)]).collect();
+    }
+    match as_columns && list.len() % lost == 0 {
+        true => list.split(list.len() / lost).collect(),
+        false => vec![list.rows(*lost)],
+    }
+}
+
+/// The choices that the probe did without and that look like one of `examples`, each with that one.
+fn lost_twins(
+    trace: &[Choice],
+    became: &[Option<Choice>],
+    examples: &[usize],
+) -> Vec<(usize, usize)> {
+    let look = |at: usize| (trace[at].site, trace[at].depth, trace[at].high);
+    let looks: HashMap<_, _> = examples.iter().map(|&at| (look(at), at)).collect();
+    let lost = (0..trace.len()).filter(|&at| became[at].is_none());
+    lost.filter_map(|at| Some((at, *looks.get(&look(at))?))).collect()
+}
+
+fn shortened_sequences(
+    trace: &[Choice],
+    became: &[Option<Choice>],
+    count: usize,
+) -> Vec<Shortened> {
+    let fall = |at: usize| became[at].map_or(0, |new| trace[at].value - new.value);
+    let opens = |at: usize| trace.get(at + 1).is_some_and(|next| next.depth > trace[at].depth);
+    let headers: Vec<usize> =
+        (count..trace.len()).filter(|&at| opens(at) && fall(at) > 0).collect();
+    let twins = lost_twins(trace, became, &headers).into_iter().filter(|&(at, _)| opens(at));
+    let shortened = |(at, like)| (List::under(trace, at), fall(like) as usize);
+    headers.iter().map(|&at| (at, at)).chain(twins).map(shortened).collect()
+}
+
+/// A plain loop marks no items. Each pass through it starts at the site that the lost one did.
+fn shortened_loops(trace: &[Choice], became: &[Option<Choice>], count: usize) -> Vec<Shortened> {
+    let mut loops = Vec::new();
+    let mut earlier_ends: HashMap<Site, usize> = HashMap::new();
+    let mut end = count + 1;
+    while let Some(start) = (end..trace.len()).find(|&at| became[at].is_none()) {
+        let Choice { site, depth, starts_item, .. } = trace[start];
+        let is_in_item = |it: &Choice| it.depth > depth || it.depth == depth && !it.starts_item;
+        let belongs = |&at: &usize| {
+            became[at].is_none()
+                && (is_in_item(&trace[at]) || starts_item && trace[at].depth == depth)
+        };
+        end = start + 1 + (start + 1..trace.len()).take_while(belongs).count();
+        if starts_item {
+            continue;
+        }
+        let floor = earlier_ends.insert(site, end).unwrap_or(count + 1);
+        let item_start = (floor..start).rfind(|&at| !is_in_item(&trace[at]));
+        let starts_pass = |&at: &usize| (trace[at].site, trace[at].depth) == (site, depth);
+        let mut bounds: Vec<usize> =
+            (item_start.unwrap_or(floor)..end).filter(starts_pass).collect();
+        let lost = (start..end).filter(starts_pass).count();
+        // With many more passes than the count explains, an earlier loop has used the same site.
+        let counted = usize::try_from(trace[count].value).unwrap_or(0).max(1);
+        if bounds.len() / lost > counted.saturating_add(MOST_OFFSET) {
+            bounds.drain(..bounds.len() - counted * lost);
+        }
+        bounds.push(end);
+        loops.push((List { bounds }, lost));
+    }
+    loops
+}
+
+fn positions(trace: &[Choice], became: &[Option<Choice>], count: usize) -> Vec<usize> {
+    let follows_count = |&at: &usize| {
+        trace[at].kind == Kind::Number
+            && trace[at].low >= 0
+            && became[at].is_some_and(|new| new.high == trace[at].high - 1)
+    };
+    let mut positions: Vec<usize> = (count + 1..trace.len()).filter(follows_count).collect();
+    positions.extend(lost_twins(trace, became, &positions).into_iter().map(|(at, _)| at));
+    positions
+}
+
+/// The first choices of a list's items, if each may name any item before its own: a tree's parents.
+fn pointers_back(trace: &[Choice], list: &List) -> Vec<usize> {
+    let firsts = &list.bounds[..list.len()];
+    let grows = |pair: &[usize]| trace[pair[1]].high.checked_sub(1) == Some(trace[pair[0]].high);
+    if firsts.len() > 1 && firsts.windows(2).all(grows) { firsts.to_vec() } else { Vec::new() }
+}

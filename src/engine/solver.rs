@@ -1,0 +1,88 @@
+//! Anything that answers an input.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use super::FailureKind;
+use super::error::Cause;
+
+/// How far a run's result must be trusted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// With any shortcut that the solver has.
+    Quick,
+    /// As the user would run it by hand.
+    Exact,
+}
+
+/// What a solver did wrong.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) kind: FailureKind,
+    /// Differs from `kind` only once the fault has turned out to be flaky.
+    pub(crate) first_seen_as: FailureKind,
+    pub(crate) detail: String,
+    /// What it printed before it failed.
+    pub(crate) printed: String,
+}
+
+impl Fault {
+    pub(crate) fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
+        Fault { kind, first_seen_as: kind, detail: detail.into(), printed: String::new() }
+    }
+}
+
+/// Why there is no acceptable answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Halt {
+    #[error("{}", .0.detail)]
+    Fault(Fault),
+    /// The set-up is at fault, so no verdict can be trusted.
+    #[error("{0}")]
+    Broken(Cause),
+}
+
+pub(crate) trait Solver<I, O>: Send + Sync {
+    fn run(&self, input: &I, mode: Mode) -> Result<O, Halt>;
+
+    /// Whether `Mode::Quick` differs from `Mode::Exact`.
+    fn takes_shortcuts(&self) -> bool {
+        false
+    }
+
+    /// Makes them the same from now on.
+    fn drop_shortcuts(&self) {}
+}
+
+/// A Rust function, whose panic is a crash.
+pub(crate) struct Function<F>(pub(crate) F);
+
+impl<I, O, F: Fn(&I) -> O + Send + Sync> Solver<I, O> for Function<F> {
+    fn run(&self, input: &I, _: Mode) -> Result<O, Halt> {
+        catch_quietly(|| (self.0)(input))
+            .map_err(|message| Halt::Fault(Fault::new(FailureKind::Crash, message)))
+    }
+}
+
+thread_local! {
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+    static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Catches a panic before the panic hook sees it: the default hook would print thousands of
+/// messages while shrinking, and libFuzzer's would abort. Other panics reach the hook as before.
+pub(crate) fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    static WRAP_HOOK: Once = Once::new();
+    WRAP_HOOK.call_once(|| {
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(move |info| match CATCHING.get() {
+            true => LAST_PANIC.set(Some(info.to_string())),
+            false => hook(info),
+        }));
+    });
+    let outer = CATCHING.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    CATCHING.set(outer);
+    result.map_err(|_| LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned()))
+}

@@ -1,0 +1,83 @@
+//! Tuples of generators.
+
+use super::combine::Alternatives;
+use super::{Any, literal};
+use crate::engine::shrink::by_choices;
+use crate::engine::shrink::stretches::adopt;
+use crate::{Draw, Fails, Generator, Input, OutOfTime};
+
+macro_rules! tuples {
+    ($(($($part:ident $at:tt),+))+) => {$(
+        impl<$($part: Generator),+> Generator for ($($part,)+) {
+            type Input = ($($part::Input,)+);
+
+            fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
+                Some(($(self.$at.draw(draw)?,)+))
+            }
+
+            fn shrink(
+                &self,
+                input: &mut Self::Input,
+                fails: &mut Fails<'_, Self::Input>,
+            ) -> Result<(), OutOfTime> {
+                if by_choices(self, input, fails)? {
+                    return Ok(());
+                }
+                $(self.$at.shrink(&mut input.$at.clone(), &mut |simpler| {
+                    let mut candidate = input.clone();
+                    candidate.$at = simpler.clone();
+                    adopt(input, candidate, fails)
+                })?;)+
+                Ok(())
+            }
+
+            fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
+                $(self.$at.write_choices(&input.$at, values))&&+
+            }
+
+            fn largest(&self) -> usize {
+                0 $(.max(self.$at.largest()))+
+            }
+
+            fn size(&self, input: &Self::Input) -> usize {
+                0 $(.max(self.$at.size(&input.$at)))+
+            }
+
+            fn weight(&self, input: &Self::Input) -> usize {
+                0 $(+ self.$at.weight(&input.$at))+
+            }
+
+            fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
+                let input = ($({
+                    literal::expect(text, if $at == 0 { "(" } else { "," })?;
+                    self.$at.read(text)?
+                },)+);
+                literal::expect(text, ")").map(|()| input)
+            }
+        }
+
+        impl<T: Input, $($part: Generator<Input = T>),+> Alternatives for ($($part,)+) {
+            type Input = T;
+
+            fn each(&self) -> impl AsRef<[&dyn Generator<Input = T>]> {
+                [$(&self.$at as &dyn Generator<Input = T>),+]
+            }
+        }
+
+        impl<$($part: Any),+> Any for ($($part,)+) {
+            fn generator() -> impl Generator<Input = Self> {
+                ($($part::generator(),)+)
+            }
+        }
+    )+};
+}
+
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}

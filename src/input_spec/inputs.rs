@@ -1,0 +1,227 @@
+//! A spec as a [`Generator`].
+
+use std::sync::{Arc, OnceLock};
+
+use super::random::{RandomValues, Style};
+use super::replay::Replayed;
+use super::walk::{Cause, Walked, walk};
+use super::{Diagnostic, Instance, MOST_VALUES, Spec, SpecError, WORD_SIZE, read};
+use crate::engine::draw::{Random, Scale};
+use crate::{Draw, Family, Generator};
+
+/// Whole inputs that one draw may try before it is counted as rejected. The first few keep the
+/// style that was asked for, and a few more keep the size.
+const ATTEMPTS: usize = 24;
+const ATTEMPTS_IN_STYLE: usize = 2;
+const ATTEMPTS_AT_SIZE: usize = 6;
+/// Values that one draw may spend: this many, and `VALUES_PER_SIZE` more for each unit of size.
+const LEAST_BUDGET: usize = 50_000;
+const VALUES_PER_SIZE: usize = 2000;
+pub(super) const SEARCH_BUDGET: usize = 4_000_000;
+/// The sizes, beside the largest, at which every length is tried at its most.
+const EXTREME_SIZES: [usize; 6] = [1, 2, 3, 16, 256, 4096];
+/// From here up to the word size, sizes grow in small steps. These show an exponential reference
+/// for what it is, before its bit masks overflow.
+const FIRST_SMALL_STEP: usize = 18;
+
+#[derive(Clone)]
+pub(crate) struct Inputs {
+    pub(super) spec: Arc<Spec>,
+    text: Arc<str>,
+    /// What to call the spec in errors.
+    origin: Arc<str>,
+    max_size: usize,
+    /// What the spec's smallest inputs take, if that is more than a draw's usual budget.
+    pub(super) least_budget: usize,
+    overflow: Arc<OnceLock<Diagnostic>>,
+}
+
+impl Inputs {
+    /// Parses a spec and tries it out.
+    pub(crate) fn new(
+        text: &str,
+        origin: &str,
+        max_size: Option<usize>,
+    ) -> Result<Inputs, Diagnostic> {
+        let mut inputs = Inputs {
+            spec: Arc::new(Spec::parse(text).map_err(|error| error.render(text, origin))?),
+            text: text.into(),
+            origin: origin.into(),
+            max_size: max_size.unwrap_or(usize::MAX),
+            least_budget: LEAST_BUDGET,
+            overflow: Arc::default(),
+        };
+        inputs.try_out().map_err(|error| inputs.render(&error))?;
+        Ok(inputs)
+    }
+
+    fn render(&self, error: &SpecError) -> Diagnostic {
+        error.render(&self.text, &self.origin)
+    }
+
+    /// A bound that has overflowed in some draw. The spec is then wrong, and no verdict holds.
+    pub(crate) fn overflow(&self) -> Option<&Diagnostic> {
+        self.overflow.get()
+    }
+
+    pub(super) fn budget(&self, size: usize) -> usize {
+        (size.saturating_mul(VALUES_PER_SIZE).min(SEARCH_BUDGET) + self.least_budget)
+            .min(MOST_VALUES)
+    }
+
+    /// Draws until an input fits.
+    pub(super) fn generate(
+        &self,
+        random: &mut Random<'_>,
+        style: Style,
+        budget: &mut usize,
+    ) -> Walked<Instance> {
+        let has_limited_sum = self.spec.names.iter().any(|name| name.sum_limit.is_some());
+        let (mut size, mut unmet) = (random.size(), None);
+        for attempt in 1.. {
+            let style = Style {
+                few_rows: has_limited_sum && random.one_in(2),
+                rich_numbers: self.spec.largest == 1,
+                ..if attempt <= ATTEMPTS_IN_STYLE { style } else { Style::default() }
+            };
+            let violation = match walk(
+                &self.spec,
+                &mut RandomValues::new(random, size, self.max_size, style),
+                budget,
+            ) {
+                Err(violation) if violation.cause != Cause::Overflow => violation,
+                finished => return finished,
+            };
+            let is_too_large = violation.cause == Cause::TooLarge;
+            if attempt == ATTEMPTS || is_too_large && (size <= 1 || random.size() == usize::MAX) {
+                return Err(unmet.unwrap_or(violation));
+            }
+            size =
+                if is_too_large { size / 4 } else { self.next_size(size, random.size(), attempt) }
+                    .max(1);
+            unmet = Some(violation).filter(|_| !is_too_large).or(unmet);
+        }
+        unreachable!("the attempts are limited")
+    }
+
+    /// If the size is to blame for a broken rule it may be too large or too small, so later attempts
+    /// move both ways from the one that was `wanted`.
+    fn next_size(&self, size: usize, wanted: usize, attempt: usize) -> usize {
+        match attempt.checked_sub(ATTEMPTS_AT_SIZE) {
+            None => size,
+            Some(extra) if extra % 2 == 0 => wanted.min(self.largest()) >> (extra / 2 + 1),
+            Some(extra) => wanted.saturating_mul(2 << extra).min(self.largest()),
+        }
+    }
+
+    /// An input with every length and count at its most, for timing.
+    pub(crate) fn largest_input(&self, seed: u64) -> Result<Instance, Diagnostic> {
+        let mut random = Random::seeded(seed, self.max_size).at_full_size(true);
+        self.generate(&mut random, Style::at(Scale::Uniform), &mut { MOST_VALUES })
+            .map_err(|violation| self.render(&violation.error))
+    }
+
+    /// Reads `text`; an error says where it departs from the spec, and from which part.
+    pub(crate) fn parse_input(&self, text: &str, origin: &str) -> Result<Instance, Diagnostic> {
+        read::read(&self.spec, text).map_err(|read::Departure { line, column, mut error }| {
+            error.message = format!(
+                "{origin} does not fit the spec at line {line}, column {column}: {}",
+                error.message
+            );
+            self.render(&error)
+        })
+    }
+
+    /// An input in each style, with every length at `size` or its most.
+    fn at_full_size(&self, name: &str, size: usize, styles: Vec<Style>) -> Family<Instance> {
+        let inputs = self.clone();
+        Family::edge(name, size, styles.len() as u64, move |index, draw| {
+            inputs.draw_in(&mut draw.unrecorded().fork().at_full_size(true), styles[index as usize])
+        })
+    }
+
+    fn draw_in(&self, random: &mut Random<'_>, style: Style) -> Option<Instance> {
+        let drawn = self.generate(random, style, &mut self.budget(random.size()));
+        if let Some(violation) = drawn.as_ref().err().filter(|it| it.cause == Cause::Overflow) {
+            self.overflow.get_or_init(|| self.render(&violation.error));
+        }
+        drawn.ok()
+    }
+}
+
+impl Generator for Inputs {
+    type Input = Instance;
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
+        if draw.is_random() {
+            return self.draw_in(draw.unrecorded(), Style::default());
+        }
+        walk(&self.spec, &mut Replayed { draw, max_size: self.max_size }, &mut { MOST_VALUES }).ok()
+    }
+
+    fn write_choices(&self, input: &Instance, values: &mut Vec<i128>) -> bool {
+        values.extend(input.choices.iter().map(|&value| i128::from(value)));
+        true
+    }
+
+    /// At a few sizes: every length at its most, with values at each extreme.
+    fn families(&self) -> Vec<Family<Instance>> {
+        let mut styles =
+            [Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform].map(Style::at).to_vec();
+        styles
+            .extend(self.spec.has_graph.then_some(Style { paths: true, ..Style::at(Scale::High) }));
+        let sizes = EXTREME_SIZES.into_iter().filter(|&size| size < self.largest());
+        let extremes = |size| self.at_full_size("extreme lengths and values", size, styles.clone());
+        let steps = (FIRST_SMALL_STEP..WORD_SIZE.min(self.largest())).step_by(2).map(|size| {
+            self.at_full_size("growing lengths", size, vec![Style::at(Scale::Within(10))])
+        });
+        sizes.chain([self.largest()]).map(extremes).chain(steps).collect()
+    }
+
+    fn largest(&self) -> usize {
+        self.spec.largest.min(self.max_size)
+    }
+
+    fn size(&self, input: &Instance) -> usize {
+        input.load.size
+    }
+
+    fn weight(&self, input: &Instance) -> usize {
+        input.weight
+    }
+
+    fn print(&self, input: &Instance) -> String {
+        input.text.clone()
+    }
+}
+
+/// Panics unless small generated inputs of `spec` replay, and read back, as the same text.
+pub(super) fn assert_round_trip(spec: Spec) {
+    let (text, origin, overflow) = Default::default();
+    let inputs = Inputs {
+        spec: Arc::new(spec),
+        text,
+        origin,
+        max_size: usize::MAX,
+        least_budget: 0,
+        overflow,
+    };
+    // Which alternative a row was, or whether a line was empty, may be ambiguous in the text.
+    let is_plain =
+        inputs.spec.body.iter().all(|item| !matches!(item.kind, super::ast::Kind::Repeat { .. }));
+    for seed in 0..3 {
+        if let Ok(input) =
+            inputs.generate(&mut Random::seeded(seed, 3), Style::default(), &mut 1000)
+        {
+            let mut values = Vec::new();
+            inputs.write_choices(&input, &mut values);
+            assert_eq!(inputs.draw(&mut Draw::from_values(&values, 0)).as_ref(), Some(&input));
+            let read = read::read(&inputs.spec, &input.text);
+            assert!(
+                !is_plain || read.is_ok_and(|read| read.text == input.text),
+                "{:?} does not read back",
+                input.text
+            );
+        }
+    }
+}

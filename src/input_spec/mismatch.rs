@@ -1,0 +1,58 @@
+//! The ways in which values can fail to be what an item asks for.
+
+use std::ops::RangeInclusive;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Mismatch {
+    #[error("this has no value")]
+    Undefined,
+    #[error("the range {low}..{high} is empty")]
+    EmptyRange { low: i64, high: i64 },
+    #[error("this count is negative")]
+    NegativeCount,
+
+    #[error("`{name}` has length {found}, not {}", in_words(.wanted))]
+    Length { name: String, found: usize, wanted: RangeInclusive<usize> },
+    #[error("`{name}` holds {found:?}, which is not in its class")]
+    Character { name: String, found: char },
+    #[error("`{name}` gives vertex {child} the parent {parent}, which is outside 1..{}", child - 1)]
+    Parent { name: String, child: i64, parent: i64 },
+    #[error("`{name}` holds {found}, which is outside {low}..{high}")]
+    OutOfRange { name: String, found: String, low: String, high: String },
+    #[error("`{name}` is not sorted")]
+    Unsorted { name: String },
+    #[error("`{name}` holds {value} twice")]
+    Repeated { name: String, value: i64 },
+
+    #[error("no such graph has {vertices} vertices and {edges} edges")]
+    NoSuchGraph { vertices: usize, edges: usize },
+    #[error("vertex {vertex} is outside 1..{vertices}")]
+    Vertex { vertex: i64, vertices: usize },
+    #[error("the edge {0} {0} is a loop")]
+    Loop(i64),
+    #[error("{0} and {1} are already joined")]
+    RepeatedEdge(u32, u32),
+    #[error("the graph is not connected: nothing joins {0} to 1")]
+    Disconnected(usize),
+    #[error("the graph has a cycle")]
+    Cycle,
+
+    /// `ended` is the input or the line.
+    #[error("the {ended} ends before {wanted}")]
+    Ended { ended: &'static str, wanted: String },
+    #[error("`{0:.30}` is not a 64-bit integer")]
+    NotAnInteger(String),
+    #[error("`{token:.30}` is not a number with up to {decimals} decimals")]
+    NotADecimal { token: String, decimals: usize },
+    #[error("expected `{wanted}`, but found `{found:.30}`")]
+    Literal { wanted: String, found: String },
+    #[error("the line should end here, but goes on with `{0:.30}`")]
+    LongLine(String),
+}
+
+fn in_words(range: &RangeInclusive<usize>) -> String {
+    match range.clone().into_inner() {
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least} to {most}"),
+    }
+}

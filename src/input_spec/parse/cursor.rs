@@ -1,0 +1,95 @@
+//! A position in the spec's text.
+
+use super::Parsed;
+use crate::input_spec::SpecError;
+use crate::input_spec::ast::Span;
+
+#[derive(Clone)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    pub(super) at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Cursor { text, at: 0 }
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub(super) fn span_from(&self, start: usize) -> Span {
+        start..start + self.text[start..self.at].trim_end().len()
+    }
+
+    pub(super) fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let taken = &rest[..rest.find(|c| !wanted(c)).unwrap_or(rest.len())];
+        self.at += taken.len();
+        taken
+    }
+
+    pub(super) fn next_char(&mut self) -> Option<char> {
+        self.rest().chars().next().inspect(|c| self.at += c.len_utf8())
+    }
+
+    /// Skips spaces and a comment, but not the end of the line.
+    pub(super) fn skip_blanks(&mut self) {
+        self.take_while(|c| c.is_whitespace() && !"\r\n".contains(c) || c == '\u{feff}');
+        if self.eat("#") {
+            self.take_while(|c| !"\r\n".contains(c));
+        }
+    }
+
+    pub(super) fn eat(&mut self, mark: &str) -> bool {
+        let found = self.rest().starts_with(mark);
+        self.at += if found { mark.len() } else { 0 };
+        found
+    }
+
+    pub(super) fn eat_any(&mut self, marks: &[&str]) -> bool {
+        marks.iter().any(|mark| self.eat(mark))
+    }
+
+    /// Takes `word` if it comes next as a keyword, and not as a name being declared.
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        let mut ahead = self.clone();
+        ahead.skip_blanks();
+        let found = ahead.name() == word && !ahead.rest().starts_with([':', '[']);
+        self.at = if found { ahead.at } else { self.at };
+        found
+    }
+
+    /// Takes `*{`, with or without spaces.
+    pub(super) fn eat_repeat_opening(&mut self) -> bool {
+        let mut ahead = self.clone();
+        let found = ["*", "{"].into_iter().all(|mark| {
+            ahead.skip_blanks();
+            ahead.eat(mark)
+        });
+        self.at = if found { ahead.at } else { self.at };
+        found
+    }
+
+    /// Empty if no name comes next.
+    pub(super) fn name(&mut self) -> &'a str {
+        let starts = self.rest().starts_with(|c: char| c.is_alphabetic() || c == '_');
+        self.take_while(|c| starts && (c.is_alphanumeric() || c == '_'))
+    }
+
+    pub(super) fn expect(&mut self, mark: &str) -> Parsed<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
+    }
+
+    pub(super) fn unexpected(&self, wanted: &str) -> SpecError {
+        let (length, found) = match self.rest().chars().next() {
+            None => (0, "the end".to_owned()),
+            Some(' ') => (1, "a space".to_owned()),
+            Some('\n' | '\r') => (0, "the end of the line".to_owned()),
+            Some(plain @ ('"' | '\'' | '\\')) => (1, format!("`{plain}`")),
+            Some(other) => (other.len_utf8(), format!("`{}`", other.escape_debug())),
+        };
+        SpecError::new(self.at..self.at + length, format!("expected {wanted}, but found {found}"))
+    }
+}

@@ -1,0 +1,293 @@
+//! Expressions, and what can be known of their values before any input exists.
+
+use super::{Parsed, Parser};
+use crate::input_spec::ast::{Aggregate, Expr, Form, NameId, Operator, Span, Term};
+use crate::input_spec::walk::overflow;
+use crate::input_spec::{MOST_NESTING, MOST_VALUES, SpecError};
+
+/// From the loosest binding to the tightest.
+const OPERATORS: [&[(&str, Operator)]; 2] = [
+    &[("+", Operator::Add), ("-", Operator::Subtract)],
+    &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
+];
+/// Keeps the recursion over one expression shallow.
+const MOST_TERMS: usize = 64;
+const UNKNOWN: (i128, i128) = (i128::MIN, i128::MAX);
+
+impl Parser<'_> {
+    /// Spaces end an expression, unless it is `spaced`: in brackets, or after `where`.
+    pub(super) fn expression(&mut self, spaced: bool) -> Parsed<Expr> {
+        self.binary(0, spaced)
+    }
+
+    fn binary(&mut self, level: usize, spaced: bool) -> Parsed<Expr> {
+        let Some(operators) = OPERATORS.get(level) else {
+            return self.unary(spaced);
+        };
+        let mut left = self.binary(level + 1, spaced)?;
+        while !self.cursor.clone().eat_repeat_opening()
+            && let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.cursor.eat(sign))
+        {
+            let right = self.binary(level + 1, spaced)?;
+            left = self.combine(operator, left, right)?;
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self, spaced: bool) -> Parsed<Expr> {
+        if self.depth > MOST_NESTING {
+            let message = format!("brackets nest deeper than the limit of {MOST_NESTING}");
+            return Err(SpecError::new(self.cursor.at..self.cursor.at, message));
+        }
+        self.depth += 1;
+        let parsed = self.signed_power(spaced);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn signed_power(&mut self, spaced: bool) -> Parsed<Expr> {
+        let skip = |parser: &mut Self| spaced.then(|| parser.cursor.skip_blanks());
+        skip(self);
+        let start = self.cursor.at;
+        if self.cursor.eat("-") {
+            let operand = self.unary(spaced)?;
+            return self.negated(start, operand);
+        }
+        let base = Expr { term: self.primary()?, span: self.cursor.span_from(start) };
+        skip(self);
+        if self.cursor.eat_any(&["^", "**"]) {
+            let exponent = self.unary(spaced)?;
+            return self.combine(Operator::Power, base, exponent);
+        }
+        Ok(base)
+    }
+
+    fn primary(&mut self) -> Parsed<Term> {
+        let start = self.cursor.at;
+        if self.cursor.eat("(") {
+            let inner = self.expression(true)?;
+            return self.cursor.expect(")").map(|()| inner.term);
+        }
+        if self.cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
+            let number = self.integer()?;
+            let mut ahead = self.cursor.clone();
+            return match ahead.name() {
+                "" if !ahead.rest().starts_with("<<") => Ok(Term::Constant(number)),
+                "" => Err(self.cursor.unexpected("an operator").help("write `1<<30` as `2^30`")),
+                name => Err(self
+                    .cursor
+                    .unexpected("an operator")
+                    .help(format!("write `{number}*{name}`"))),
+            };
+        }
+        let word = self.cursor.name();
+        let span = self.cursor.span_from(start);
+        match word {
+            "" => Err(self
+                .cursor
+                .unexpected("a number or a name")
+                .help("bounds take no spaces, as in `k:1..n-1`")),
+            _ if self.cursor.eat("(") => self.call(word, span),
+            _ => self.number_named(word, span).map(Term::Name),
+        }
+    }
+
+    /// Digits, with an optional fraction and exponent that together make a whole number.
+    fn integer(&mut self) -> Parsed<i128> {
+        let start = self.cursor.at;
+        let (digits, decimals) = self.decimal_digits();
+        let mut exponent = Some(0);
+        if self.cursor.eat_any(&["e", "E"]) {
+            exponent = self.cursor.take_while(|c| c.is_ascii_digit()).parse::<u32>().ok();
+        }
+        let span = self.cursor.span_from(start);
+        let Some(zeros) = exponent.and_then(|exponent| exponent.checked_sub(decimals)) else {
+            return Err(SpecError::new(span, "this is not a whole number")
+                .help("a range of decimals is two plain numbers, as in `x:0.00..1.00`"));
+        };
+        let value = || digits.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(zeros)?);
+        value().ok_or_else(|| overflow(span))
+    }
+
+    /// The digits of `12_345.678`, and how many of them follow the point.
+    pub(super) fn decimal_digits(&mut self) -> (String, u32) {
+        let whole = self.cursor.take_while(|c| c.is_ascii_digit() || c == '_');
+        let mut fraction = "";
+        if self
+            .cursor
+            .rest()
+            .strip_prefix('.')
+            .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            self.cursor.eat(".");
+            fraction = self.cursor.take_while(|c| c.is_ascii_digit());
+        }
+        (whole.replace('_', "") + fraction, fraction.len() as u32)
+    }
+
+    fn call(&mut self, word: &str, span: Span) -> Parsed<Term> {
+        let (function, operator) = match word {
+            "abs" => {
+                let value = self.expression(true)?;
+                let negated = self.negated(value.span.start, value.clone())?;
+                self.cursor.expect(")")?;
+                return Ok(self.combine(Operator::Max, value, negated)?.term);
+            }
+            "sum" => (Aggregate::Sum, None),
+            "distinct" => (Aggregate::Distinct, None),
+            "len" => (Aggregate::Length, None),
+            "min" => (Aggregate::Min, Some(Operator::Min)),
+            "max" => (Aggregate::Max, Some(Operator::Max)),
+            _ => {
+                let error = SpecError::new(span, format!("unknown function `{word}`"));
+                return Err(error
+                    .help("the functions are `abs`, `min`, `max`, `sum`, `distinct` and `len`"));
+            }
+        };
+        self.cursor.skip_blanks();
+        let mut ahead = self.cursor.clone();
+        let (start, name) = (ahead.at, ahead.name());
+        ahead.skip_blanks();
+        if !name.is_empty() && ahead.eat(")") {
+            self.cursor = ahead;
+            return self.aggregate(function, name, start..start + name.len());
+        }
+        let operator = operator.ok_or_else(|| {
+            SpecError::new(span, format!("`{word}` takes one name, as in `{word}(n)`"))
+        })?;
+        let mut result = self.expression(true)?;
+        while self.cursor.eat(",") {
+            let next = self.expression(true)?;
+            result = self.combine(operator, result, next)?;
+        }
+        self.cursor.expect(")").map(|()| result.term)
+    }
+
+    fn aggregate(&mut self, function: Aggregate, word: &str, span: Span) -> Parsed<Term> {
+        let name = self.lookup(word, span.clone())?;
+        if self.names[name].form == Form::Number && self.is_in_scope(name) {
+            let error = SpecError::new(span, format!("`{word}` stands for just one number here"));
+            return Err(error.help("to range over a repeat, put the `where` after its `}`"));
+        }
+        Ok(Term::Aggregate { function, name, depth: self.shared_blocks(name) - 1 })
+    }
+
+    fn number_named(&self, word: &str, span: Span) -> Parsed<NameId> {
+        let name = self.lookup(word, span.clone())?;
+        match self.names[name].form == Form::Number && self.is_in_scope(name) {
+            true => Ok(name),
+            false => Err(SpecError::new(span, format!("`{word}` is not one number here")).help(
+                format!("use `sum({word})`, `max({word})`, `len({word})` or `distinct({word})`; a rule for each value needs --validator"),
+            )),
+        }
+    }
+
+    fn lookup(&self, word: &str, span: Span) -> Parsed<NameId> {
+        if let Some(name) = self.names.iter().position(|name| name.text == word) {
+            return match self.names[name].decimals {
+                0 => Ok(name),
+                _ => Err(SpecError::new(
+                    span,
+                    format!("`{word}` has decimals, and expressions take whole numbers"),
+                )),
+            };
+        }
+        let distance =
+            |known: &&str| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase());
+        let nearest = self.names.iter().map(|name| name.text.as_str()).min_by_key(distance);
+        let declare = format!("declare it earlier, as in `{word}:1..100`");
+        let help = match nearest.filter(|known| distance(known) <= 1 + word.len() / 3) {
+            _ if word == "i" => {
+                format!("a tree's parent array is `p:parents(n)`; otherwise {declare}")
+            }
+            Some(known) => format!("did you mean `{known}`? If not, {declare}"),
+            None => declare,
+        };
+        Err(SpecError::new(span, format!("unknown name `{word}`")).help(help))
+    }
+
+    /// How many blocks enclose both the name's declaration and this place.
+    fn shared_blocks(&self, name: NameId) -> usize {
+        self.declared[name]
+            .iter()
+            .zip(&self.here)
+            .take_while(|(there, here)| there.0 == here.0)
+            .count()
+    }
+
+    pub(super) fn is_in_scope(&self, name: NameId) -> bool {
+        self.shared_blocks(name) == self.declared[name].len()
+    }
+
+    /// `start` is where the result's span begins.
+    fn negated(&self, start: usize, operand: Expr) -> Parsed<Expr> {
+        let zero = Expr { term: Term::Constant(0), span: start..start };
+        self.combine(Operator::Subtract, zero, operand)
+    }
+
+    pub(super) fn one_less(&self, count: Expr) -> Parsed<Expr> {
+        let one = Expr { term: Term::Constant(1), span: count.span.clone() };
+        self.combine(Operator::Subtract, count, one)
+    }
+
+    /// Joins two expressions, working out the result now if both are constants.
+    pub(super) fn combine(&self, operator: Operator, left: Expr, right: Expr) -> Parsed<Expr> {
+        let span = left.span.start..right.span.end;
+        let term = match (&left.term, &right.term) {
+            (_, Term::Constant(0))
+                if matches!(operator, Operator::Divide | Operator::Remainder) =>
+            {
+                return Err(SpecError::new(span, "division by zero"));
+            }
+            (&Term::Constant(a), &Term::Constant(b)) => {
+                Term::Constant(operator.apply(a, b).ok_or_else(|| overflow(span.clone()))?)
+            }
+            _ if size(&left) + size(&right) > MOST_TERMS => {
+                return Err(SpecError::new(
+                    span,
+                    format!("the expression has more than the limit of {MOST_TERMS} terms"),
+                ));
+            }
+            _ => Term::Binary(operator, Box::new(left), Box::new(right)),
+        };
+        Ok(Expr { term, span })
+    }
+
+    /// Bounds on an expression's value. They may be loose, but are never too tight.
+    pub(super) fn reach(&self, expr: &Expr) -> (i128, i128) {
+        match &expr.term {
+            Term::Constant(value) => (*value, *value),
+            Term::Name(name)
+            | Term::Aggregate { function: Aggregate::Min | Aggregate::Max, name, .. } => {
+                self.names[*name].reach
+            }
+            Term::Aggregate { function: Aggregate::Sum, .. } => UNKNOWN,
+            Term::Aggregate { .. } => (0, MOST_VALUES as i128),
+            Term::Binary(operator, left, right) => {
+                let (left, right) = (self.reach(left), self.reach(right));
+                let is_monotone = match operator {
+                    Operator::Divide => right.0 > 0 || right.1 < 0,
+                    Operator::Power => left.0 > 0,
+                    operator => *operator != Operator::Remainder,
+                };
+                let corners =
+                    [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
+                let widen = |(low, high): (i128, i128), (a, b)| {
+                    operator.apply(a, b).map(|it| (low.min(it), high.max(it)))
+                };
+                corners
+                    .into_iter()
+                    .try_fold((i128::MAX, i128::MIN), widen)
+                    .filter(|_| is_monotone)
+                    .unwrap_or(UNKNOWN)
+            }
+        }
+    }
+}
+
+fn size(expr: &Expr) -> usize {
+    match &expr.term {
+        Term::Binary(_, left, right) => size(left) + size(right),
+        _ => 1,
+    }
+}

@@ -1,0 +1,108 @@
+//! Takes a walk's values from a [`Draw`] that is replaying choices, as it is while shrinking.
+//!
+//! [`Instance::choices`](super::Instance) holds the answers to these very requests, in this order.
+
+use std::ops::Range;
+
+use smallvec::smallvec;
+
+use super::MOST_VALUES;
+use super::ast::{Domain, Form};
+use super::mismatch::Mismatch;
+use super::supplier::{Request, Run, Supplier};
+use crate::Draw;
+use crate::engine::draw::{Choice, Kind, Site};
+
+pub(super) struct Replayed<'a, 'b> {
+    pub(super) draw: &'a mut Draw<'b>,
+    /// The user's cap on lengths and counts.
+    pub(super) max_size: usize,
+}
+
+/// The requests that one place in the spec can make.
+#[derive(Clone, Copy)]
+enum Part {
+    Length,
+    Value,
+    Alternative,
+    From,
+    To,
+}
+
+impl Replayed<'_, '_> {
+    fn choose(&mut self, at: usize, part: Part, low: i64, high: i64) -> i64 {
+        let site = Site(((at as u32 + 1) << u8::BITS) | part as u32);
+        let kind = if let Part::Length = part { Kind::Length } else { Kind::Number };
+        let request = Choice::request(site, kind, low.into(), high.into());
+        self.draw.choose(request, |_| request.origin()) as i64
+    }
+
+    fn count(&mut self, at: usize, part: Part, low: i64, high: i64) -> i64 {
+        let cap = i64::try_from(self.max_size).unwrap_or(i64::MAX);
+        self.choose(at, part, low, high.min(cap).max(low))
+    }
+
+    fn element(&mut self, request: &Request<'_>, index: i64) -> i64 {
+        let (low, high) = match request.domain {
+            Domain::Characters(class) => (0, class.len() as i64 - 1),
+            Domain::Parents => (1, index + 1),
+            // Only the order counts, which a tighter bound would spoil when items are deleted.
+            Domain::Permutation => (1, MOST_VALUES as i64),
+            Domain::Numbers { .. } => request.range.clone().into_inner(),
+        };
+        self.draw.start_item();
+        self.choose(request.declared_at, Part::Value, low, high)
+    }
+}
+
+impl Supplier for Replayed<'_, '_> {
+    /// The shrinker learns what a count counts from a draw with that count lowered, legal or not.
+    const IS_PATIENT: bool = true;
+
+    fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
+        let (at, (low, high)) = (request.declared_at, request.range.clone().into_inner());
+        match request.name.form {
+            Form::Number if request.is_count => {
+                return Ok(smallvec![self.count(at, Part::Value, low, high)]);
+            }
+            Form::Number => return Ok(smallvec![self.choose(at, Part::Value, low, high)]),
+            Form::List | Form::Text => {}
+        }
+        let (least, most) = request.lengths.clone().into_inner();
+        let length = self.count(at, Part::Length, least as i64, most as i64);
+        self.draw.enter_sequence();
+        let mut values: Run = (0..length).map(|index| self.element(request, index)).collect();
+        self.draw.leave_sequence();
+        if let Domain::Characters(class) = request.domain {
+            return Ok(values.iter().map(|&place| class[place as usize]).collect());
+        }
+        request.conform(&mut values);
+        for (choice, &value) in self.draw.recorded().iter_mut().rev().zip(values.iter().rev()) {
+            choice.value = value.into();
+        }
+        Ok(values)
+    }
+
+    fn alternatives(&mut self, at: usize, count: usize) -> Range<usize> {
+        let chosen =
+            if count > 1 { self.choose(at, Part::Alternative, 0, count as i64 - 1) } else { 0 };
+        chosen as usize..chosen as usize + 1
+    }
+
+    fn edge(&mut self, at: usize, vertices: usize) -> Result<[i64; 2], Mismatch> {
+        Ok([Part::From, Part::To].map(|part| self.choose(at, part, 1, vertices.max(1) as i64)))
+    }
+
+    fn start_rows(&mut self, at: usize, count: usize) {
+        self.choose(at, Part::Length, count as i64, count as i64);
+        self.draw.enter_sequence();
+    }
+
+    fn start_row(&mut self) {
+        self.draw.start_item();
+    }
+
+    fn end_rows(&mut self) {
+        self.draw.leave_sequence();
+    }
+}

@@ -1,0 +1,144 @@
+//! What a walk asks for, and whom it asks.
+
+use std::collections::HashSet;
+use std::ops::{Range, RangeInclusive};
+
+use smallvec::SmallVec;
+
+use super::ast::{Domain, GraphKind, Item, Name};
+use super::mismatch::Mismatch;
+
+/// The values of one item; code points for a string. Most are one number, which needs no allocation.
+pub(super) type Run = SmallVec<[i64; 1]>;
+
+/// A request for the values of one item.
+pub(super) struct Request<'a> {
+    pub(super) name: &'a Name,
+    /// Where in the spec the item is declared.
+    pub(super) declared_at: usize,
+    pub(super) is_count: bool,
+    pub(super) domain: &'a Domain,
+    pub(super) lengths: RangeInclusive<usize>,
+    /// For numbers, what each may be; for a string, its lengths again.
+    pub(super) range: RangeInclusive<i64>,
+    /// For a generator: the part of `range` that later conditions and graphs leave room for.
+    pub(super) advised: RangeInclusive<i64>,
+    /// If the item counts the edges of a graph, the vertices of that graph.
+    pub(super) vertices: Option<usize>,
+    /// How many times the enclosing repeats run in all.
+    pub(super) rows: usize,
+    /// How many earlier values for this item have broken a condition.
+    pub(super) attempt: usize,
+}
+
+impl Request<'_> {
+    /// The rules that hold within one item.
+    pub(super) fn check(&self, values: &[i64]) -> Result<(), Mismatch> {
+        let name = || self.name.text.clone();
+        if !self.lengths.contains(&values.len()) {
+            let wanted = self.lengths.clone();
+            return Err(Mismatch::Length { name: name(), found: values.len(), wanted });
+        }
+        let mismatch = match self.domain {
+            Domain::Characters(class) => (values.iter().find(|code| !class.contains(code)))
+                .and_then(|&code| char::from_u32(code as u32))
+                .map(|found| Mismatch::Character { name: name(), found }),
+            Domain::Parents => ((2..).zip(values))
+                .find(|&(child, parent)| !(1..child).contains(parent))
+                .map(|(child, &parent)| Mismatch::Parent { name: name(), child, parent }),
+            Domain::Permutation => self.check_numbers(values, false, true),
+            Domain::Numbers { sorted, distinct, .. } => {
+                self.check_numbers(values, *sorted, *distinct)
+            }
+        };
+        mismatch.map_or(Ok(()), Err)
+    }
+
+    fn check_numbers(&self, values: &[i64], sorted: bool, distinct: bool) -> Option<Mismatch> {
+        let name = || self.name.text.clone();
+        let shown = |value: &i64| match self.name.decimals {
+            0 => value.to_string(),
+            decimals => (*value as f64 / 10_f64.powi(decimals as i32)).to_string(),
+        };
+        if let Some(value) = values.iter().find(|value| !self.range.contains(value)) {
+            let [found, low, high] = [value, self.range.start(), self.range.end()].map(shown);
+            return Some(Mismatch::OutOfRange { name: name(), found, low, high });
+        }
+        if sorted && !values.is_sorted() {
+            return Some(Mismatch::Unsorted { name: name() });
+        }
+        let mut seen = distinct.then(|| HashSet::with_capacity(values.len()))?;
+        let &value = values.iter().find(|&&value| !seen.insert(value))?;
+        Some(Mismatch::Repeated { name: name(), value })
+    }
+
+    /// Moves numbers as little as it takes to meet those rules, keeping their order.
+    pub(super) fn conform(&self, values: &mut [i64]) {
+        let (low, high) = self.range.clone().into_inner();
+        let (sorted, distinct) = match self.domain {
+            Domain::Characters(_) => return,
+            Domain::Parents => {
+                let latest = (1..).zip(values);
+                return latest.for_each(|(latest, parent)| *parent = (*parent).clamp(1, latest));
+            }
+            Domain::Permutation => (false, true),
+            Domain::Numbers { sorted, distinct, .. } => (*sorted, *distinct),
+        };
+        if sorted {
+            values.sort_unstable();
+        }
+        if !distinct {
+            return values.iter_mut().for_each(|value| *value = (*value).clamp(low, high));
+        }
+        let mut ranks: Vec<usize> = (0..values.len()).collect();
+        ranks.sort_by_key(|&at| values[at]);
+        let mut floor = low;
+        for (above, &at) in (0..values.len() as i64).rev().zip(&ranks) {
+            values[at] = values[at].min(high.saturating_sub(above)).max(floor);
+            floor = values[at].saturating_add(1);
+        }
+    }
+}
+
+/// Where a walk's values come from. `at` is always a place in the spec's text.
+pub(super) trait Supplier {
+    /// Whether a walk that has broken a rule goes on to the end before it says so.
+    const IS_PATIENT: bool = false;
+
+    fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch>;
+
+    /// The alternatives to try for a row, in order.
+    fn alternatives(&mut self, at: usize, count: usize) -> Range<usize>;
+
+    /// Called before the edges of a graph are asked for.
+    fn start_graph(&mut self, _: GraphKind, _vertices: usize, _edges: usize) {}
+
+    fn edge(&mut self, at: usize, vertices: usize) -> Result<[i64; 2], Mismatch>;
+
+    /// A row is one pass through a repeat, or one edge.
+    fn start_rows(&mut self, _at: usize, _count: usize) {}
+
+    fn start_row(&mut self) {}
+
+    fn end_rows(&mut self) {}
+
+    fn literal(&mut self, _: &str) -> Result<(), Mismatch> {
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Result<(), Mismatch> {
+        Ok(())
+    }
+
+    /// How often to redraw an item that breaks a condition.
+    fn retries(&self, _: &Item) -> usize {
+        0
+    }
+
+    /// For a supplier that reads text: where it is, and a way back there.
+    fn position(&self) -> usize {
+        0
+    }
+
+    fn rewind(&mut self, _position: usize) {}
+}

@@ -1,0 +1,71 @@
+//! Why a program cannot be built or run. Each message names the remedy.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::engine::solver::Halt;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ProgramError {
+    #[error("cannot read {}: {error}", path.display())]
+    Unreadable { path: PathBuf, error: io::Error },
+    #[error("cannot write {}: {error}", path.display())]
+    Unwritable { path: PathBuf, error: io::Error },
+    #[error("cannot make a folder to build in: {0}")]
+    NoFolder(io::Error),
+    #[error("`{0}` is not a command")]
+    NotACommand(String),
+    #[error("`{tool}` was not found; {remedy}")]
+    MissingTool { tool: String, remedy: &'static str },
+    #[error("{} does not compile:\n{messages}", path.display())]
+    DoesNotCompile { path: PathBuf, messages: String },
+    #[error("{} has no class with a `main` method", .0.display())]
+    NoMainClass(PathBuf),
+    #[error(
+        "{} is neither executable nor in a known language (.py .c .cpp .java .js .rs); \
+         say how to run it, as in --run 'swift {{}}'",
+        .0.display()
+    )]
+    UnknownLanguage(PathBuf),
+    #[error(
+        "the judge calls `solution` only in C++, Java, JavaScript and Python; give {} a `main` that \
+         reads `m n` and then m rows",
+        .0.display()
+    )]
+    FunctionInWrongLanguage(PathBuf),
+    #[error("--input-file takes a relative file name, not `{0}`")]
+    BadInputFile(String),
+    #[error(
+        "{} opens its input or output by an absolute path; use a relative one, or the standard streams",
+        .0.display()
+    )]
+    AbsolutePath(PathBuf),
+    #[error(
+        "{} redirects its input from a file whose name is computed; pass the name with --input-file",
+        .0.display()
+    )]
+    ComputedFileName(PathBuf),
+
+    #[error("cannot run {name}: {error}")]
+    CannotRun { name: String, error: io::Error },
+    #[error("{name} {remedy}.\n{errors}")]
+    Unserved { name: String, remedy: &'static str, errors: String },
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the checker {name} failed: {why}\non this input:\n{input:.2000}")]
+    CheckerFailed { name: String, why: String, input: String },
+    #[error(
+        "the checker {name} rejects the reference's own answer: {comment}\non this input:\n{input:.2000}"
+    )]
+    CheckerRejectsReference { name: String, comment: String, input: String },
+    #[error("the validator {name} failed: {why}")]
+    ValidatorFailed { name: String, why: String },
+    #[error("the generator `{command}` failed: {why}")]
+    GeneratorFailed { command: String, why: String },
+}
+
+impl From<ProgramError> for Halt {
+    fn from(error: ProgramError) -> Halt {
+        Halt::Broken(error.into())
+    }
+}
