@@ -92,7 +92,7 @@ pub use entry::bench::Bench;
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_cli;
-    pub use crate::entry::fuzz::{Check, fuzz};
+    pub use crate::entry::fuzz::{LazyTarget, Target, fuzz};
     pub use crate::entry::test::test;
     #[cfg(feature = "cli")]
     pub use crate::input_spec::exercise as exercise_spec;

@@ -79,7 +79,8 @@ fn saved_failures_come_first_and_outlive_a_changed_generator() {
 #[test]
 fn the_test_entry_saves_a_rare_failure_once_in_the_callers_crate() {
     let root = tempfile::tempdir().unwrap();
-    let problem = Problem::from_strategy("rare", || 0..1000_u32, |_| false).solver("one", |&n| n == 777);
+    let problem =
+        Problem::from_strategy("rare", || 0..1000_u32, |_| false).solver("one", |&n| n == 777);
     let test = || twincheck::__private::test(&problem, root.path().to_str().unwrap());
     for _ in 0..2 {
         assert!(panic::catch_unwind(AssertUnwindSafe(test)).is_err());

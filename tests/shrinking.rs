@@ -22,7 +22,10 @@ fn failing<I: Input>(inputs: impl Generator<Input = I>, fails: fn(&I) -> bool) -
 fn ends<I: Input>(problem: &Problem<I, bool>) -> String {
     let end = |seed| {
         let report = Search::new().seed(seed).cases(50_000).jobs(1).run(problem);
-        format!("{:?}", report.counterexamples().first().unwrap_or_else(|| panic!("{report}")).input())
+        format!(
+            "{:?}",
+            report.counterexamples().first().unwrap_or_else(|| panic!("{report}")).input()
+        )
     };
     Vec::from_iter((0..10).map(end).collect::<BTreeSet<_>>()).join(" or ")
 }
@@ -32,7 +35,12 @@ fn the_shrinking_challenge_ends_at_its_minima() {
     for challenge in challenge::all() {
         for seed in 100..104 {
             let outcome = (challenge.run)(challenge::Tool::Twincheck, seed).unwrap();
-            assert!(outcome.is_minimal && outcome.runs < 1000, "{}: {}", challenge.name, outcome.shrunk);
+            assert!(
+                outcome.is_minimal && outcome.runs < 1000,
+                "{}: {}",
+                challenge.name,
+                outcome.shrunk
+            );
         }
     }
 }
@@ -63,7 +71,12 @@ fn swaps_unequal_values(steps: &[Step]) -> bool {
         match *step {
             Step::Clear => stack.clear(),
             Step::Push(value) => stack.push(value),
-            Step::Swap(a, b) => return stack.get(a as usize).zip(stack.get(b as usize)).is_some_and(|(a, b)| a != b),
+            Step::Swap(a, b) => {
+                return stack
+                    .get(a as usize)
+                    .zip(stack.get(b as usize))
+                    .is_some_and(|(a, b)| a != b);
+            }
         }
         false
     })
@@ -89,7 +102,8 @@ impl Generator for Steps {
 fn an_enum_shrinks_alike_however_it_is_generated() {
     let simplest = "[Push(0), Push(1), Swap(0, 1)]";
     assert_eq!(ends(&failing(Steps, |it| swaps_unequal_values(it))), simplest);
-    let step = one_of((just(Step::Clear), map(any(), Step::Push), map(any(), |(a, b)| Step::Swap(a, b))));
+    let step =
+        one_of((just(Step::Clear), map(any(), Step::Push), map(any(), |(a, b)| Step::Swap(a, b))));
     assert_eq!(ends(&failing(vec(step, 0..=100), |it| swaps_unequal_values(it))), simplest);
 }
 
@@ -102,7 +116,10 @@ fn arbitrary_types_shrink_by_their_fields() {
     assert_eq!(arbitrary(|n: &u32| n.checked_mul(*n).is_none()), "65536");
     assert_eq!(arbitrary(|a: &Vec<i64>| !a.iter().eq(a.iter().rev())), "[0, 1]");
     assert_eq!(arbitrary(|a: &Vec<Vec<i32>>| a.concat().len() > 4), "[[0, 0, 0, 0, 0]]");
-    assert_eq!(arbitrary(|a: &Vec<Step>| a.iter().any(|it| matches!(it, Step::Push(..-700)))), "[Push(-701)]");
+    assert_eq!(
+        arbitrary(|a: &Vec<Step>| a.iter().any(|it| matches!(it, Step::Push(..-700)))),
+        "[Push(-701)]"
+    );
     assert_eq!(arbitrary(|(text, n): &(String, u8)| text.len() > 1 && *n > 3), r#"("\0\0", 4)"#);
 }
 
@@ -124,7 +141,9 @@ fn a_recursive_type_ends_and_gives_up_all_but_the_guilty_node() {
     fn is_bad(tree: &Tree) -> bool {
         match tree {
             Tree::Leaf(_) => false,
-            Tree::Pair(a, b) => is_bad(a) || is_bad(b) || matches!((&**a, &**b), (Tree::Many(_), Tree::Leaf(9..))),
+            Tree::Pair(a, b) => {
+                is_bad(a) || is_bad(b) || matches!((&**a, &**b), (Tree::Many(_), Tree::Leaf(9..)))
+            }
             Tree::Many(all) => all.iter().any(is_bad),
         }
     }
@@ -139,8 +158,12 @@ fn dependent_fields_stay_legal() {
         let end = (start..=text.len()).draw(draw)?;
         Some((text, start..end))
     });
-    assert_eq!(ends(&failing(slices, |(text, range)| text[range.clone()].contains("cb"))), r#"("cb", 0..2)"#);
-    let by_size = from_fn(|draw| Some((0..draw.size()).map(|_| draw.below(50)).collect::<Vec<_>>()));
+    assert_eq!(
+        ends(&failing(slices, |(text, range)| text[range.clone()].contains("cb"))),
+        r#"("cb", 0..2)"#
+    );
+    let by_size =
+        from_fn(|draw| Some((0..draw.size()).map(|_| draw.below(50)).collect::<Vec<_>>()));
     assert_eq!(ends(&failing(by_size, |it| it.contains(&42))), "[42]");
     let evens = vec(option(filter(0..=9999, |n| n % 2 == 0)), 0..=50);
     assert_eq!(ends(&failing(evens, |it| it.iter().flatten().any(|&n| n > 700))), "[Some(702)]");
@@ -181,7 +204,9 @@ fn a_failure_with_no_reader_is_saved_as_its_choices() {
     let search = Search::new().cases(5000).regressions(folder.path());
     let problem = failing(Steps, |it| swaps_unequal_values(it));
     assert!(search.run(&problem).counterexamples()[0].cases() > 1);
-    let saved = || Vec::from_iter(fs::read_dir(folder.path().join("it")).unwrap().map(|it| it.unwrap().path()));
+    let saved = || {
+        Vec::from_iter(fs::read_dir(folder.path().join("it")).unwrap().map(|it| it.unwrap().path()))
+    };
     let text = "# twincheck input, format 2\n[Push(0), Push(1), Swap(0, 1)]\nsize: 100\nchoices: 3 1 0 1 1 2 0 1\n";
     assert_eq!(fs::read_to_string(&saved()[0]).unwrap(), text);
     assert_eq!((search.run(&problem).counterexamples()[0].cases(), saved().len()), (1, 1));
@@ -204,7 +229,8 @@ fn a_slow_machine_gives_the_same_counterexample_or_says_that_time_ran_out() {
         })
     };
     let search = Search::new().seed(5).cases(9999).shrink_time(Duration::from_secs(3600));
-    let [quick, slow] = [(0, 1), (20, 3)].map(|(pause, jobs)| search.clone().jobs(jobs).run(&lumpy(pause)));
+    let [quick, slow] =
+        [(0, 1), (20, 3)].map(|(pause, jobs)| search.clone().jobs(jobs).run(&lumpy(pause)));
     assert_eq!(quick.counterexamples()[0].input(), slow.counterexamples()[0].input());
     assert!(!slow.to_string().contains("ran out of time"));
     let hurried = search.shrink_time(Duration::ZERO).run(&lumpy(0));

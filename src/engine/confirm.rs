@@ -22,7 +22,7 @@ enum Reruns<I, O> {
 
 impl<I: Input, O: Answer> Problem<I, O> {
     /// Judges an input, and reports a failure only once it has been seen again without shortcuts.
-    pub(super) fn judge_carefully(
+    pub(crate) fn judge_carefully(
         &self,
         sample: &Sample<I>,
         candidates: &[usize],

@@ -129,7 +129,7 @@ pub struct Counterexample<I, O> {
 }
 
 impl<I: Input, O: Answer> Counterexample<I, O> {
-    pub(super) fn new(
+    pub(crate) fn new(
         problem: &Problem<I, O>,
         failure: Failure<I, O>,
         origin: &str,

@@ -4,6 +4,7 @@
 //! the generator can read that back, and has a `recipe:` line for a strategy or an `Arbitrary`
 //! type. Format 2 ends with the size and the choices that the input is drawn from.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -93,9 +94,9 @@ pub(crate) fn file_name(name: &str) -> String {
 /// another order each time.
 pub(crate) fn show_the_same(a: &str, b: &str) -> bool {
     let characters = |text: &str| {
-        let mut characters: Vec<char> = text.trim().chars().filter(|&c| c != '\r').collect();
-        characters.sort_unstable();
-        characters
+        let mut counts: HashMap<char, usize> = HashMap::new();
+        text.trim().chars().for_each(|character| *counts.entry(character).or_default() += 1);
+        counts
     };
     a == b || characters(a) == characters(b)
 }

@@ -155,12 +155,22 @@ impl<T: Input + for<'a> Arbitrary<'a>> Generator for ArbitraryValues<T> {
     type Input = Sample<T>;
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Sample<T>> {
-        Self::build(match draw.fuzzers_bytes() {
-            Some(bytes) => bytes.to_vec(),
-            None if draw.is_random() => Self::random_recipe(draw.unrecorded()),
-            // A recipe that ends early would seem simpler than one that spells out its zeros.
-            None => Some(Self::recipe_from_choices(draw)).filter(|it| Self::fitted(it).len() <= it.len())?,
-        })
+        if let Some(fuzzers) = draw.fuzzers_bytes().filter(|it| !it.rest().is_empty()) {
+            let recipe = fuzzers.rest();
+            let mut bytes = Unstructured::new(recipe);
+            let input = T::arbitrary(&mut bytes).ok()?;
+            // With none left, it may have wanted more.
+            fuzzers.wanted += recipe.len() - bytes.len() + usize::from(bytes.is_empty());
+            return Some(Sample { input, recipe: recipe.to_vec() });
+        }
+        if draw.is_random() {
+            return Self::build(Self::random_recipe(draw.unrecorded()));
+        }
+        // A recipe that ends early would seem simpler than one that spells out its zeros.
+        Self::build(
+            Some(Self::recipe_from_choices(draw))
+                .filter(|it| Self::fitted(it).len() <= it.len())?,
+        )
     }
 
     fn write_choices(&self, sample: &Sample<T>, values: &mut Vec<i128>) -> bool {

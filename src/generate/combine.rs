@@ -55,7 +55,8 @@ pub fn one_of<A: Alternatives>(alternatives: A) -> impl Generator<Input = A::Inp
             let last = all.as_ref().len() - 1;
             let options = if draw.must_wind_down() { 1 } else { last + 1 };
             let request = Choice::request(Site::caller(), Kind::Number, 0, last as i128);
-            all.as_ref()[draw.choose(request, |random| random.below(options) as i128) as usize].draw(draw)
+            all.as_ref()[draw.choose(request, |random| random.below(options) as i128) as usize]
+                .draw(draw)
         },
     }
 }

@@ -70,8 +70,11 @@ pub trait Any: Input {
 
 impl Any for String {
     fn generator() -> impl Generator<Input = Self> {
-        // Letters, digits, separators and escapes, and a character of every UTF-8 length.
-        string("abcxyzABZ019 ,.-\n\t\"\\\0é가🦀", 0..=DEFAULT_LONGEST)
+        // Random picks favour both ends: a few letters and digits, and then separators, escapes and
+        // a character of every UTF-8 length.
+        let (first, last) = ("abcxyzABZ019", " ,.-\n\t\"\\\0é가🦀");
+        let others = ('!'..='~').filter(|&it| !first.contains(it) && !last.contains(it));
+        string(&format!("{first}{}{last}", String::from_iter(others)), 0..=DEFAULT_LONGEST)
     }
 }
 

@@ -1,7 +1,5 @@
 //! The shapes of sequence that independent random elements almost never take.
 
-use std::cmp::Ordering;
-
 use super::Random;
 
 /// How a sequence is filled from a pool of independent elements.
@@ -68,14 +66,17 @@ impl Arrangement {
         &self,
         random: &mut Random<'_>,
         pool: Vec<T>,
-        compare: impl Fn(&T, &T) -> Ordering,
+        sort: impl FnOnce(&mut [T]),
     ) -> Vec<T> {
         let length = self.length;
         let mut items = self.fill(random, pool);
         match self.order {
             Order::AsDrawn => return items,
-            Order::Ascending => items.sort_by(compare),
-            Order::Descending => items.sort_by(|a, b| compare(b, a)),
+            Order::Ascending => sort(&mut items),
+            Order::Descending => {
+                sort(&mut items);
+                items.reverse();
+            }
             Order::Mirrored => {
                 (0..length / 2).for_each(|at| items[length - 1 - at] = items[at].clone());
             }

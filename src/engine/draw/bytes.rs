@@ -2,59 +2,78 @@
 //!
 //! Each choice has bytes of its own, so a mutation changes only the choices that it touches. A
 //! legal value stands as itself, in little-endian order, so libFuzzer can find it among the bytes
-//! and replace it with whatever it was compared to.
+//! and replace it with whatever it was compared to. Other bytes wrap round into the range.
+
+use fastrand::Rng;
 
 use super::{Choice, Kind, float_to_choice};
 
-pub(super) struct Bytes<'a> {
+/// A range with fewer values than this is small enough for the fuzzer to try them all.
+const GUESSABLE: u128 = 1 << 12;
+/// The widest comparison that libFuzzer sees.
+const WORD: usize = size_of::<u64>();
+
+pub(crate) struct Bytes<'a> {
     all: &'a [u8],
-    /// Keeps counting past the end, so that the choices there stay put when bytes are added.
-    pub(super) at: usize,
+    /// How many have been wanted. It counts on past the end, so that the choices there stay put
+    /// when bytes are added.
+    pub(crate) wanted: usize,
+    /// The words that would give the same choices and show their values, with their places.
+    pub(crate) plainer: Vec<(usize, [u8; WORD])>,
+    /// Whether some value that cannot be guessed does not stand as itself.
+    pub(crate) hides_a_value: bool,
 }
 
 impl<'a> Bytes<'a> {
     pub(super) fn new(all: &'a [u8]) -> Self {
-        Bytes { all, at: 0 }
+        Bytes { all, wanted: 0, plainer: Vec::new(), hides_a_value: false }
     }
 
-    fn rest(&self) -> &'a [u8] {
-        self.all.get(self.at..).unwrap_or(&[])
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.all.get(self.wanted..).unwrap_or(&[])
     }
 
-    pub(super) fn take_rest(&mut self) -> &'a [u8] {
-        let rest = self.rest();
-        self.at += rest.len();
-        rest
-    }
-
-    /// `None` once the bytes have run out. A length is then the least, to keep the input short.
+    /// Past the end, a length is the least and a number is noise that depends only on its place.
+    /// A narrow choice is then `None`: it may be what ends a recursion, and must keep its odds.
     #[inline]
     pub(super) fn take(&mut self, request: &Choice) -> Option<i128> {
-        if request.low == request.high {
+        let span = request.high.abs_diff(request.low);
+        if span == 0 {
             return Some(request.low);
         }
-        let (rest, width) = (self.rest(), width(request));
-        self.at += width;
-        if rest.is_empty() {
-            return (request.kind == Kind::Length).then_some(request.low);
-        }
-        let mut padded = [0; size_of::<i128>()];
-        let present = width.min(rest.len());
-        padded[..present].copy_from_slice(&rest[..present]);
-        let raw = i128::from_le_bytes(padded);
+        let (start, rest, width) = (self.wanted, self.rest(), width(request));
         let spare_bits = 8 * (size_of::<i128>() - width);
-        let value = match request.kind {
-            Kind::Float => float_to_choice(f64::from_bits(raw as u64)),
-            _ if request.low < 0 => raw << spare_bits >> spare_bits,
-            _ => raw,
-        };
-        if request.allows(value) {
-            return Some(value);
+        // Part of a type's range says nothing of the type, which may be as wide as a word.
+        let is_padded = request.kind == Kind::Number
+            && width <= WORD
+            && (GUESSABLE..u128::MAX >> spare_bits).contains(&span);
+        self.wanted += if is_padded { WORD } else { width };
+
+        let mut bytes = [0; size_of::<i128>()];
+        let present = width.min(rest.len());
+        match (rest, request.kind) {
+            ([], Kind::Length) => return Some(request.low),
+            ([], _) if width == 1 => return None,
+            ([], _) => bytes = Rng::with_seed(start as u64).u128(..).to_le_bytes(),
+            _ => bytes[..present].copy_from_slice(&rest[..present]),
         }
-        // Random bytes must not ask for far more items than there are bytes to describe.
-        let most = if request.kind == Kind::Length { rest.len() as u128 } else { u128::MAX };
-        let count = request.high.abs_diff(request.low).min(most) + 1;
-        Some(request.low.wrapping_add_unsigned(raw as u128 % count))
+        let raw = u128::from_le_bytes(bytes) << spare_bits >> spare_bits;
+        let as_it_stands = match request.kind {
+            Kind::Float => float_to_choice(f64::from_bits(raw as u64)),
+            _ if request.low < 0 => (raw << spare_bits) as i128 >> spare_bits,
+            _ => raw as i128,
+        };
+        let value = if request.allows(as_it_stands) {
+            as_it_stands
+        } else {
+            wrapped(request, raw, rest.len())
+        };
+        let word = (value as u64).to_le_bytes();
+        if is_padded && rest.first_chunk().is_some_and(|&found| found != word) {
+            self.hides_a_value |= value != as_it_stands;
+            self.plainer.push((start, word));
+        }
+        Some(value)
     }
 
     /// The place in `alphabet` of the next character, which stands as its own UTF-8.
@@ -62,7 +81,7 @@ impl<'a> Bytes<'a> {
         let start = &self.rest()[..self.rest().len().min(size_of::<char>())];
         let letter = start.utf8_chunks().next()?.valid().chars().next()?;
         let place = alphabet.iter().position(|&known| known == letter)?;
-        self.at += letter.len_utf8();
+        self.wanted += letter.len_utf8();
         Some(place)
     }
 }
@@ -73,9 +92,18 @@ fn width(request: &Choice) -> usize {
     if request.kind == Kind::Float {
         return size_of::<f64>();
     }
-    let magnitudes = (request.low ^ request.low >> 127) | (request.high ^ request.high >> 127);
+    let magnitude = |bound: i128| bound ^ (bound >> (i128::BITS - 1));
+    let magnitudes = magnitude(request.low) | magnitude(request.high);
     let bits = i128::BITS - magnitudes.leading_zeros() + u32::from(request.low < 0);
     bits.div_ceil(8).next_power_of_two() as usize
+}
+
+fn wrapped(request: &Choice, raw: u128, bytes_left: usize) -> i128 {
+    // Random bytes must not ask for far more items than there are bytes to describe.
+    let most = if request.kind == Kind::Length { bytes_left as u128 } else { u128::MAX };
+    let count = request.high.abs_diff(request.low).min(most) + 1;
+    // Counting from `a` lets a lower-case word stand as itself where each letter is one of 26.
+    request.low.wrapping_add_unsigned(raw.abs_diff(b'a'.into()) % count)
 }
 
 #[cfg(test)]
@@ -84,22 +112,37 @@ mod tests {
 
     #[test]
     fn legal_values_stand_as_themselves() {
-        let bytes =
-            [&(-70_000_i32).to_le_bytes()[..], &[9], &300_u16.to_le_bytes(), "é".as_bytes()];
-        let bytes = bytes.concat();
+        let (int, long, short) =
+            ((-9_i32).to_le_bytes(), (-70_000_i64).to_le_bytes(), 300_u16.to_le_bytes());
+        let bytes = [&int[..], &long, &[9], &short, "éz".as_bytes()].concat();
         let mut draw = Draw::fuzzing(&bytes, 1000);
+        assert_eq!(draw.integer(i32::MIN.into()..=i32::MAX.into()), -9);
         assert_eq!(draw.integer(-1_000_000..=1_000_000), -70_000);
-        assert_eq!(
-            (draw.below(10), draw.length(0..=1000), draw.letter(&['a', 'é'])),
-            (9, 300, 'é')
+        assert_eq!((draw.below(10), draw.length(0..=1000)), (9, 300));
+        assert_eq!((draw.letter(&['a', 'é']), draw.below(26)), ('é', 25));
+        assert!(
+            draw.fuzzers_bytes().is_some_and(|it| it.plainer.is_empty() && it.rest().is_empty())
         );
+    }
+
+    #[test]
+    fn a_value_that_has_wrapped_has_a_plainer_spelling() {
+        let read = |bytes: [u8; 8]| {
+            let mut draw = Draw::fuzzing(&bytes, 1);
+            let value = draw.integer(0..=1_000_000);
+            let bytes = draw.fuzzers_bytes().unwrap();
+            (value, bytes.hides_a_value, bytes.plainer.clone())
+        };
+        let (value, is_hidden, plainer) = read([0xee; 8]);
+        assert_eq!((is_hidden, &plainer[..]), (true, &[(0, (value as u64).to_le_bytes())][..]));
+        assert_eq!(read(plainer[0].1), (value, false, Vec::new()));
     }
 
     #[test]
     fn a_mutation_changes_one_choice_even_past_the_end() {
         let numbers = |bytes: &[u8]| {
             let mut draw = Draw::fuzzing(bytes, 100);
-            [(); 12].map(|()| draw.integer(-500..=9000))
+            [(); 12].map(|()| draw.integer(-500..=2000))
         };
         let before = numbers(&[1, 2, 3, 4, 5, 6]);
         for mutated in [&[1, 2, 3, 200, 5, 6][..], &[1, 2, 3, 4], &[1, 2, 3, 4, 5, 6, 7, 8]] {

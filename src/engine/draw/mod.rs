@@ -13,18 +13,21 @@ use std::ops::RangeInclusive;
 use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use self::bytes::Bytes;
+pub(crate) use self::bytes::Bytes;
 pub(crate) use self::random::Random;
 #[cfg(feature = "cli")]
 pub(crate) use self::random::Scale;
-pub(crate) use self::replay::OnMismatch;
 use self::recursion::Recursion;
+pub(crate) use self::replay::OnMismatch;
 use self::replay::Replay;
 pub(crate) use self::trace::{Choice, Kind, Site, Trace, choice_to_float, float_to_choice};
 
 /// A replay answers this many unrecorded requests with simple values, and any more at random: a
 /// generator may recurse, or try again, for as long as it gets the simplest value.
 const MOST_GUESSES: usize = 64;
+
+/// About the most of a fuzzer's bytes that one recipe reads.
+const RECIPE_BYTES: usize = 128;
 
 /// A length that may go beyond this is taken to have no bound of its own.
 pub(crate) const LONGEST: usize = 1 << 20;
@@ -208,7 +211,7 @@ impl<'a> Draw<'a> {
         match &mut self.supply {
             Supply::Random => None,
             Supply::Fuzzer(bytes) => bytes.take(request).or_else(|| {
-                self.random = Random::seeded(bytes.at as u64, self.random.size());
+                self.random = Random::seeded(bytes.wanted as u64, self.random.size());
                 None
             }),
             Supply::Values(values) => match values.next() {
@@ -242,9 +245,9 @@ impl<'a> Draw<'a> {
         &mut self.random
     }
 
-    /// All of a fuzzer's bytes that are left, for a generator that reads bytes itself.
-    pub(crate) fn fuzzers_bytes(&mut self) -> Option<&'a [u8]> {
-        if let Supply::Fuzzer(bytes) = &mut self.supply { Some(bytes.take_rest()) } else { None }
+    /// For a generator that reads a fuzzer's bytes itself, and to learn how they were read.
+    pub(crate) fn fuzzers_bytes(&mut self) -> Option<&mut Bytes<'a>> {
+        if let Supply::Fuzzer(bytes) = &mut self.supply { Some(bytes) } else { None }
     }
 
     /// A number that has no simpler form, such as a seed. It is replayed, and never shrunk.
@@ -262,7 +265,10 @@ impl<'a> Draw<'a> {
     pub(crate) fn recipe(&mut self) -> Random<'a> {
         let size = self.random.size();
         if let Some(bytes) = self.fuzzers_bytes() {
-            return Random::new(bytes, 0, 0).with_random_size(size);
+            // Several recipes in one input each get bytes of their own.
+            let rest = bytes.rest();
+            bytes.wanted += rest.len().min(RECIPE_BYTES);
+            return Random::new(rest, 0, 0).with_random_size(size);
         }
         let size = self.opaque(|_| size as u64);
         let seed = self.opaque(|random| random.up_to(u64::MAX.into()) as u64);

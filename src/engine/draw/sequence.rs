@@ -1,9 +1,9 @@
 //! Sequences whose items a draw knows of, so that the shrinker can delete and move them whole.
 
-use std::cmp::Ordering;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::arrange::Arrangement;
+use super::trace::sort_places;
 use super::{Choice, Draw, Kind};
 
 impl Draw<'_> {
@@ -22,24 +22,38 @@ impl Draw<'_> {
         let arrangement = Arrangement::random(&mut self.random, length);
         if self.recording.is_none() && !arrangement.sorts() {
             let pool = self.items(arrangement.pool_size, item)?;
-            return Some(arrangement.apply(&mut self.random, pool, |_, _| Ordering::Equal));
+            return Some(arrangement.apply(&mut self.random, pool, |_| ()));
         }
-        // Items are sorted by their choices, so that their type needs no order of its own.
-        let outer = self.recording.replace(Vec::new());
+        let (outer, mut bounds) = (self.recording.replace(Vec::new()), vec![0]);
         let pool = self.items(arrangement.pool_size, |draw| {
-            let start = draw.recorded().len();
-            Some((item(draw)?, start..draw.recorded().len()))
+            item(draw).inspect(|_| bounds.push(draw.recorded().len()))
         });
         let choices = std::mem::replace(&mut self.recording, outer).unwrap_or_default();
-        let values = |span: &Range<usize>| {
-            choices[span.clone()].iter().filter(|it| it.kind != Kind::Length).map(|it| it.value)
-        };
-        let items =
-            arrangement.apply(&mut self.random, pool?, |a, b| values(&a.1).cmp(values(&b.1)));
+        let pool = pool?;
+        Some(
+            self.arrange(&arrangement, &choices, &bounds)
+                .into_iter()
+                .map(|at| pool[at].clone())
+                .collect(),
+        )
+    }
+
+    /// Gives the order of the items whose `choices` lie between `bounds`, and records them in it.
+    /// Items are sorted by their choices, so that their type needs no order of its own.
+    fn arrange(
+        &mut self,
+        arrangement: &Arrangement,
+        choices: &[Choice],
+        bounds: &[usize],
+    ) -> Vec<usize> {
+        let own = |at: usize| &choices[bounds[at]..bounds[at + 1]];
+        let values = |at| own(at).iter().filter(|it| it.kind != Kind::Length).map(|it| it.value);
+        let sort = |order: &mut [usize]| sort_places(order, &|a, b| values(a).cmp(values(b)));
+        let order = arrangement.apply(&mut self.random, (0..bounds.len() - 1).collect(), sort);
         if let Some(trace) = &mut self.recording {
-            trace.extend(items.iter().flat_map(|(_, span)| &choices[span.clone()]));
+            trace.extend(order.iter().flat_map(|&at| own(at)));
         }
-        Some(items.into_iter().map(|(item, _)| item).collect())
+        order
     }
 
     /// The items of the sequence whose length was the last choice.

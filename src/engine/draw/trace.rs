@@ -94,6 +94,12 @@ pub(crate) fn compare(a: &[Choice], b: &[Choice]) -> Ordering {
     a.len().cmp(&b.len()).then_with(|| by_choices().unwrap_or(Ordering::Equal))
 }
 
+/// A stable sort that is compiled once. Each copy of a sort has hundreds of branches, and a fuzzer
+/// scans the counters of all of them after every run.
+pub(crate) fn sort_places(places: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
+    places.sort_by(|&a, &b| compare(a, b));
+}
+
 /// Numbers the floats in their order: 0.0 is 0, and -0.0 is -1.
 pub(crate) fn float_to_choice(float: f64) -> i128 {
     let magnitude = i128::from(float.abs().to_bits());

@@ -4,7 +4,7 @@
 
 mod cutting;
 mod descent;
-pub(super) mod minimize;
+pub(crate) mod minimize;
 mod passes;
 mod second_search;
 mod shrinker;

@@ -9,10 +9,12 @@ use std::ops::Range;
 
 use super::shrinker::{LARGE, Shrinker, Step};
 use crate::engine::OutOfTime;
+use crate::engine::draw::trace::sort_places;
 use crate::engine::draw::{Choice, Kind, Site};
 
 /// In a large trace, how many counts from one site are worked on in one pass.
 const COUNTS_PER_SITE: usize = 12;
+const MOST_RANGES: usize = 6;
 /// A number with no list to count is a number of vertices only if this many positions depend on it.
 const LEAST_POSITIONS: usize = 4;
 const MOST_VERTICES: i128 = 1 << 25;
@@ -72,6 +74,25 @@ pub(super) fn end_of_run(
     start + trace[start..].iter().take_while(|choice| belongs(choice)).count()
 }
 
+/// `places` in groups that share a `key`. The greatest key comes first.
+pub(super) fn grouped(places: &[usize], key: &dyn Fn(usize) -> (i128, i128)) -> Vec<Vec<usize>> {
+    let mut places = places.to_vec();
+    sort_places(&mut places, &|a, b| key(b).cmp(&key(a)));
+    places.chunk_by(|&a, &b| key(a) == key(b)).map(<[usize]>::to_vec).collect()
+}
+
+pub(super) fn by_site(trace: &[Choice], places: &[usize]) -> Vec<Vec<usize>> {
+    grouped(places, &|at| (trace[at].site.0.into(), 0))
+}
+
+/// The groups of two or more places with one upper bound, widest first, as far as is worth the runs.
+pub(super) fn by_range(trace: &[Choice], places: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    grouped(places, &|at| (trace[at].high, 0))
+        .into_iter()
+        .filter(|it| it.len() > 1)
+        .take(MOST_RANGES)
+}
+
 /// A count, and all that depends on it.
 #[derive(Debug, PartialEq)]
 pub(super) struct Axis {
@@ -109,7 +130,7 @@ impl Shrinker<'_> {
             return Ok(Vec::new());
         }
         positions.extend(shortened.iter().flat_map(|(list, _)| pointers_back(&trace, list)));
-        positions.sort_unstable();
+        sort_places(&mut positions, &|a, b| a.cmp(&b));
         positions.dedup();
 
         let mut axes: Vec<Axis> = Vec::new();

@@ -257,7 +257,7 @@ fn arranged(
 ) -> Vec<i64> {
     let arrangement = Arrangement::random(random, length);
     let pool = (0..arrangement.pool_size).map(|_| element(random)).collect();
-    arrangement.apply(random, pool, Ord::cmp)
+    arrangement.apply(random, pool, <[i64]>::sort_unstable)
 }
 
 pub(super) fn shuffle<T>(random: &mut Random<'_>, items: &mut [T]) {

@@ -1,6 +1,6 @@
 //! Deletes passes through a loop that has no count, such as `while draw.one_in(..)`.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::engine::draw::{Choice, Site};
 use crate::engine::shrink::shrinker::{Fit, Shrinker, Step};
@@ -9,7 +9,7 @@ use crate::engine::shrink::stretches::delete_coarsely;
 pub(super) fn delete_repeats(shrinker: &mut Shrinker<'_>) -> Step {
     let outermost = |choice: &&Choice| choice.depth == 0;
     let trace = shrinker.trace();
-    let mut done = BTreeSet::new();
+    let mut done = HashSet::new();
     for site in trace[1..].iter().filter(outermost).map(|it| it.site).filter(|&it| done.insert(it))
     {
         let mut starts = places(&shrinker.trace(), site);

@@ -1,11 +1,10 @@
 //! Moves one value, or all the copies of one value, toward zero.
 
-use std::collections::BTreeMap;
-
 use super::round::round;
-use crate::engine::draw::{Choice, Kind};
+use crate::engine::draw::Kind;
 use crate::engine::shrink::descent::least;
 use crate::engine::shrink::shrinker::{LARGE, Shrinker, Step};
+use crate::engine::shrink::structure::grouped;
 
 /// Where too many values are left to lower them all, this many outermost ones still are.
 const OUTERMOST: usize = 8;
@@ -22,21 +21,12 @@ pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step {
 
 pub(super) fn lower_equal(shrinker: &mut Shrinker<'_>) -> Step {
     let trace = shrinker.trace();
-    // Copies within one range, such as a string's letters, and then copies wherever they are.
-    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for at in shrinker.plain_values()?.into_iter().filter(|&at| !trace[at].is_simplest()) {
-        let Choice { value, high, kind, .. } = trace[at];
-        for range in [Some(high), None] {
-            groups
-                .entry((range.is_none(), value, kind == Kind::Float, range))
-                .or_default()
-                .push(at);
-        }
-        if groups.len() > LARGE {
-            return Ok(());
-        }
-    }
-    for group in groups.values().filter(|group| group.len() > 1) {
+    let mut places = shrinker.plain_values()?;
+    places.retain(|&at| !trace[at].is_simplest());
+    // Copies wherever they are, and then those within one range, such as a string's letters.
+    let mut groups = grouped(&places, &|at| (trace[at].value, trace[at].high));
+    groups.extend(grouped(&places, &|at| (trace[at].value, trace[at].kind as i128)));
+    for group in groups.iter().filter(|group| group.len() > 1 && groups.len() <= LARGE).rev() {
         let now = shrinker.trace();
         if group.iter().all(|&at| now.get(at).map(|it| it.value) == Some(trace[at].value)) {
             lower(shrinker, group)?;

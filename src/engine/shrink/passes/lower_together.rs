@@ -1,11 +1,13 @@
 //! Moves numbers that can only fall together: by one amount, in one ratio, or with one sum.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::engine::OutOfTime;
+use crate::engine::draw::trace::sort_places;
 use crate::engine::draw::{Choice, Kind};
 use crate::engine::shrink::descent::{Move, inward};
 use crate::engine::shrink::shrinker::{Shrinker, Step};
+use crate::engine::shrink::structure::by_range;
 
 /// Among at most this many numbers every pair is tried; among more, only neighbours.
 const FEW: usize = 6;
@@ -15,12 +17,8 @@ const MOST_PAIRED: usize = 40;
 pub(super) fn lower_all(shrinker: &mut Shrinker<'_>) -> Step {
     let trace = shrinker.trace();
     let all = numbers(shrinker, false)?;
-    let bounds: BTreeSet<i128> = all.iter().map(|&at| trace[at].high).collect();
-    let alike =
-        bounds.into_iter().rev().take(FEW).map(|high| {
-            all.iter().copied().filter(|&at| trace[at].high == high).collect::<Vec<_>>()
-        });
-    for group in [all.clone()].into_iter().chain(alike).filter(|group| group.len() > 1) {
+    for group in [all.clone()].into_iter().filter(|all| all.len() > 1).chain(by_range(&trace, &all))
+    {
         let step = inward(&trace[group[0]]);
         shrinker.descend_if_possible(&group.iter().map(|&at| (at, step)).collect::<Vec<Move>>())?;
         for divisor in [1000, 10, 2] {
@@ -75,18 +73,22 @@ fn for_each_pair(
 }
 
 /// Neighbours in the trace and neighbours in value, the earlier of each pair first.
-fn pairs(trace: &[Choice], places: &[usize]) -> BTreeSet<[usize; 2]> {
+fn pairs(trace: &[Choice], places: &[usize]) -> Vec<[usize; 2]> {
     let reach = match places.len() {
         0..=FEW => FEW,
         ..=MOST_PAIRED => 2,
         _ => 0,
     };
     let mut by_value = places.to_vec();
-    by_value.sort_by_key(|&at| trace[at].value.unsigned_abs());
+    sort_places(&mut by_value, &|a, b| {
+        trace[a].value.unsigned_abs().cmp(&trace[b].value.unsigned_abs())
+    });
     let at_gap = |order: &[usize], gap: usize| -> Vec<[usize; 2]> {
         order.windows(gap + 1).map(|it| [it[0].min(it[gap]), it[0].max(it[gap])]).collect()
     };
-    (1..=reach).flat_map(|gap| [at_gap(places, gap), at_gap(&by_value, gap)].concat()).collect()
+    let all = (1..=reach).flat_map(|gap| [at_gap(&by_value, gap), at_gap(places, gap)].concat());
+    let mut seen = HashSet::new();
+    all.filter(|&pair| seen.insert(pair)).collect()
 }
 
 /// The whole numbers that count nothing.

@@ -1,12 +1,10 @@
 //! Deletes one item and makes up for it in the others, so that a sum needs ever fewer terms.
 
-use std::collections::BTreeSet;
-
 use crate::engine::OutOfTime;
 use crate::engine::draw::{Choice, Kind};
 use crate::engine::shrink::cutting::{Cutter, Draft};
 use crate::engine::shrink::shrinker::{Fit, Shrinker, Step};
-use crate::engine::shrink::structure::Axis;
+use crate::engine::shrink::structure::{Axis, by_site};
 
 /// Adds an item's numbers to those of the item before it.
 pub(super) fn merge(shrinker: &mut Shrinker<'_>) -> Step {
@@ -46,12 +44,11 @@ pub(super) fn cut_and_saturate(shrinker: &mut Shrinker<'_>) -> Step {
     for_each_small_axis(shrinker, |shrinker, axis, without| {
         let (trace, mut places) = (shrinker.trace(), shrinker.plain_values()?);
         places.retain(|&at| at > axis.count && !axis.positions.contains(&at));
-        for site in places.iter().map(|&at| trace[at].site).collect::<BTreeSet<_>>() {
+        for own in by_site(&trace, &places) {
             for position in [axis.len - 1, 0] {
                 for extreme in [i128::MAX, i128::MIN] {
                     let mut draft = without(position);
-                    let own = places.iter().filter(|&&at| trace[at].site == site);
-                    own.for_each(|&at| draft.choices[at].value = extreme);
+                    own.iter().for_each(|&at| draft.choices[at].value = extreme);
                     if shrinker.offer(&draft.finish(), Fit::Shorter)? {
                         return Ok(true);
                     }

@@ -1,5 +1,6 @@
 //! Cuts the twigs off a large tree or graph, so that what needs a long path keeps it.
 
+use crate::engine::draw::trace::sort_places;
 use crate::engine::shrink::cutting::{Cutter, Positions};
 use crate::engine::shrink::shrinker::{Shrinker, Step};
 
@@ -12,7 +13,7 @@ pub(super) fn prune(shrinker: &mut Shrinker<'_>) -> Step {
             let Some(mut vertices) = cutter.vertices_by_depth() else { break };
             step = step.min(axis.len / 2);
             let twigs = &mut vertices[axis.len - step..];
-            twigs.sort_unstable();
+            sort_places(twigs, &|a, b| a.cmp(&b));
             match cutter.offer(shrinker, twigs, Positions::Contract)? {
                 true => axes = shrinker.axes(count)?,
                 false => step /= 2,

@@ -2,30 +2,26 @@
 
 use crate::engine::draw::Kind;
 use crate::engine::shrink::shrinker::{Shrinker, Step};
+use crate::engine::shrink::structure::{by_range, grouped};
 
 pub(super) fn rank(shrinker: &mut Shrinker<'_>) -> Step {
     let trace = shrinker.trace();
     let mut places = shrinker.plain_values()?;
     places.retain(|&at| trace[at].kind == Kind::Number);
-    // Numbers are compared with those of the same range, or else with all the others.
-    places.sort_by_key(|&at| trace[at].high);
-    let alike = places.chunk_by(|&a, &b| trace[a].high == trace[b].high).filter(|it| it.len() > 1);
-    for group in [&places[..]].into_iter().chain(alike.rev().take(MOST_RANGES)) {
-        let mut values: Vec<i128> = group.iter().map(|&at| trace[at].value).collect();
-        values.sort_unstable();
-        values.dedup();
+    // Numbers are compared with all the others, or else with those of the same range.
+    for group in [places.clone()].into_iter().chain(by_range(&trace, &places)) {
         let first = group.iter().map(|&at| trace[at].origin()).min().unwrap_or(0);
-        let ranked = |value| first.saturating_add(values.partition_point(|&it| it < value) as i128);
+        let equals = grouped(&group, &|at| (trace[at].value, 0));
+        let ranks = equals.iter().rev().zip(0..).flat_map(|(equal, rank)| {
+            equal.iter().map(move |&at| (at, first.saturating_add(rank)))
+        });
         let now = shrinker.trace();
-        if values.len() > 1 && now.len() == trace.len() {
-            shrinker.offer_values(&now, group.iter().map(|&at| (at, ranked(trace[at].value))))?;
+        if equals.len() > 1 && now.len() == trace.len() {
+            shrinker.offer_values(&now, ranks)?;
         }
     }
     Ok(())
 }
-
-/// How many of the widest ranges are ranked on their own.
-const MOST_RANGES: usize = 4;
 
 #[cfg(test)]
 mod tests {

@@ -1,9 +1,8 @@
 //! Gives many values their simplest at once: all those of one site, and then stretches of them.
 
-use std::collections::BTreeSet;
-
 use crate::engine::shrink::shrinker::{Shrinker, Step};
 use crate::engine::shrink::stretches::delete_coarsely;
+use crate::engine::shrink::structure::by_site;
 
 /// Fewer values than this are as quickly lowered one by one.
 const LEAST_STRETCH: usize = 3;
@@ -20,12 +19,13 @@ pub(super) fn reset(shrinker: &mut Shrinker<'_>) -> Step {
             && places.len() >= LEAST_STRETCH
             && shrinker.offer_values(&now, places.iter().map(|&at| (at, 0)))?)
     };
-    for site in places.iter().map(|&at| trace[at].site).collect::<BTreeSet<_>>() {
-        let (own, others): (Vec<usize>, _) = places.iter().partition(|&&at| trace[at].site == site);
+    let mut is_left = vec![true; trace.len()];
+    for own in by_site(&trace, &places) {
         if reset(&own)? {
-            places = others;
+            own.iter().for_each(|&at| is_left[at] = false);
         }
     }
+    places.retain(|&at| is_left[at]);
     delete_coarsely(places.len(), |stretch| {
         let is_reset = reset(&places[stretch.clone()])?;
         if is_reset {

@@ -19,7 +19,9 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>) -> Step {
             swapped.swap(at - 1, at);
             swapped
         });
-        order.sort_by(|&a, &b| trace::compare(&trace[list.item(a)], &trace[list.item(b)]));
+        trace::sort_places(&mut order, &|a, b| {
+            trace::compare(&trace[list.item(a)], &trace[list.item(b)])
+        });
         for order in [order].into_iter().chain(swaps) {
             if shrinker.offer(&reordered(&trace, &list, &order), Fit::Exact)? {
                 return Ok(());

@@ -1,0 +1,167 @@
+//! The `cargo fuzz` entry: a fuzzer's bytes drive the same generator as the tests.
+
+mod guide;
+
+use std::time::Duration;
+
+use self::guide::Gate;
+use crate::engine::Error;
+use crate::engine::judge::Outcome;
+use crate::engine::sample::{Sample, Traced};
+use crate::engine::search::Run;
+use crate::engine::shrink;
+use crate::engine::shrink::minimize::{Candidate, Minimizer};
+use crate::engine::solver::{Mode, catch_quietly};
+use crate::{Answer, Counterexample, Draw, Input, Problem};
+
+/// Short, since libFuzzer runs a crashing input again and instrumented code is slow.
+const SHRINK_TIME: Duration = Duration::from_secs(3);
+
+/// Declares a cargo-fuzz target for a [`Problem`]. The fuzz crate must depend on `libfuzzer-sys`
+/// 0.4.7 or later.
+///
+/// A disagreement is shrunk, and then panics with the same account as in a test.
+#[macro_export]
+macro_rules! fuzz_target {
+    ($problem:expr $(,)?) => {
+        $crate::__fuzz_with!($crate::__private::fuzz($problem));
+    };
+}
+
+/// As a crossover, [`Target::mutate`] joins libFuzzer's own mutations and replaces none.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fuzz_with {
+    ($target:expr) => {
+        const _: () = {
+            static TWINCHECK_TARGET: $crate::__private::LazyTarget =
+                ::std::sync::LazyLock::new(|| $target);
+            ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> ::libfuzzer_sys::Corpus {
+                match TWINCHECK_TARGET.run(bytes) {
+                    true => ::libfuzzer_sys::Corpus::Keep,
+                    false => ::libfuzzer_sys::Corpus::Reject,
+                }
+            });
+            ::libfuzzer_sys::fuzz_crossover!(|bytes: &[u8],
+                                              _other: &[u8],
+                                              out: &mut [u8],
+                                              seed: u32| {
+                TWINCHECK_TARGET.mutate(bytes, out, seed)
+            });
+        };
+    };
+}
+
+/// A build without coverage has nothing to guide.
+#[cfg(not(fuzzing))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fuzz_with {
+    ($target:expr) => {
+        ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+            static TWINCHECK_TARGET: $crate::__private::LazyTarget =
+                ::std::sync::LazyLock::new(|| $target);
+            TWINCHECK_TARGET.run(bytes);
+        });
+    };
+}
+
+/// A problem as libFuzzer needs it.
+pub trait Target: Send + Sync {
+    /// Runs one input, and panics if it fails. Says whether the corpus may keep it.
+    fn run(&self, bytes: &[u8]) -> bool;
+
+    /// Writes a variant of `bytes` that shows its values plainly to `out`, and gives its length.
+    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32) -> usize;
+}
+
+/// The type of the `static` in a fuzz target.
+pub type LazyTarget = std::sync::LazyLock<Box<dyn Target>>;
+
+/// The body of [`fuzz_target!`].
+pub fn fuzz<I: Input, O: Answer>(problem: Problem<I, O>) -> Box<dyn Target> {
+    let candidates: Vec<usize> = (1..problem.solvers.len()).collect();
+    assert!(!candidates.is_empty(), "{}", Error::NoSolver);
+    Box::new(Fuzzed {
+        largest: problem.inputs.largest(),
+        problem,
+        candidates,
+        gate: Gate::default(),
+    })
+}
+
+struct Fuzzed<I, O> {
+    problem: Problem<I, O>,
+    candidates: Vec<usize>,
+    largest: usize,
+    gate: Gate,
+}
+
+impl<I: Input, O: Answer> Target for Fuzzed<I, O> {
+    fn run(&self, bytes: &[u8]) -> bool {
+        let Fuzzed { problem, candidates, .. } = self;
+        // The solvers come last: libFuzzer remembers few comparisons, and any of ours may displace theirs.
+        let (sample, is_admitted) = {
+            let mut draw = Draw::fuzzing(bytes, self.largest);
+            let sample = problem.inputs.draw(&mut draw);
+            (sample, draw.fuzzers_bytes().is_none_or(|read| self.gate.admits(read, bytes.len())))
+        };
+        if let Some(sample) = &sample
+            && let Outcome::Failed(_) | Outcome::Broken(_) =
+                problem.judge(sample, candidates, Mode::Quick)
+        {
+            panic!("{}", account(problem, candidates, sample, bytes));
+        }
+        is_admitted
+    }
+
+    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32) -> usize {
+        let length = guide::add_noise(bytes, out, seed);
+        let mut draw = Draw::fuzzing(&out[..length], self.largest);
+        // A generator that panics will do so again in the run, which saves the input.
+        let _ = catch_quietly(|| self.problem.inputs.draw(&mut draw));
+        for (at, word) in draw.fuzzers_bytes().map(|read| read.plainer.clone()).unwrap_or_default()
+        {
+            out[at..][..word.len()].copy_from_slice(&word);
+        }
+        length
+    }
+}
+
+/// The input that a fuzzer's bytes stand for.
+pub(crate) fn decode<I: Input, O: Answer>(
+    problem: &Problem<I, O>,
+    bytes: &[u8],
+) -> Option<Traced<Sample<I>>> {
+    let inputs = &*problem.inputs;
+    let (input, trace) = shrink::record(inputs, &mut Draw::fuzzing(bytes, inputs.largest()));
+    Some(Traced { input: input?, trace: Some(trace) })
+}
+
+/// Shrinks an input that has just failed, and gives the report.
+///
+/// libFuzzer scans a counter for every branch in the target after each run, so this keeps clear of
+/// the search and its threads.
+fn account<I: Input, O: Answer>(
+    problem: &Problem<I, O>,
+    candidates: &[usize],
+    sample: &Sample<I>,
+    bytes: &[u8],
+) -> String {
+    let text = problem.inputs.print(sample);
+    let failure = match problem.judge_carefully(sample, candidates) {
+        Outcome::Failed(failure) => failure,
+        Outcome::Broken(error) => return format!("{error}\n{text}"),
+        _ => return format!("flaky: this input failed once, and then passed\n{text}"),
+    };
+    let trace = decode(problem, bytes).and_then(|decoded| decoded.trace);
+    let minimizer = Minimizer { problem, run: &Run::default(), seed: 0, time: Some(SHRINK_TIME) };
+    match minimizer.minimize(Candidate { failure, trace }) {
+        Ok((shrunk, shrink_timed_out)) => {
+            let found = Counterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
+            format!("{}\n\n{}", problem.name(), Counterexample { shrink_timed_out, ..found })
+        }
+        Err(error) => error.to_string(),
+    }
+}
