@@ -24,22 +24,28 @@ impl Batches {
         [self.boards.calm((side, side)), flat].map(|board| Case::with_length(board, length))
     }
 
-    /// Inputs that keep only the board at `failing`, or that and some before it.
-    ///
-    /// `is_calm` says that the board answers as the usual filler does, which may then fail too.
+    /// Inputs that keep only the board at `failing`, or that and some before it. The first keeps
+    /// only the cells that the board's `answer` needs, which takes no run of a slow program to find.
     pub(crate) fn isolating(
         &self,
         cases: &[Case],
         failing: usize,
-        is_calm: bool,
+        answer: impl Fn(&Case) -> usize,
     ) -> Vec<Vec<Case>> {
-        let filler = &self.fillers()[usize::from(is_calm)];
+        let (mut bare, right) = (cases[failing].clone(), answer(&cases[failing]));
+        let _ = self.boards.shrink(&mut bare, &mut |simpler| Ok(answer(simpler) == right));
+        // The usual filler may fail too, if it has the same answer.
+        let filler = &self.fillers()[usize::from(answer(&self.usual_filler()) == right)];
         let alone = vec![cases[failing].clone()];
         let pairs =
             (0..failing).rev().map(|earlier| vec![cases[earlier].clone(), cases[failing].clone()]);
-        let mut inputs: Vec<_> =
-            [alone].into_iter().chain(pairs).chain([cases[..=failing].to_vec()]).collect();
+        let mut inputs: Vec<_> = [vec![bare], alone]
+            .into_iter()
+            .chain(pairs)
+            .chain([cases[..=failing].to_vec()])
+            .collect();
         inputs.iter_mut().for_each(|input| input.resize(self.count, filler.clone()));
+        inputs.dedup();
         inputs
     }
 

@@ -131,6 +131,9 @@ impl Shrinker<'_, '_> {
             true => self.rules.calm((height, width)),
             false => Board::from_fn(height, width, |_, _| self.rules.alphabet[0]),
         };
+        if self.rules.has_fixed_size() {
+            self.paint_halves(&plain)?;
+        }
         let groupings: [&dyn Fn(usize) -> usize; 3] =
             [&|at| at / width, &|at| at % width, &|at| at];
         for group_of in groupings {
@@ -153,6 +156,28 @@ impl Shrinker<'_, '_> {
                 }
                 Ok(painted)
             })?;
+        }
+        Ok(())
+    }
+
+    /// Closes in on the failure from all sides, so that a slow program's few runs paint most cells.
+    fn paint_halves(&mut self, plain: &Board) -> Result<(), OutOfTime> {
+        for is_by_columns in [false, true] {
+            let mut kept = 0..if is_by_columns { plain.width() } else { plain.height() };
+            'halving: while kept.len() > 1 {
+                let middle = kept.start.midpoint(kept.end);
+                for half in [kept.start..middle, middle..kept.end] {
+                    let board = Board::from_fn(plain.height(), plain.width(), |row, column| {
+                        let is_kept = half.contains(if is_by_columns { &column } else { &row });
+                        if is_kept { &self.case.board } else { plain }.get(row, column)
+                    });
+                    if board == self.case.board || self.offer_board(board)? {
+                        kept = half;
+                        continue 'halving;
+                    }
+                }
+                break;
+            }
         }
         Ok(())
     }

@@ -49,9 +49,9 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         declare(puzzle, &inputs).with_solver("program", check.candidate(&program, prepare));
 
     let suspects = |cases: &Vec<Case>, expected: &String, actual: &String| {
-        let failing = failing_board(cases, expected, actual);
-        let answer = |case: &Case| puzzle.problem().solve("simd", case);
-        inputs.isolating(cases, failing, answer(&cases[failing]) == answer(&inputs.usual_filler()))
+        let solvers = puzzle.problem();
+        let answer = |case: &Case| solvers.solve("simd", case).unwrap_or(0);
+        inputs.isolating(cases, failing_board(cases, expected, actual), answer)
     };
     let run = match inputs.count {
         1 => Run { avoids_repeats: true, ..Run::default() },

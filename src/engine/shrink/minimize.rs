@@ -18,8 +18,10 @@ use crate::engine::store::show_the_same;
 use crate::engine::{Answer, Error, FailureKind, Input, OutOfTime, Problem, fingerprint};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// A slow solver gets more than the default time: this many runs, within `MOST_STRETCH` times that.
+/// A slow solver gets more than the default time: this many runs, within `MOST_STRETCH` times that,
+/// unless `MOST_MISSES` in a row gain nothing.
 const LEAST_RUNS: u32 = 12;
+const MOST_MISSES: u32 = 3;
 const MOST_STRETCH: u32 = 6;
 /// The part of the time that the second search may take.
 const SECOND_SEARCH_SHARE: u32 = 3;
@@ -48,6 +50,7 @@ pub(super) struct Attempt<'a, I, O> {
     time: Cell<Duration>,
     may_stretch: Cell<bool>,
     pub(super) runs: Cell<u32>,
+    last_failing_run: Cell<u32>,
 }
 
 /// What has run. Refusing repeats saves runs and rules out cycles.
@@ -103,6 +106,7 @@ impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
             time: settings.time.unwrap_or(DEFAULT_TIME).into(),
             may_stretch: settings.time.is_none().into(),
             runs: 0.into(),
+            last_failing_run: 0.into(),
         }
     }
 
@@ -210,13 +214,17 @@ impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
         self.check_time()?;
         self.runs.update(|runs| runs.saturating_add(1));
         Ok(match self.settings.problem.judge(sample, self.original.candidates(), self.mode) {
-            Outcome::Failed(failure) if failure.is_like(self.original) => Some(failure),
+            Outcome::Failed(failure) if failure.is_like(self.original) => {
+                self.last_failing_run.set(self.runs.get());
+                Some(failure)
+            }
             _ => None,
         })
     }
 
     pub(super) fn check_time(&self) -> Step {
-        let is_stretched = self.may_stretch.get() && self.runs.get() < LEAST_RUNS;
+        let (runs, misses) = (self.runs.get(), self.runs.get() - self.last_failing_run.get());
+        let is_stretched = self.may_stretch.get() && runs < LEAST_RUNS && misses < MOST_MISSES;
         let is_late =
             self.start.elapsed() / if is_stretched { MOST_STRETCH } else { 1 } > self.time.get();
         match is_late || self.settings.run.watcher.wants_to_stop() {

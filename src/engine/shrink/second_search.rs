@@ -3,7 +3,7 @@
 
 use super::minimize::{Attempt, Candidate, Tried};
 use super::record;
-use super::shrinker::{Step, digest};
+use super::shrinker::{LARGE, Step, digest};
 use crate::engine::draw::{Draw, Random};
 use crate::engine::generator::Role;
 use crate::engine::sample::{Sample, Traced};
@@ -18,10 +18,11 @@ const MOST_RUNS: u32 = 1000;
 const DRAWS_TO_FIND_ROOM: u32 = 500;
 /// How much may be drawn without a gain. Each draw counts as its weight, and a little more.
 const PATIENCE: usize = 3_000_000;
+const PATIENCE_AFTER_PASSES: usize = PATIENCE / 8;
 const LEAST_EFFORT: usize = 100;
-/// A bug that has been met fewer times than this is rare, and gets this many times the patience.
+/// A bug that has been met fewer times than this is rare, and gets more patience.
 const COMMON: u32 = 8;
-const PATIENCE_IF_RARE: usize = 4;
+const PATIENCE_IF_RARE: usize = 4 * PATIENCE;
 /// Fresh failures that are shrunk although they start out heavier than the best.
 const RESTARTS: u32 = 48;
 const DRAWS_PER_RESTART: u64 = 4;
@@ -66,8 +67,7 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
                 None => record(inputs, &mut draw),
             };
             let is_lighter = target.note(sample.as_ref().map(|it| inputs.weight(it)), trace.len());
-            let is_restart =
-                target.has_room && restarts < RESTARTS && index % DRAWS_PER_RESTART == 0;
+            let is_restart = target.is_worth_a_restart(restarts) && index % DRAWS_PER_RESTART == 0;
             let Some(sample) = sample.filter(|_| is_lighter || is_restart) else { continue };
             let is_known = target.choices.is_some() && tried.traces.contains(&digest(&trace));
             if is_known || !self.is_new(&sample, tried) {
@@ -78,7 +78,7 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             let trace = self.settings.checked(Some(trace).filter(|it| !it.is_empty()), &sample);
             let mut rival = Some(Candidate { failure, trace: trace.clone() });
             let finished = self.descend(Traced { input: sample, trace }, tried, &mut rival);
-            if let Some(rival) = rival.filter(|it| target.is_beaten_by(&self.target(it))) {
+            if let Some(rival) = rival.filter(|it| self.target(it).weight < target.weight) {
                 target = self.target(best.insert(rival));
             }
             finished?;
@@ -124,12 +124,16 @@ impl Target {
         is_lighter
     }
 
-    fn is_beaten_by(&self, rival: &Target) -> bool {
-        rival.weight < self.weight
+    fn is_worth_a_restart(&self, restarts: u32) -> bool {
+        self.has_room && restarts < RESTARTS && self.choices.is_none_or(|choices| choices <= LARGE)
     }
 
     fn is_given_up(&self, restarts: u32) -> bool {
-        let patience = if restarts < COMMON { PATIENCE_IF_RARE * PATIENCE } else { PATIENCE };
+        let patience = match self.choices {
+            Some(_) => PATIENCE_AFTER_PASSES,
+            None if restarts < COMMON => PATIENCE_IF_RARE,
+            None => PATIENCE,
+        };
         self.weight <= 1
             || !self.has_room && self.draws >= DRAWS_TO_FIND_ROOM
             || self.effort > patience

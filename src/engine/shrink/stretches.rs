@@ -7,6 +7,8 @@ use crate::engine::{Fails, OutOfTime};
 
 /// A long sequence is cut inside only in stretches of at least one part in this many.
 const FINEST_PART: usize = 16;
+/// The first cut keeps one part in this many.
+pub(super) const BOLDEST_CUT: usize = 32;
 
 /// Moves `input` to `candidate` if that still fails.
 pub(crate) fn adopt<I>(
@@ -47,11 +49,26 @@ pub(crate) fn delete_stretches(
 }
 
 /// Like [`delete_stretches`], but in a number of runs that hardly grows with a [`LARGE`] `len`.
-/// The ends go first, since that finds a threshold of size in few runs.
 pub(super) fn delete_coarsely(
-    mut len: usize,
+    len: usize,
     mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
 ) -> Step {
+    match delete_large_stretches(len, &mut delete)? {
+        left @ ..=LARGE => delete_stretches(left, delete),
+        _ => Ok(()),
+    }
+}
+
+/// Deletes until the sequence is no longer [`LARGE`], or no large stretch can go, and gives its
+/// length. The ends go first, since that finds a threshold of size in few runs.
+pub(super) fn delete_large_stretches(
+    mut len: usize,
+    mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
+) -> Result<usize, OutOfTime> {
+    // Most bugs that show on a large input show on a small part of it.
+    while len > LARGE && delete(len / BOLDEST_CUT..len)? {
+        len /= BOLDEST_CUT;
+    }
     for cuts_inside in [false, true] {
         let mut step = len / 2;
         while len > LARGE && step >= if cuts_inside { len / FINEST_PART } else { 1 } {
@@ -67,7 +84,7 @@ pub(super) fn delete_coarsely(
             step = step.min(len / 2);
         }
     }
-    if len > LARGE { Ok(()) } else { delete_stretches(len, delete) }
+    Ok(len)
 }
 
 #[cfg(test)]

@@ -1,14 +1,29 @@
 //! Lowers each count by deleting the same stretch from everything that it counts.
 
+use std::ops::Range;
+
+use crate::engine::OutOfTime;
 use crate::engine::shrink::cutting::Cutter;
 use crate::engine::shrink::shrinker::{Shrinker, Step};
-use crate::engine::shrink::stretches::delete_coarsely;
+use crate::engine::shrink::stretches::{delete_coarsely, delete_large_stretches};
+
+type Delete<'a> = dyn FnMut(Range<usize>) -> Result<bool, OutOfTime> + 'a;
 
 pub(super) fn cut(shrinker: &mut Shrinker<'_>) -> Step {
+    // Fine cuts along one axis would be slow while another is still long.
+    if shrinker.is_large() {
+        cut_each_axis(shrinker, |len, delete| delete_large_stretches(len, delete).map(drop))?;
+    }
+    cut_each_axis(shrinker, |len, delete| delete_coarsely(len, delete))
+}
+
+fn cut_each_axis(
+    shrinker: &mut Shrinker<'_>,
+    stretches: fn(usize, &mut Delete<'_>) -> Step,
+) -> Step {
     shrinker.for_each_count(|shrinker, count, mut axes| {
         for reading in 0..axes.len() {
-            let len = axes.get(reading).map_or(0, |axis| axis.len);
-            delete_coarsely(len, |gone| {
+            stretches(axes.get(reading).map_or(0, |axis| axis.len), &mut |gone| {
                 let Some(axis) = axes.get(reading).filter(|axis| gone.end <= axis.len) else {
                     return Ok(false);
                 };

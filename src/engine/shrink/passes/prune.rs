@@ -3,19 +3,25 @@
 use crate::engine::draw::trace::sort_places;
 use crate::engine::shrink::cutting::{Cutter, Positions};
 use crate::engine::shrink::shrinker::{Shrinker, Step};
+use crate::engine::shrink::stretches::BOLDEST_CUT;
 
 pub(super) fn prune(shrinker: &mut Shrinker<'_>) -> Step {
     shrinker.for_each_count(|shrinker, count, mut axes| {
-        let mut step = usize::MAX;
+        let (mut step, mut is_bold) = (usize::MAX, true);
         while let Some(axis) = axes.first().filter(|_| shrinker.is_large() && step > 0) {
             let trace = shrinker.trace();
             let cutter = Cutter::new(shrinker, &trace, axis)?;
             let Some(mut vertices) = cutter.vertices_by_depth() else { break };
-            step = step.min(axis.len / 2);
+            step = if is_bold {
+                axis.len - axis.len.div_ceil(BOLDEST_CUT)
+            } else {
+                step.min(axis.len / 2)
+            };
             let twigs = &mut vertices[axis.len - step..];
             sort_places(twigs, &|a, b| a.cmp(&b));
             match cutter.offer(shrinker, twigs, Positions::Contract)? {
                 true => axes = shrinker.axes(count)?,
+                false if is_bold => is_bold = false,
                 false => step /= 2,
             }
         }
