@@ -45,12 +45,16 @@
 //!
 //! # Where inputs come from
 //!
-//! | You have | Use | It shrinks | A saved failure holds |
-//! |---|---|---|---|
-//! | integers, strings, vectors, tuples | [`Problem::new`] with [`generate`] | the value | the value |
-//! | a proptest `Strategy` | [`Problem::from_strategy`] | as the strategy does | the value and its recipe |
-//! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the bytes behind it | the value and its recipe |
-//! | ideas of your own | [`Problem::new`] with a [`Generator`] | as you say | what you print |
+//! | You have | Use | A saved failure holds |
+//! |---|---|---|
+//! | integers, strings, vectors, tuples | [`Problem::new`] with [`generate`] | the value |
+//! | fields that depend on each other, enums, recursive types | [`generate::from_fn`] | the value and its choices |
+//! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the value and its bytes |
+//! | a proptest `Strategy` | [`Problem::from_strategy`] | the value and its recipe |
+//! | edge cases by name, or a text format | a [`Generator`] of your own | what you print |
+//!
+//! All are shrunk, saved and fuzzed with no more code. A strategy gets the least: it shrinks only as
+//! proptest would shrink it, and coverage cannot guide it.
 //!
 //! [`Problem::valid_if`] adds a rule for inputs. [`Problem::accept_if`] replaces `==`, for floats
 //! or for several right answers. [`Problem::example`] adds a known answer, which also checks the
@@ -61,9 +65,9 @@
 //! - Solvers run in your process. A panic is a counterexample, but a hang hangs the test, and an
 //!   abort, a stack overflow or `panic = "abort"` ends it with no report. The fuzzer catches both.
 //! - A panic in the *reference* is an error, not a counterexample: narrow the inputs.
-//! - The harness cannot parse a strategy's or an `Arbitrary` type's values, so it rebuilds them
-//!   from the saved recipe. If the generator has changed so that the recipe gives another value,
-//!   the test fails and says so; move the value, which the file shows, into an example.
+//! - A saved value that twincheck cannot parse is rebuilt from its choices, bytes or recipe. If the
+//!   generator has changed so that those give another value, the test fails and says so; move the
+//!   value, which the file shows, into an example.
 //! - Solvers are called from several threads at once.
 
 #[cfg(feature = "cli")]

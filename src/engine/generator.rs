@@ -1,4 +1,4 @@
-//! What the harness needs to know about an input type.
+//! What the engine needs to know about an input type.
 
 use std::fmt::Debug;
 
@@ -32,7 +32,7 @@ pub trait Generator: Send + Sync + 'static {
     /// because it is an example. Offers simpler inputs to `fails`, moving `input` to each that it
     /// accepts.
     ///
-    /// One pass is enough: the harness calls again while there is progress, and never runs two
+    /// One pass is enough: the engine calls again while there is progress, and never runs two
     /// candidates that [`print`](Self::print) alike.
     fn shrink(
         &self,

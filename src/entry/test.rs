@@ -57,7 +57,7 @@ pub fn test<I: Input, O: Answer>(problem: &Problem<I, O>, crate_root: &str) {
     assert!(report.agreed(), "{report}");
 }
 
-/// The inputs for the seeds in a file of proptest's own, which version 0.1 saved beside the inputs.
+/// The inputs for the seeds in a file of proptest's own, which users may still have beside the inputs.
 fn saved_seeds<I: Input, O: Answer>(
     problem: &Problem<I, O>,
     file: &Path,

@@ -10,7 +10,7 @@ pub(crate) const MARGIN: usize = 96;
 
 /// A rectangle of the letters `A` to `Z`, at least 1×1.
 ///
-/// It parses from rows parted by `/` or white space, and prints one row a line.
+/// It parses from rows separated by `/` or white space, and prints one row a line.
 ///
 /// ```
 /// let board: twincheck::problems::Board = "CCP/CCP".parse()?;

@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
 use super::shrinker::{Step, digest};
@@ -15,7 +16,7 @@ use crate::engine::sample::{Sample, Traced};
 use crate::engine::search::Run;
 use crate::engine::solver::Mode;
 use crate::engine::store::show_the_same;
-use crate::engine::{Answer, Error, FailureKind, Input, OutOfTime, Problem, fingerprint};
+use crate::engine::{Answer, Error, FailureKind, Input, OutOfTime, Problem};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A slow solver gets more than the default time: this many runs, within `MOST_STRETCH` times that,
@@ -207,7 +208,8 @@ impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
     /// For inputs that have no trace to tell them apart by.
     pub(super) fn is_new(&self, sample: &Sample<I>, tried: &mut Tried) -> bool {
         let text = self.settings.problem.inputs.print(sample);
-        tried.prints.insert(fingerprint(&[text.as_bytes(), &sample.recipe].concat()))
+        let digest = tried.prints.hasher().hash_one((text, &sample.recipe));
+        tried.prints.insert(digest)
     }
 
     pub(super) fn test(&self, sample: &Sample<I>) -> Result<Option<Box<Failure<I, O>>>, OutOfTime> {

@@ -20,9 +20,10 @@ const DRAWS_TO_FIND_ROOM: u32 = 500;
 const PATIENCE: usize = 3_000_000;
 const PATIENCE_AFTER_PASSES: usize = PATIENCE / 8;
 const LEAST_EFFORT: usize = 100;
-/// A bug that has been met fewer times than this is rare, and gets more patience.
+/// A bug that has been met fewer times than this is rare, and gets more patience. So does one for
+/// which this search has already done better than the moves.
 const COMMON: u32 = 8;
-const PATIENCE_IF_RARE: usize = 4 * PATIENCE;
+const PATIENCE_IF_RARE: usize = 8 * PATIENCE;
 /// Fresh failures that are shrunk although they start out heavier than the best.
 const RESTARTS: u32 = 48;
 const DRAWS_PER_RESTART: u64 = 4;
@@ -38,6 +39,7 @@ struct Target {
     effort: usize,
     /// Whether any draw has been lighter.
     has_room: bool,
+    is_own_find: bool,
 }
 
 impl<I: Input, O: Answer> Attempt<'_, I, O> {
@@ -79,7 +81,7 @@ impl<I: Input, O: Answer> Attempt<'_, I, O> {
             let mut rival = Some(Candidate { failure, trace: trace.clone() });
             let finished = self.descend(Traced { input: sample, trace }, tried, &mut rival);
             if let Some(rival) = rival.filter(|it| self.target(it).weight < target.weight) {
-                target = self.target(best.insert(rival));
+                target = Target { is_own_find: true, ..self.target(best.insert(rival)) };
             }
             finished?;
         }
@@ -131,7 +133,7 @@ impl Target {
     fn is_given_up(&self, restarts: u32) -> bool {
         let patience = match self.choices {
             Some(_) => PATIENCE_AFTER_PASSES,
-            None if restarts < COMMON => PATIENCE_IF_RARE,
+            None if restarts < COMMON || self.is_own_find => PATIENCE_IF_RARE,
             None => PATIENCE,
         };
         self.weight <= 1

@@ -51,7 +51,7 @@ pub(in crate::input_spec) fn random(
         _ if is_path => {}
         0 => {}
         1 => labels.reverse(),
-        // Many problems request for the way from the first vertex to the last.
+        // Many problems ask for the way from the first vertex to the last.
         2 if vertices > 2 => shuffle(random, &mut labels[1..vertices - 1]),
         _ => shuffle(random, &mut labels),
     }
