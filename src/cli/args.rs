@@ -10,6 +10,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use crate::Search;
 use crate::engine::search::DEFAULT_TIME;
 use crate::problems::Puzzle;
+use crate::program::CheckerStyle;
 
 #[derive(Parser)]
 #[command(name = "twincheck", version, about)]
@@ -82,7 +83,7 @@ pub(super) struct SearchArgs {
     time: Option<Duration>,
     /// Run this many inputs; given alone, it lifts the time budget
     #[arg(long, value_name = "N")]
-    cases: Option<u64>,
+    pub(super) cases: Option<u64>,
     /// Cap sides, lengths and counts, where the problem lets them vary
     #[arg(long, value_name = "N", value_parser = positive(usize::MAX as u64))]
     pub(super) max_size: Option<usize>,
@@ -175,7 +176,7 @@ pub(super) struct CheckArgs {
     pub(super) program: PathBuf,
     /// Check it against a built-in problem
     #[arg(long, value_parser = puzzle())]
-    #[arg(conflicts_with_all = ["input", "generator", "validator", "checker", "tolerance"])]
+    #[arg(conflicts_with_all = ["input", "generator", "validator", "checker", "tolerance", "ignore_case"])]
     pub(super) problem: Option<&'static Puzzle>,
     /// Check it against your own brute force
     #[arg(long, value_name = "PROGRAM", requires = "inputs")]
@@ -189,12 +190,18 @@ pub(super) struct CheckArgs {
     /// Take inputs from a program that is given a seed as its argument
     #[arg(long, value_name = "PROGRAM")]
     pub(super) generator: Option<PathBuf>,
-    /// Keep only inputs on which this program exits with 0
+    /// Keep only inputs on which this program exits with 0 or 42
     #[arg(long, value_name = "PROGRAM")]
     pub(super) validator: Option<PathBuf>,
-    /// Judge answers with a program, called as `checker input output answer`
-    #[arg(long, value_name = "PROGRAM", conflicts_with = "tolerance")]
+    /// Judge answers with a program
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
     pub(super) checker: Option<PathBuf>,
+    /// How the checker is called, and what its exit codes mean
+    #[arg(long, value_name = "STYLE", value_enum, default_value_t, requires = "checker")]
+    pub(super) checker_style: CheckerStyle,
+    /// Let capital and small letters stand for each other
+    #[arg(long)]
+    pub(super) ignore_case: bool,
     /// Let numbers differ by this much, absolutely or relatively
     #[arg(long, value_name = "ERROR", value_parser = tolerance)]
     pub(super) tolerance: Option<f64>,
@@ -207,7 +214,7 @@ pub(super) struct CheckArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Building and running")]
 pub(super) struct RunningArgs {
-    /// The limit for one run [default: 5s, and up to 60s on large inputs]
+    /// The limit for one run [default: 5s, and more on large inputs]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(super) timeout: Option<Duration>,
     /// The memory limit, in MiB
@@ -230,7 +237,7 @@ pub(super) struct RunningArgs {
     pub(super) run: Option<String>,
     /// Also offer the input under this file name
     #[arg(long, value_name = "NAME")]
-    pub(super) input_file: Vec<String>,
+    pub(super) input_file: Vec<PathBuf>,
 }
 
 fn puzzle() -> impl TypedValueParser<Value = &'static Puzzle> {

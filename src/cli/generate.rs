@@ -21,6 +21,7 @@ pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
         }
         (None, spec) => {
             let inputs = check::read_spec(spec.as_deref().unwrap_or_default(), args.max_size)?;
+            inputs.warnings().iter().for_each(|warning| output::warning(warning));
             match args.largest {
                 true => inputs.largest_input(seed)?.text,
                 false => {

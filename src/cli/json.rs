@@ -17,9 +17,11 @@ pub(super) struct Summary<T> {
     pub(super) message: Option<String>,
     pub(super) seed: u64,
     pub(super) cases: u64,
+    pub(super) distinct: usize,
     pub(super) rejected: u64,
     pub(super) skipped: u64,
     pub(super) sizes: Option<(usize, usize)>,
+    pub(super) warnings: Vec<String>,
     pub(super) counterexample: Option<Found>,
     #[serde(flatten)]
     pub(super) more: T,
@@ -30,7 +32,7 @@ pub(super) struct Found {
     input: String,
     expected: Option<String>,
     actual: String,
-    detail: String,
+    pub(super) detail: String,
     shrink_timed_out: bool,
     saved: Option<String>,
     #[serde(flatten)]
@@ -51,12 +53,22 @@ pub(super) struct EarlyError<'a> {
     message: &'a str,
     seed: Option<u64>,
     cases: u64,
+    distinct: usize,
+    warnings: [String; 0],
     counterexample: Option<Found>,
 }
 
 impl<'a> EarlyError<'a> {
     pub(super) fn new(message: &'a str, seed: Option<u64>) -> Self {
-        EarlyError { verdict: "error", message, seed, cases: 0, counterexample: None }
+        EarlyError {
+            verdict: "error",
+            message,
+            seed,
+            cases: 0,
+            distinct: 0,
+            warnings: [],
+            counterexample: None,
+        }
     }
 }
 
@@ -78,9 +90,11 @@ impl<T> Summary<T> {
             message: message.map(str::to_owned),
             seed: report.seed,
             cases: tally.checked,
+            distinct: tally.digests.len(),
             rejected: tally.rejected,
             skipped: tally.skipped,
             sizes: tally.sizes,
+            warnings: Vec::new(),
             counterexample: found
                 .or(report.reference_failure.as_ref())
                 .map(|it| Found::new(it, answer)),

@@ -27,6 +27,8 @@ pub(super) fn catch_interrupts() -> Arc<AtomicBool> {
             process::exit(Status::Interrupted as i32);
         }
     });
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGQUIT, Arc::clone(&INTERRUPTED));
     Arc::clone(&INTERRUPTED)
 }
 
@@ -76,13 +78,14 @@ impl Progress {
     ) -> Report<I, O> {
         let is_shown =
             io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        self.is_shrinking.store(false, Ordering::Relaxed);
         let (working, done) = mpsc::channel::<()>();
         thread::scope(|scope| {
             if is_shown {
                 scope.spawn(move || self.spin(label, &done));
             }
             let _until_done = working;
-            search.run_with(problem, Run { watcher: self, ..run })
+            search.run_with(problem, Run { watcher: self, counts_distinct: true, ..run })
         })
     }
 

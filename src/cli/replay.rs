@@ -11,11 +11,12 @@ use crate::Search;
 use crate::engine::search::{Extent, Run};
 use crate::engine::store;
 use crate::entry::fuzz;
+use crate::program::text::{decode_file, with_plain_line_ends};
 
 pub(super) fn run(args: &ReplayArgs, amend: Amend) -> anyhow::Result<Status> {
     let (problem, name) = (amend(args.problem.problem()), args.artifact.display());
     let bytes = fs::read(&args.artifact).with_context(|| format!("cannot read {name}"))?;
-    let text = crate::program::decode_text(&bytes);
+    let text = with_plain_line_ends(&decode_file(&bytes));
     // Any trace of a header marks a regression file, even a damaged one.
     let sample = match text.contains("twincheck") {
         true => store::parse_regression(&*problem.inputs, &text)

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::args::VerifyArgs;
+use super::check::FEW_CASES;
 use super::json::{self, Found, Summary};
 use super::output::{self, BAD, GOOD, HEADING};
 use super::progress::{self, Progress};
@@ -47,11 +48,20 @@ pub(super) fn present(reports: &[GridReport], as_json: bool) -> Status {
             output::error(&format!("{}: {error}", report.problem));
         }
     }
-    match as_json {
-        true => json::print(&to_json(reports)),
-        false => output::print_styled(&to_text(reports)),
+    if as_json {
+        json::print(&to_json(reports));
+    } else {
+        output::print_styled(&to_text(reports));
+        reports.iter().filter_map(doubt).for_each(|doubt| output::warning(&doubt));
     }
     reports.iter().map(Status::of).max().unwrap_or(Status::NoVerdict)
+}
+
+fn doubt(report: &GridReport) -> Option<String> {
+    let (problem, cases) = (&report.problem, report.cases());
+    let is_search = !report.enumerations.is_empty();
+    (is_search && report.agreed() && cases < FEW_CASES)
+        .then(|| format!("{problem}: {cases} cases are weak evidence; raise --time or --cases"))
 }
 
 fn failure_of<'a>(report: &'a GridReport, solver: &str) -> Option<&'a Counterexample<Case, usize>> {
@@ -111,7 +121,8 @@ fn problem_json(report: &GridReport) -> Summary<OneProblem<'_>> {
         exhausted: it.visited == it.count,
     });
     let (solvers, enumerations) = (solvers.collect(), enumerations.collect());
-    Summary::new(report, answer, OneProblem { name: &report.problem, solvers, enumerations })
+    let own = OneProblem { name: &report.problem, solvers, enumerations };
+    Summary { warnings: doubt(report).into_iter().collect(), ..Summary::new(report, answer, own) }
 }
 
 /// The first of the gravest reports speaks for the run, with the counts of all.
@@ -121,6 +132,8 @@ fn to_json(reports: &[GridReport]) -> Option<Summary<AllProblems<'_>>> {
     let sizes = reports.iter().filter_map(|report| report.tally.sizes);
     Some(Summary {
         cases: reports.iter().map(|report| report.tally.checked).sum(),
+        distinct: reports.iter().map(|report| report.tally.digests.len()).sum(),
+        warnings: reports.iter().filter_map(doubt).collect(),
         rejected: reports.iter().map(|report| report.tally.rejected).sum(),
         skipped: reports.iter().map(|report| report.tally.skipped).sum(),
         sizes: sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))),

@@ -24,8 +24,11 @@ pub(crate) struct Failure<I, O> {
 }
 
 impl<I, O> Failure<I, O> {
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.solver == other.solver && self.fault.kind == other.fault.kind
+    /// Whether it may stand for `original`. A slip of form must not hide a wrong value.
+    pub(super) fn is_like(&self, original: &Self) -> bool {
+        self.solver == original.solver
+            && self.fault.kind == original.fault.kind
+            && (original.fault.is_cosmetic || !self.fault.is_cosmetic)
     }
 
     /// The candidates to run to see this failure again.

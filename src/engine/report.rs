@@ -1,6 +1,6 @@
 //! What a search found, as data and as plain text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Debug, Display};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::judge::Failure;
 use super::problem::REFERENCE;
 use super::solver::Fault;
-use super::{Answer, Input, Problem};
+use super::{Answer, Generator, Input, Problem, fingerprint};
 
 /// How a solver failed. A Rust function can only be wrong, crash (panic) or be flaky.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,20 +49,35 @@ pub(crate) struct Tally {
     pub(crate) skipped: u64,
     /// The least and the greatest size among the checked cases.
     pub(crate) sizes: Option<(usize, usize)>,
+    /// The greatest size among the others.
+    pub(crate) largest_passed_over: usize,
+    /// Of the checked cases, if the search counts distinct ones.
+    pub(crate) digests: HashSet<u64>,
     /// By stage of the plan, the cases that were settled: checked, or found illegal.
     pub(super) visited: BTreeMap<usize, u64>,
 }
 
 impl Tally {
-    pub(super) fn count_checked(&mut self, size: usize) {
+    pub(super) fn count_checked<G: Generator + ?Sized>(
+        &mut self,
+        inputs: &G,
+        input: &G::Input,
+        is_digested: bool,
+    ) {
+        let size = inputs.size(input);
         self.checked += 1;
         self.cover((size, size));
+        if is_digested {
+            self.digests.insert(fingerprint(inputs.print(input).as_bytes()));
+        }
     }
 
     pub(super) fn add(&mut self, other: Tally) {
         self.checked += other.checked;
         self.rejected += other.rejected;
         self.skipped += other.skipped;
+        self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
+        self.digests.extend(other.digests);
         if let Some(sizes) = other.sizes {
             self.cover(sizes);
         }
@@ -235,6 +250,8 @@ pub struct Report<I, O> {
     pub(crate) enumerations: Vec<Enumeration>,
     pub(crate) counterexamples: Vec<Counterexample<I, O>>,
     pub(crate) reference_failure: Option<Counterexample<I, O>>,
+    /// Whether every input that the generator can draw was checked, or found illegal.
+    pub(crate) is_exhausted: bool,
     pub(crate) error: Option<String>,
     pub(crate) interrupted: bool,
     pub(crate) elapsed: Duration,
@@ -250,6 +267,7 @@ impl<I, O> Report<I, O> {
             enumerations: Vec::new(),
             counterexamples: Vec::new(),
             reference_failure: None,
+            is_exhausted: false,
             error: None,
             interrupted: false,
             elapsed: Duration::ZERO,

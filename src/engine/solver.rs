@@ -25,11 +25,14 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// What it printed before it failed.
     pub(crate) printed: String,
+    /// Whether only the form of the answer is wrong.
+    pub(crate) is_cosmetic: bool,
 }
 
 impl Fault {
     pub(crate) fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
-        Fault { kind, first_seen_as: kind, detail: detail.into(), printed: String::new() }
+        let (detail, printed) = (detail.into(), String::new());
+        Fault { kind, first_seen_as: kind, detail, printed, is_cosmetic: false }
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::SpecError;
+use super::interval::Interval;
+
 /// A place in the spec's text, in bytes.
 pub(super) type Span = Range<usize>;
 /// An index into [`Spec::names`].
@@ -14,6 +17,8 @@ pub(crate) struct Spec {
     /// The greatest length or count that it allows.
     pub(super) largest: usize,
     pub(super) has_graph: bool,
+    /// What is legal in it, but seldom meant.
+    pub(super) doubts: Vec<SpecError>,
 }
 
 /// What a name stands for, and what the rest of the spec does with it.
@@ -24,20 +29,26 @@ pub(super) struct Name {
     /// Values are kept as integers, with this many digits after the point.
     pub(super) decimals: u32,
     /// Bounds that hold for every value it can take.
-    pub(super) reach: (i128, i128),
+    pub(super) reach: Interval,
     /// Where its latest declaration starts.
     pub(super) declared_at: usize,
     /// The declarations in which it is a length or a count, and so makes inputs large.
     pub(super) counts_at: Vec<usize>,
     pub(super) counts_rows: bool,
-    /// Whether its upper bound has a name in it, so that it may be a position among that many.
-    pub(super) is_position: bool,
     /// The names in its lower bound.
     pub(super) at_least: Vec<NameId>,
-    /// From `where sum(x)<=LIMIT`, or `len(x)` for a string: that total, and the limit.
-    pub(super) sum_limit: Option<(Expr, Expr)>,
+    /// The names in its upper bound.
+    pub(super) at_most: Vec<NameId>,
+    /// Whether it is in the upper bound of a count, however indirectly.
+    pub(super) bounds_count: bool,
+    /// Whether any expression has it.
+    pub(super) is_mentioned: bool,
+    pub(super) is_in_rows: bool,
+    /// The aggregates that range over it, and the depth of the first `distinct` among them.
+    pub(super) aggregates: Vec<Aggregate>,
+    pub(super) distinct_depth: Option<usize>,
     /// From `graph(n,x)`: the vertices that these edges must fit.
-    pub(super) edges_of: Option<(Expr, GraphKind)>,
+    pub(super) edges_of: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -152,7 +163,27 @@ pub(super) struct Condition {
     pub(super) span: Span,
 }
 
+impl Name {
+    /// Whether its rows have a total between them: of values, or for a string, of lengths.
+    pub(super) fn is_totalled(&self) -> bool {
+        let total = if self.form == Form::Text { Aggregate::Length } else { Aggregate::Sum };
+        self.is_in_rows && self.aggregates.contains(&total)
+    }
+}
+
+impl Domain {
+    pub(super) fn is_distinct(&self) -> bool {
+        matches!(self, Domain::Permutation | Domain::Numbers { distinct: true, .. })
+    }
+}
+
 impl Spec {
+    /// Whether rows have a total size between them, as the tests of a multi-test do.
+    pub(super) fn shares_size(&self) -> bool {
+        let is_size = |name: &Name| name.form == Form::Text || !name.counts_at.is_empty();
+        self.names.iter().any(|name| name.is_totalled() && is_size(name))
+    }
+
     pub(super) fn is_count(&self, values: &Values) -> bool {
         self.names[values.name].counts_at.contains(&values.declared_at)
     }

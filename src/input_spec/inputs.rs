@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::random::{RandomValues, Style};
+use super::enumerate::Enumerated;
+use super::random::{RandomValues, Sharing, Style};
 use super::replay::Replayed;
 use super::walk::{Cause, Walked, walk};
 use super::{Diagnostic, Instance, MOST_VALUES, Spec, SpecError, WORD_SIZE, read};
@@ -23,6 +24,8 @@ const EXTREME_SIZES: [usize; 6] = [1, 2, 3, 16, 256, 4096];
 /// From here up to the word size, sizes grow in small steps. These show an exponential reference
 /// for what it is, before its bit masks overflow.
 const FIRST_SMALL_STEP: usize = 18;
+/// How many of the shrinker's candidates a round trip looks at.
+const CANDIDATES_CHECKED: usize = 20;
 
 #[derive(Clone)]
 pub(crate) struct Inputs {
@@ -59,6 +62,17 @@ impl Inputs {
         error.render(&self.text, &self.origin)
     }
 
+    /// What is legal in the spec, but seldom meant.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.spec.doubts.iter().map(|doubt| self.render(doubt).to_string()).collect()
+    }
+
+    /// Whether it could have been drawn under `--max-size`.
+    pub(crate) fn is_within_max_size(&self, input: &Instance) -> bool {
+        let values: Vec<i128> = input.choices.iter().map(|&value| value.into()).collect();
+        self.draw(&mut Draw::from_values(&values, 0)).is_some_and(|again| again.text == input.text)
+    }
+
     /// A bound that has overflowed in some draw. The spec is then wrong, and no verdict holds.
     pub(crate) fn overflow(&self) -> Option<&Diagnostic> {
         self.overflow.get()
@@ -76,20 +90,24 @@ impl Inputs {
         style: Style,
         budget: &mut usize,
     ) -> Walked<Instance> {
-        let has_limited_sum = self.spec.names.iter().any(|name| name.sum_limit.is_some());
         let (mut size, mut unmet) = (random.size(), None);
         for attempt in 1.. {
+            let style = if attempt <= ATTEMPTS_IN_STYLE { style } else { Style::default() };
             let style = Style {
-                few_rows: has_limited_sum && random.one_in(2),
+                few_rows: self.spec.shares_size()
+                    && style.sharing.map_or_else(|| random.one_in(2), |_| style.few_rows),
                 rich_numbers: self.spec.largest == 1,
-                ..if attempt <= ATTEMPTS_IN_STYLE { style } else { Style::default() }
+                is_uncapped: attempt == 1
+                    && size >= self.largest()
+                    && (random.is_full() || random.one_in(4)),
+                ..style
             };
             let violation = match walk(
                 &self.spec,
                 &mut RandomValues::new(random, size, self.max_size, style),
                 budget,
             ) {
-                Err(violation) if violation.cause != Cause::Overflow => violation,
+                Err(violation) if violation.cause != Cause::Fatal => violation,
                 finished => return finished,
             };
             let is_too_large = violation.cause == Cause::TooLarge;
@@ -114,10 +132,19 @@ impl Inputs {
         }
     }
 
-    /// An input with every length and count at its most, for timing.
+    /// An input with every length and count at its most, for timing. Where rows share a total, seeds
+    /// take turns: one row with all of it; the most rows, the first with all it can; even rows.
     pub(crate) fn largest_input(&self, seed: u64) -> Result<Instance, Diagnostic> {
         let mut random = Random::seeded(seed, self.max_size).at_full_size(true);
-        self.generate(&mut random, Style::at(Scale::Uniform), &mut { MOST_VALUES })
+        let turns = [(true, Sharing::Greedy), (false, Sharing::Greedy), (false, Sharing::Even)];
+        let (few_rows, sharing) = turns[seed as usize % turns.len()];
+        let style = Style {
+            few_rows,
+            sharing: Some(sharing),
+            greatest_numbers: true,
+            ..Style::at(Scale::Uniform)
+        };
+        self.generate(&mut random, style, &mut { MOST_VALUES })
             .map_err(|violation| self.render(&violation.error))
     }
 
@@ -141,8 +168,11 @@ impl Inputs {
     }
 
     fn draw_in(&self, random: &mut Random<'_>, style: Style) -> Option<Instance> {
-        let drawn = self.generate(random, style, &mut self.budget(random.size()));
-        if let Some(violation) = drawn.as_ref().err().filter(|it| it.cause == Cause::Overflow) {
+        self.kept(self.generate(random, style, &mut self.budget(random.size())))
+    }
+
+    fn kept(&self, drawn: Walked<Instance>) -> Option<Instance> {
+        if let Some(violation) = drawn.as_ref().err().filter(|it| it.cause == Cause::Fatal) {
             self.overflow.get_or_init(|| self.render(&violation.error));
         }
         drawn.ok()
@@ -155,6 +185,11 @@ impl Generator for Inputs {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
         if draw.is_random() {
             return self.draw_in(draw.unrecorded(), Style::default());
+        }
+        if draw.is_enumerating() {
+            return self.kept(walk(&self.spec, &mut Enumerated::new(draw, self.max_size), &mut {
+                MOST_VALUES
+            }));
         }
         walk(&self.spec, &mut Replayed { draw, max_size: self.max_size }, &mut { MOST_VALUES }).ok()
     }
@@ -195,7 +230,8 @@ impl Generator for Inputs {
     }
 }
 
-/// Panics unless small generated inputs of `spec` replay, and read back, as the same text.
+/// Panics unless small generated inputs of `spec`, and what they shrink to, replay and read back as
+/// the same text.
 pub(super) fn assert_round_trip(spec: Spec) {
     let (text, origin, overflow) = Default::default();
     let inputs = Inputs {
@@ -209,19 +245,22 @@ pub(super) fn assert_round_trip(spec: Spec) {
     // Which alternative a row was, or whether a line was empty, may be ambiguous in the text.
     let is_plain =
         inputs.spec.body.iter().all(|item| !matches!(item.kind, super::ast::Kind::Repeat { .. }));
+    let check = |input: &Instance| {
+        assert!(inputs.is_within_max_size(input), "{:?} does not replay", input.text);
+        let read = read::read(&inputs.spec, &input.text);
+        let reads_back = read.is_ok_and(|read| read.text == input.text);
+        assert!(!is_plain || reads_back, "{:?} does not read back", input.text);
+    };
     for seed in 0..3 {
-        if let Ok(input) =
-            inputs.generate(&mut Random::seeded(seed, 3), Style::default(), &mut 1000)
-        {
-            let mut values = Vec::new();
-            inputs.write_choices(&input, &mut values);
-            assert_eq!(inputs.draw(&mut Draw::from_values(&values, 0)).as_ref(), Some(&input));
-            let read = read::read(&inputs.spec, &input.text);
-            assert!(
-                !is_plain || read.is_ok_and(|read| read.text == input.text),
-                "{:?} does not read back",
-                input.text
-            );
-        }
+        let mut random = Random::seeded(seed, 3);
+        let Ok(mut input) = inputs.generate(&mut random, Style::default(), &mut 1000) else {
+            continue;
+        };
+        check(&input);
+        let mut offers = 0..CANDIDATES_CHECKED;
+        let _ = inputs.shrink(&mut input, &mut |candidate| {
+            check(candidate);
+            offers.next().map(|_| random.one_in(3)).ok_or(crate::OutOfTime(()))
+        });
     }
 }

@@ -10,6 +10,10 @@ pub(super) enum Mismatch {
     EmptyRange { low: i64, high: i64 },
     #[error("this count is negative")]
     NegativeCount,
+    #[error("there is not enough memory for an input of {0} values")]
+    NoMemory(usize),
+    #[error("no value here lets the rest of the input keep the rules")]
+    DeadEnd,
 
     #[error("`{name}` has length {found}, not {}", in_words(.wanted))]
     Length { name: String, found: usize, wanted: RangeInclusive<usize> },

@@ -2,17 +2,22 @@
 //! validated.
 //!
 //! One [`walk`] over the spec enforces every rule. Generating, reading and shrinking differ only in
-//! where that walk gets its values: [`random`], [`read`] or [`replay`].
+//! where that walk gets its values: [`random`], [`enumerate`], [`read`] or [`replay`].
 
 mod ast;
+mod enumerate;
 mod error;
 mod graph;
 mod inputs;
 mod instance;
+mod interval;
 mod mismatch;
 mod names;
+mod outlook;
 mod parse;
 mod random;
+#[cfg(test)]
+mod reach_tests;
 mod read;
 mod replay;
 mod supplier;

@@ -1,12 +1,9 @@
 //! All that each name has stood for so far, and expressions over that.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::cell::{RefCell, RefMut};
+use std::collections::HashSet;
 
-use super::ast::{Aggregate, Expr, NameId, Term};
-
-/// An aggregate over fewer values is quicker to compute again than to look up.
-const WORTH_A_MEMO: usize = 16;
+use super::ast::{Aggregate, Expr, Name, NameId, Term};
 
 /// Why an expression has no value.
 pub(super) enum NoValue {
@@ -18,31 +15,45 @@ pub(super) enum NoValue {
 /// How far a name's log had got: its length and its sum.
 type Mark = (usize, i128);
 pub(super) type Checkpoint = Vec<Mark>;
-/// From a function, a name and a start in its log, to the end that it was computed for and its value.
-type Memo = HashMap<(Aggregate, NameId, usize), (usize, Option<i128>)>;
 
-pub(super) struct Names {
-    logs: Vec<Vec<i64>>,
-    sums: Vec<i128>,
-    /// For each open block, a mark for every name.
-    blocks: Vec<Mark>,
-    /// Aggregates that take a pass over the log, so that a repeat does not pay for them each row.
-    memo: RefCell<Memo>,
+/// The aggregates over a stretch of a log. It grows with the log, so no row pays for earlier ones.
+#[derive(Clone, Default)]
+struct Digest {
+    start: usize,
+    end: usize,
+    extremes: Option<(i64, i64)>,
+    different: HashSet<i64>,
 }
 
-impl Names {
-    pub(super) fn new(count: usize) -> Self {
+pub(super) struct Names<'a> {
+    declared: &'a [Name],
+    latest: Vec<i64>,
+    /// Kept only for names that some aggregate ranges over.
+    logs: Vec<Vec<i64>>,
+    sums: Vec<i128>,
+    /// For each open block, a mark for every name, and a digest of the log from there.
+    blocks: Vec<Mark>,
+    digests: RefCell<Vec<Digest>>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(declared: &'a [Name]) -> Self {
         Names {
-            logs: vec![Vec::new(); count],
-            sums: vec![0; count],
+            declared,
+            latest: vec![0; declared.len()],
+            logs: vec![Vec::new(); declared.len()],
+            sums: vec![0; declared.len()],
             blocks: Vec::new(),
-            memo: RefCell::default(),
+            digests: RefCell::default(),
         }
     }
 
     pub(super) fn record(&mut self, name: NameId, values: &[i64]) {
-        self.logs[name].extend(values);
-        self.sums[name] += values.iter().map(|&value| i128::from(value)).sum::<i128>();
+        self.latest[name] = values.last().copied().unwrap_or(0);
+        if !self.declared[name].aggregates.is_empty() {
+            self.logs[name].extend(values);
+            self.sums[name] += values.iter().map(|&value| i128::from(value)).sum::<i128>();
+        }
     }
 
     /// Empty unless `needed`, since most rows can never be rolled back.
@@ -59,7 +70,11 @@ impl Names {
             self.logs[name].truncate(length);
             self.sums[name] = sum;
         }
-        self.memo.get_mut().clear();
+        for (digest, log) in self.digests.get_mut().iter_mut().zip(self.logs.iter().cycle()) {
+            if digest.end > log.len() {
+                *digest = Digest::default();
+            }
+        }
     }
 
     pub(super) fn enter_block(&mut self) {
@@ -70,12 +85,14 @@ impl Names {
         self.blocks.truncate(self.blocks.len() - self.logs.len());
     }
 
+    pub(super) fn latest(&self, name: NameId) -> i64 {
+        self.latest[name]
+    }
+
     pub(super) fn value(&self, expr: &Expr) -> Result<i128, NoValue> {
         match &expr.term {
             Term::Constant(value) => Ok(*value),
-            Term::Name(name) => {
-                self.logs[*name].last().map(|&value| value.into()).ok_or(NoValue::Undefined)
-            }
+            Term::Name(name) => Ok(self.latest[*name].into()),
             Term::Aggregate { function, name, depth } => {
                 self.aggregate(*function, *name, *depth).ok_or(NoValue::Undefined)
             }
@@ -91,24 +108,50 @@ impl Names {
         }
     }
 
-    fn aggregate(&self, function: Aggregate, name: NameId, depth: usize) -> Option<i128> {
-        let (start, sum_before) = *self.blocks.get(depth * self.logs.len() + name)?;
-        let (end, values) = (self.logs[name].len(), &self.logs[name][start..]);
-        let compute = || match function {
+    /// Over the current pass through the block at `depth`.
+    pub(super) fn aggregate(
+        &self,
+        function: Aggregate,
+        name: NameId,
+        depth: usize,
+    ) -> Option<i128> {
+        let (start, sum_before) = *self.blocks.get(self.slot(name, depth))?;
+        match function {
             Aggregate::Sum => Some(self.sums[name] - sum_before),
-            Aggregate::Length => Some(values.len() as i128),
-            Aggregate::Distinct => Some(values.iter().collect::<HashSet<_>>().len() as i128),
-            Aggregate::Min => values.iter().min().map(|&value| value.into()),
-            Aggregate::Max => values.iter().max().map(|&value| value.into()),
-        };
-        if matches!(function, Aggregate::Sum | Aggregate::Length) || values.len() < WORTH_A_MEMO {
-            return compute();
+            Aggregate::Length => Some((self.logs[name].len() - start) as i128),
+            Aggregate::Distinct => Some(self.digest(name, depth).different.len() as i128),
+            Aggregate::Min => self.digest(name, depth).extremes.map(|it| it.0.into()),
+            Aggregate::Max => self.digest(name, depth).extremes.map(|it| it.1.into()),
         }
-        let mut memo = self.memo.borrow_mut();
-        let known = memo.entry((function, name, start)).or_insert((0, None));
-        if known.0 != end {
-            *known = (end, compute());
-        }
-        known.1
+    }
+
+    pub(super) fn so_far(&self, name: NameId, depth: usize) -> &[i64] {
+        &self.logs[name][self.blocks[self.slot(name, depth)].0..]
+    }
+
+    /// Only for a name that `distinct` ranges over.
+    pub(super) fn has_had(&self, name: NameId, depth: usize, value: i64) -> bool {
+        self.digest(name, depth).different.contains(&value)
+    }
+
+    fn slot(&self, name: NameId, depth: usize) -> usize {
+        depth * self.logs.len() + name
+    }
+
+    fn digest(&self, name: NameId, depth: usize) -> RefMut<'_, Digest> {
+        let (slot, log) = (self.slot(name, depth), &self.logs[name]);
+        RefMut::map(self.digests.borrow_mut(), |digests| {
+            digests.resize_with(digests.len().max(slot + 1), Digest::default);
+            let (digest, start) = (&mut digests[slot], self.blocks[slot].0);
+            if digest.start != start {
+                *digest = Digest { start, end: start, ..Digest::default() };
+            }
+            for &value in &log[std::mem::replace(&mut digest.end, log.len())..] {
+                let (min, max) = digest.extremes.unwrap_or((value, value));
+                digest.extremes = Some((min.min(value), max.max(value)));
+                digest.different.extend(self.declared[name].distinct_depth.map(|_| value));
+            }
+            digest
+        })
     }
 }

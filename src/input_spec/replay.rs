@@ -76,7 +76,7 @@ impl Supplier for Replayed<'_, '_> {
         if let Domain::Characters(class) = request.domain {
             return Ok(values.iter().map(|&place| class[place as usize]).collect());
         }
-        request.conform(&mut values);
+        request.conform(&mut values, request.range.clone());
         for (choice, &value) in self.draw.recorded().iter_mut().rev().zip(values.iter().rev()) {
             choice.value = value.into();
         }

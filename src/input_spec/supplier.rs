@@ -6,7 +6,9 @@ use std::ops::{Range, RangeInclusive};
 use smallvec::SmallVec;
 
 use super::ast::{Domain, GraphKind, Item, Name};
+use super::interval::Interval;
 use super::mismatch::Mismatch;
+use super::outlook::{Outlook, Totals};
 
 /// The values of one item; code points for a string. Most are one number, which needs no allocation.
 pub(super) type Run = SmallVec<[i64; 1]>;
@@ -19,19 +21,33 @@ pub(super) struct Request<'a> {
     pub(super) is_count: bool,
     pub(super) domain: &'a Domain,
     pub(super) lengths: RangeInclusive<usize>,
-    /// For numbers, what each may be; for a string, its lengths again.
+    /// What each value may be.
     pub(super) range: RangeInclusive<i64>,
-    /// For a generator: the part of `range` that later conditions and graphs leave room for.
-    pub(super) advised: RangeInclusive<i64>,
+    pub(super) outlook: Outlook<'a>,
     /// If the item counts the edges of a graph, the vertices of that graph.
     pub(super) vertices: Option<usize>,
     /// How many times the enclosing repeats run in all.
     pub(super) rows: usize,
+    /// How many of those are still to come, this one included.
+    pub(super) rows_left: usize,
     /// How many earlier values for this item have broken a condition.
     pub(super) attempt: usize,
 }
 
 impl Request<'_> {
+    pub(super) fn each(&self) -> Interval {
+        self.range.clone().into()
+    }
+
+    /// What is known of its values before any is chosen.
+    pub(super) fn totals(&self, length: Interval) -> Totals {
+        Totals::within(self.domain, length, self.each())
+    }
+
+    pub(super) fn allows(&self, values: &[i64]) -> bool {
+        !self.name.is_mentioned || self.outlook.allows(self.outlook.totals_of(values))
+    }
+
     /// The rules that hold within one item.
     pub(super) fn check(&self, values: &[i64]) -> Result<(), Mismatch> {
         let name = || self.name.text.clone();
@@ -72,9 +88,9 @@ impl Request<'_> {
         Some(Mismatch::Repeated { name: name(), value })
     }
 
-    /// Moves numbers as little as it takes to meet those rules, keeping their order.
-    pub(super) fn conform(&self, values: &mut [i64]) {
-        let (low, high) = self.range.clone().into_inner();
+    /// Moves numbers as little as it takes to meet those rules and lie in `range`, keeping their order.
+    pub(super) fn conform(&self, values: &mut [i64], range: RangeInclusive<i64>) {
+        let (low, high) = range.into_inner();
         let (sorted, distinct) = match self.domain {
             Domain::Characters(_) => return,
             Domain::Parents => {
@@ -111,7 +127,14 @@ pub(super) trait Supplier {
     fn alternatives(&mut self, at: usize, count: usize) -> Range<usize>;
 
     /// Called before the edges of a graph are asked for.
-    fn start_graph(&mut self, _: GraphKind, _vertices: usize, _edges: usize) {}
+    fn start_graph(
+        &mut self,
+        _: GraphKind,
+        _vertices: usize,
+        _edges: usize,
+    ) -> Result<(), Mismatch> {
+        Ok(())
+    }
 
     fn edge(&mut self, at: usize, vertices: usize) -> Result<[i64; 2], Mismatch>;
 

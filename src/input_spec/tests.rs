@@ -213,7 +213,7 @@ fn a_bad_spec_gets_its_cause_and_a_fix() {
         ("n:1..1e19", "overflows 64 bits"),
         ("n:1..1e18; k:1..n*n", "overflows 64 bits"),
         ("n:1..9/0", "division by zero"),
-        ("a,b:1..1e9 where a*b==999999937*999999929", "almost never met"),
+        ("a,b:1..1e9 where a*a%1000000007==b*b%998244353 and a>1e8 and b>1e8", "almost never met"),
         ("n:1..9; a[n]:1..9 where sum(a)>1000", "almost never met"),
         ("n:5..9; a[n]:1..3 distinct", "almost no input fits"),
         ("n:1e9..1e9; a[n]:1..9", "larger than the limit"),

@@ -32,7 +32,7 @@ impl Inputs {
                     made = 1;
                 }
                 Ok(_) => made += 1,
-                Err(violation) if violation.cause == Cause::Overflow => return Err(violation.error),
+                Err(violation) if violation.cause == Cause::Fatal => return Err(violation.error),
                 Err(violation) if violation.cause == Cause::TooLarge && last.is_some() => {}
                 Err(violation) => last = Some(violation),
             }
@@ -60,7 +60,7 @@ impl Inputs {
                 SpecError::new(error.span, format!("almost no input fits: {}", error.message))
                     .help(format!("widen this, or narrow the earlier bounds{capped}"))
             }
-            Cause::TooLarge | Cause::Overflow => error,
+            Cause::TooLarge | Cause::Fatal => error,
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use super::ast::{Bounds, Domain, Expr, Form, GraphKind, Item, Kind, Name, Span, Spec, Values};
+use super::ast::{Bounds, Domain, Expr, GraphKind, Item, Kind, Span, Spec, Values};
 use super::instance::{Instance, Mark};
 use super::mismatch::Mismatch;
 use super::names::{Checkpoint, Names, NoValue};
+use super::outlook::{Frame, Outlook};
 use super::supplier::{Request, Supplier};
 use super::{MOST_VALUES, SpecError, graph};
 
@@ -16,7 +17,8 @@ pub(super) enum Cause {
     Values,
     Condition,
     TooLarge,
-    Overflow,
+    /// No other values would mend it.
+    Fatal,
 }
 
 /// Why a walk gave no input.
@@ -49,9 +51,18 @@ pub(super) fn walk(
     supplier: &mut impl Supplier,
     budget: &mut usize,
 ) -> Walked<Instance> {
-    let (names, instance) = (Names::new(spec.names.len()), Instance::empty());
-    let mut walk =
-        Walk { spec, supplier, names, instance, budget, rows: 1, rows_left: 1, deferred: None };
+    let (names, instance) = (Names::new(&spec.names), Instance::empty());
+    let mut walk = Walk {
+        spec,
+        supplier,
+        names,
+        instance,
+        budget,
+        rows: 1,
+        rows_left: 1,
+        frames: Vec::new(),
+        deferred: None,
+    };
     walk.block(&spec.body)?;
     walk.deferred.map_or(Ok(walk.instance), Err)
 }
@@ -59,7 +70,8 @@ pub(super) fn walk(
 struct Walk<'a, S> {
     spec: &'a Spec,
     supplier: &'a mut S,
-    names: Names,
+    names: Names<'a>,
+    frames: Vec<Frame<'a>>,
     instance: Instance,
     budget: &'a mut usize,
     rows: usize,
@@ -69,13 +81,15 @@ struct Walk<'a, S> {
     deferred: Option<Box<Violation>>,
 }
 
-impl<S: Supplier> Walk<'_, S> {
+impl<'a, S: Supplier> Walk<'a, S> {
     fn violation(&self, cause: Cause, error: SpecError) -> Box<Violation> {
         Box::new(Violation { cause, error, position: self.supplier.position() })
     }
 
     fn mismatch(&self, span: &Span, mismatch: Mismatch) -> Box<Violation> {
-        self.violation(Cause::Values, SpecError::new(span.clone(), mismatch.to_string()))
+        let cause =
+            if matches!(mismatch, Mismatch::NoMemory(_)) { Cause::Fatal } else { Cause::Values };
+        self.violation(cause, SpecError::new(span.clone(), mismatch.to_string()))
     }
 
     /// Ends the walk, unless the supplier wants to see the rest of it first.
@@ -106,13 +120,13 @@ impl<S: Supplier> Walk<'_, S> {
     fn value(&self, expr: &Expr) -> Walked<i128> {
         self.names.value(expr).map_err(|why| match why {
             NoValue::Undefined => self.mismatch(&expr.span, Mismatch::Undefined),
-            NoValue::Overflow => self.violation(Cause::Overflow, overflow(expr.span.clone())),
+            NoValue::Overflow => self.violation(Cause::Fatal, overflow(expr.span.clone())),
         })
     }
 
     fn bound(&self, expr: &Expr) -> Walked<i64> {
         i64::try_from(self.value(expr)?)
-            .map_err(|_| self.violation(Cause::Overflow, overflow(expr.span.clone())))
+            .map_err(|_| self.violation(Cause::Fatal, overflow(expr.span.clone())))
     }
 
     fn range(&self, bounds: &Bounds, least: i64) -> Walked<RangeInclusive<i64>> {
@@ -134,14 +148,19 @@ impl<S: Supplier> Walk<'_, S> {
         }
     }
 
-    fn block(&mut self, block: &[Item]) -> Walked<()> {
+    fn block(&mut self, block: &'a [Item]) -> Walked<()> {
         self.names.enter_block();
-        let walked = block.iter().try_for_each(|item| self.item(item));
+        let walked = (0..block.len()).try_for_each(|at| {
+            self.frames.push(Frame { block, at, rows_after: 0 });
+            let walked = self.item(&block[at]);
+            self.frames.pop();
+            walked
+        });
         self.names.leave_block();
         walked
     }
 
-    fn item(&mut self, item: &Item) -> Walked<()> {
+    fn item(&mut self, item: &'a Item) -> Walked<()> {
         let checkpoint = self.checkpoint_if(!item.conditions.is_empty());
         for attempt in 0.. {
             self.attempt_item(item, attempt)?;
@@ -176,13 +195,14 @@ impl<S: Supplier> Walk<'_, S> {
         Ok(())
     }
 
-    fn attempt_item(&mut self, item: &Item, attempt: usize) -> Walked<()> {
+    fn attempt_item(&mut self, item: &'a Item, attempt: usize) -> Walked<()> {
         let span = &item.span;
         match &item.kind {
             Kind::Literal(word) => {
                 self.spend(1, span)?;
+                self.supplier.literal(word).map_err(|found| self.mismatch(span, found))?;
                 self.instance.push_literal(word);
-                self.supplier.literal(word).map_err(|found| self.mismatch(span, found))
+                Ok(())
             }
             Kind::Values(values) => self.values(values, span, attempt),
             Kind::Repeat { count, choices } => {
@@ -199,14 +219,14 @@ impl<S: Supplier> Walk<'_, S> {
         kind: GraphKind,
         vertices: usize,
         count: usize,
-        extras: &[Item],
+        extras: &'a [Item],
         span: &Span,
     ) -> Walked<()> {
         if !kind.edge_counts(vertices).contains(&count) {
             self.refuse(self.mismatch(span, Mismatch::NoSuchGraph { vertices, edges: count }))?;
         }
         self.spend(vertices.max(2 * count), span)?;
-        self.supplier.start_graph(kind, vertices, count);
+        self.supplier.start_graph(kind, vertices, count).map_err(|it| self.mismatch(span, it))?;
         let (mut edges, mut positions) = (Vec::new(), Vec::new());
         self.rows(span, count, |walk| {
             let ends =
@@ -239,6 +259,10 @@ impl<S: Supplier> Walk<'_, S> {
         self.supplier.start_rows(span.start, count);
         let walked = (0..count).try_for_each(|index| {
             self.rows_left = (outer.1 - 1).saturating_add(count - index);
+            self.frames
+                .last_mut()
+                .into_iter()
+                .for_each(|frame| frame.rows_after = count - index - 1);
             self.supplier.start_row();
             row(self)
         });
@@ -248,21 +272,24 @@ impl<S: Supplier> Walk<'_, S> {
     }
 
     /// The first alternative that fits, or the complaint of the one that got furthest.
-    fn repeat_row(&mut self, span: &Span, alternatives: &[Vec<Item>]) -> Walked<()> {
+    fn repeat_row(&mut self, span: &Span, alternatives: &'a [Vec<Item>]) -> Walked<()> {
         let mut order = self.supplier.alternatives(span.start, alternatives.len());
         let position = self.supplier.position();
         let checkpoint = self.checkpoint_if(order.len() > 1);
-        let mut furthest: Option<Box<Violation>> = None;
+        let mut furthest: Option<((usize, usize), Box<Violation>)> = None;
         loop {
             let (chosen, before) = (order.next().unwrap_or(0), *self.budget);
             self.instance.choices.extend((alternatives.len() > 1).then_some(chosen as i64));
             let violation = match self.block(&alternatives[chosen]) {
                 // A row with nothing in it still takes time.
                 Ok(()) => return self.spend(usize::from(before == *self.budget), span),
-                Err(new) => furthest.take().filter(|it| it.position >= new.position).unwrap_or(new),
+                Err(new) => {
+                    let progress = (new.position, self.instance.weight);
+                    furthest.take().filter(|it| it.0 >= progress).unwrap_or((progress, new))
+                }
             };
             if order.is_empty() {
-                return Err(violation);
+                return Err(violation.1);
             }
             furthest = Some(violation);
             self.supplier.rewind(position);
@@ -280,53 +307,35 @@ impl<S: Supplier> Walk<'_, S> {
             least as usize..=usize::try_from(most).unwrap_or(usize::MAX).min(*self.budget);
         let range = match domain {
             Domain::Numbers { bounds, .. } if least > 0 => self.range(bounds, i64::MIN)?,
-            Domain::Characters(_) => least..=*lengths.end() as i64,
+            Domain::Characters(_) => name.reach.low as i64..=name.reach.high as i64,
             _ => 1..=least.max(1),
         };
         let vertices = (name.edges_of.as_ref())
-            .and_then(|(vertices, _)| usize::try_from(self.names.value(vertices).ok()?).ok());
-        let terms = if name.form == Form::Text { 1 } else { least };
+            .and_then(|vertices| usize::try_from(self.names.value(vertices).ok()?).ok());
+        let outlook = Outlook {
+            spec: self.spec,
+            names: &self.names,
+            frames: &self.frames,
+            name: values.name,
+        };
         let request = Request {
             name,
             declared_at: values.declared_at,
             is_count: self.spec.is_count(values),
             domain,
             lengths,
-            advised: self.advise(name, vertices, &range, terms),
             range,
+            outlook,
             vertices,
             rows: self.rows,
+            rows_left: self.rows_left,
             attempt,
         };
         let found = self.supplier.values(&request).map_err(|found| self.mismatch(span, found))?;
-        request.check(&found).or_else(|found| self.refuse(self.mismatch(span, found)))?;
-        self.spend(found.len(), span)?;
-        self.names.record(values.name, &found);
+        let checked = request.check(&found);
         self.instance.push_values(&request, &found);
-        Ok(())
-    }
-
-    /// Narrows a range to what a graph can hold, and to a fair share of a limited sum.
-    fn advise(
-        &self,
-        name: &Name,
-        vertices: Option<usize>,
-        range: &RangeInclusive<i64>,
-        terms: i64,
-    ) -> RangeInclusive<i64> {
-        let (mut low, mut high) = (i128::from(*range.start()), i128::from(*range.end()));
-        if let (Some((_, kind)), Some(vertices)) = (&name.edges_of, vertices) {
-            let (least, most) = kind.edge_counts(vertices).into_inner();
-            (low, high) = (low.max(least as i128), high.min(most as i128));
-        }
-        if let Some((sum, limit)) = &name.sum_limit
-            && let (Ok(sum), Ok(limit), true) =
-                (self.names.value(sum), self.names.value(limit), low >= 0)
-        {
-            let share =
-                limit.saturating_sub(sum) / self.rows_left as i128 / i128::from(terms.max(1));
-            high = high.min(share.max(low));
-        }
-        if low <= high { low as i64..=high as i64 } else { range.clone() }
+        checked.or_else(|found| self.refuse(self.mismatch(span, found)))?;
+        self.names.record(values.name, &found);
+        self.spend(found.len(), span)
     }
 }

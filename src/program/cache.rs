@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::program::ProgramError;
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use super::ProgramError;
+
 /// A build's folder, which lasts at least as long as this value.
 pub(super) enum Built {
     Cached(PathBuf),
-    /// The cache could not be written.
     Temporary(TempDir),
 }
 
@@ -31,6 +31,17 @@ fn root() -> Option<PathBuf> {
     std::path::absolute(root).ok()
 }
 
+/// A folder that `build` fills anew each time, for a build whose ingredients are not all known.
+pub(super) fn uncached(
+    build: impl FnOnce(&Path) -> Result<(), ProgramError>,
+) -> Result<Built, ProgramError> {
+    let folder = (root().and_then(|root| tempfile::tempdir_in(root).ok()))
+        .map_or_else(tempfile::tempdir, Ok)
+        .map_err(ProgramError::NoFolder)?;
+    build(folder.path())?;
+    Ok(Built::Temporary(folder))
+}
+
 /// The folder that `build` fills from these `ingredients`, reused if it exists and holds `product`.
 pub(super) fn cached(
     ingredients: &[&[u8]],
@@ -41,18 +52,24 @@ pub(super) fn cached(
     for ingredient in ingredients {
         hash.update(Sha256::digest(ingredient));
     }
-    let root = root();
-    let home = root.as_ref().map(|root| root.join(format!("{:.32x}", hash.finalize())));
+    let home = root().map(|root| root.join(format!("{:.32x}", hash.finalize())));
     if let Some(home) = home.as_ref().filter(|home| home.join(product).exists()) {
         return Ok(Built::Cached(home.clone()));
     }
     // Built aside and renamed, so that no other run sees half a build.
-    let folder = (root.and_then(|root| tempfile::tempdir_in(root).ok()))
-        .map_or_else(tempfile::tempdir, Ok)
-        .map_err(ProgramError::NoFolder)?;
-    build(folder.path())?;
+    let built = uncached(build)?;
     Ok(match home {
-        Some(home) if fs::rename(folder.path(), &home).is_ok() => Built::Cached(home),
-        _ => Built::Temporary(folder),
+        Some(home) if fs::rename(built.path(), &home).is_ok() => Built::Cached(home),
+        _ => built,
     })
+}
+
+/// A folder that holds just this file. Its path stays the same, so builds that use it are reused.
+pub(super) fn stored(name: &str, contents: &[u8]) -> Result<Built, ProgramError> {
+    cached(&[name.as_bytes(), contents], name, |folder| write(&folder.join(name), contents))
+}
+
+pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), ProgramError> {
+    fs::write(path, contents)
+        .map_err(|error| ProgramError::Unwritable { path: path.to_owned(), error })
 }

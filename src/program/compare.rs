@@ -1,114 +1,115 @@
-//! Whether a program's output is acceptable: token by token as judges do, or by a checker.
+//! Whether two outputs are the same, token by token, as judges compare them.
 
-use std::time::Duration;
+use bigdecimal::{BigDecimal, One};
 
-use super::{Job, Program, ProgramError};
 use crate::FailureKind;
-use crate::engine::solver::{Fault, Halt, Mode};
+use crate::engine::solver::{Fault, Halt};
+
+/// Numbers with a longer exponent are not worked out, which could take all the memory there is.
+const LARGEST_EXPONENT: u64 = 5000;
+/// The tolerance that most problems with real answers have.
+const USUAL_TOLERANCE: f64 = 1e-6;
+/// In an output with more tokens than this, the one that differs is pointed out.
+const TOKENS_AT_A_GLANCE: usize = 8;
+
+/// What may differ between two tokens. By default, nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Leeway {
+    /// How much numbers may differ, absolutely or relatively.
+    pub(crate) tolerance: Option<f64>,
+    pub(crate) ignores_case: bool,
+}
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| c.is_ascii_whitespace() || c == '\x0b').filter(|token| !token.is_empty())
 }
 
-fn wrong(detail: impl Into<String>) -> Halt {
-    Halt::Fault(Fault::new(FailureKind::WrongAnswer, detail))
+fn number(token: &str) -> Option<BigDecimal> {
+    // `f64` settles what a number looks like; the other type would take `1_000` too.
+    token.parse::<f64>().ok()?;
+    let number: BigDecimal = token.parse().ok()?;
+    (number.fractional_digit_count().unsigned_abs() <= LARGEST_EXPONENT).then_some(number)
 }
 
-/// The index of the first token that differs, or that only one side has. With a `tolerance`,
-/// numbers may differ by that much, absolutely or relatively.
-pub(crate) fn first_difference(
-    expected: &str,
-    actual: &str,
-    tolerance: Option<f64>,
-) -> Option<usize> {
-    let close = |expected: &str, actual: &str| {
-        // Large integers that differ can be the same float.
-        let exact = expected
-            .parse::<i128>()
-            .ok()
-            .zip(actual.parse().ok())
-            .map(|(a, b)| a.abs_diff(b) as f64);
-        let (expected, actual) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);
-        // The slack lets a difference of exactly the tolerance pass despite binary rounding.
-        let allowed = tolerance? * expected.abs().max(1.0) * (1.0 + 1e-9);
-        Some(expected.is_finite() && exact.unwrap_or((expected - actual).abs()) <= allowed)
-    };
-    let padded = |text| tokens(text).map(Some).chain([None]);
-    padded(expected).zip(padded(actual)).position(|pair| match pair {
-        (Some(expected), Some(actual)) => {
-            expected != actual && close(expected, actual) != Some(true)
+fn is_close(expected: &str, actual: &str, tolerance: f64) -> Option<bool> {
+    let (expected, actual) = (number(expected)?, number(actual)?);
+    // By way of its shortest text, the tolerance is the decimal that the user wrote.
+    let allowed = number(&format!("{tolerance:e}"))? * expected.abs().max(BigDecimal::one());
+    Some((expected - actual).abs() <= allowed)
+}
+
+impl Leeway {
+    fn allows(self, expected: &str, actual: &str) -> bool {
+        let is_same = expected == actual
+            || self.ignores_case && expected.to_lowercase() == actual.to_lowercase();
+        match self.tolerance {
+            None => is_same,
+            // A name such as `Nan` is a word; these are how programs print the number.
+            Some(_) if is_same => !["nan", "-nan", "NaN"].contains(&expected),
+            Some(tolerance) => is_close(expected, actual, tolerance) == Some(true),
         }
-        (expected, actual) => expected != actual,
-    })
+    }
+
+    /// The index of the first token that differs, or that only one side has.
+    pub(crate) fn first_difference(self, expected: &str, actual: &str) -> Option<usize> {
+        let padded = |text| tokens(text).map(Some).chain([None]);
+        padded(expected).zip(padded(actual)).position(|pair| match pair {
+            (Some(expected), Some(actual)) => !self.allows(expected, actual),
+            (expected, actual) => expected != actual,
+        })
+    }
+
+    pub(crate) fn compare(self, expected: &str, actual: &str) -> Result<(), Halt> {
+        let Some(at) = self.first_difference(expected, actual) else {
+            return Ok(());
+        };
+        let [wanted, found] = [expected, actual]
+            .map(|text| tokens(text).nth(at).map_or("nothing".into(), |it| format!("`{it:.40}`")));
+        let cosmetic = self.cosmetic_difference(expected, actual);
+        let detail = match cosmetic {
+            Some(difference) => difference.to_owned(),
+            None if wanted == found
+                && self.tolerance.is_some()
+                && wanted.len() <= "`-nan`".len() =>
+            {
+                format!("Both print {found}, which is not a number and is close to none.")
+            }
+            None if tokens(expected).nth(TOKENS_AT_A_GLANCE).is_some() => {
+                format!("Token {} should be {wanted}, but is {found}.", at + 1)
+            }
+            None => String::new(),
+        };
+        let fault = Fault::new(FailureKind::WrongAnswer, detail);
+        Err(Halt::Fault(Fault { is_cosmetic: cosmetic.is_some(), ..fault }))
+    }
+
+    /// What to say of outputs that differ in form alone.
+    fn cosmetic_difference(self, expected: &str, actual: &str) -> Option<&'static str> {
+        let would_pass = |leeway: Leeway| leeway.first_difference(expected, actual).is_none();
+        let has_fraction =
+            |text| tokens(text).any(|it| it.contains(['.', 'e']) && number(it).is_some());
+        if lacks_only_prefixes(expected, actual) {
+            Some("The `#1`, `#2`, ... prefixes are missing. Add them, and check again.")
+        } else if would_pass(Leeway { ignores_case: true, ..self }) {
+            Some(
+                "Only capital and small letters differ. If the judge allows that, add --ignore-case.",
+            )
+        } else if self.tolerance.is_none()
+            && would_pass(Leeway { tolerance: Some(USUAL_TOLERANCE), ..self })
+            && has_fraction(expected) | has_fraction(actual)
+        {
+            Some(
+                "The numbers are equal or nearly so. If the judge allows that, add --tolerance 1e-6.",
+            )
+        } else {
+            None
+        }
+    }
 }
 
-pub(crate) fn by_tokens(expected: &str, actual: &str, tolerance: Option<f64>) -> Result<(), Halt> {
-    let Some(at) = first_difference(expected, actual, tolerance) else {
-        return Ok(());
-    };
-    let [wanted, found] = [expected, actual]
-        .map(|text| tokens(text).nth(at).map_or("nothing".into(), |it| format!("`{it:.40}`")));
-    Err(wrong(if lacks_only_prefixes(expected, actual) {
-        "The numbers are right; only the `#1`, `#2`, ... prefixes are missing.".to_owned()
-    } else if tokens(expected).nth(8).is_some() {
-        format!("Token {} should be {wanted}, but is {found}.", at + 1)
-    } else {
-        String::new()
-    }))
-}
-
-pub(crate) fn lacks_only_prefixes(expected: &str, actual: &str) -> bool {
+fn lacks_only_prefixes(expected: &str, actual: &str) -> bool {
     expected.starts_with('#')
         && tokens(expected).filter(|token| !token.starts_with('#')).eq(tokens(actual))
-}
-
-/// Calls a checker as testlib's are called, and reads its exit code as testlib means it.
-pub(crate) fn by_checker(
-    checker: &Program,
-    time: Duration,
-    input: &str,
-    expected: &str,
-    actual: &str,
-) -> Result<(), Halt> {
-    let ask = |output: &str, mode| {
-        let files =
-            [("checker.input", input), ("checker.output", output), ("checker.answer", expected)];
-        let job = Job {
-            files: &files,
-            arguments: &files.map(|(name, _)| name),
-            ..Job::new("", time, mode)
-        };
-        let broken = |why| ProgramError::CheckerFailed {
-            name: checker.name().into(),
-            why,
-            input: input.into(),
-        };
-        let finished = checker.run(&job).map_err(|halt| broken(halt.to_string()))?;
-        let comment = format!("{}\n{:.300}", finished.errors, finished.output).trim().to_owned();
-        match finished.status.code() {
-            Some(0) => Ok(None),
-            // Wrong answer, presentation error, extra output, partial score, early end of file.
-            Some(1 | 2 | 4 | 7 | 8) if !finished.shows_own_bug() => Ok(Some(comment)),
-            _ => Err(broken(format!("{}\n{comment}", finished.status))),
-        }
-    };
-    if matches!(ask(actual, Mode::Quick), Ok(None)) {
-        return Ok(());
-    }
-    let Some(comment) = ask(actual, Mode::Exact)? else {
-        checker.go_cold();
-        return Ok(());
-    };
-    // A checker that crashes also exits with 1, and would reject anything.
-    match ask(expected, Mode::Exact)? {
-        None => Err(wrong(format!("The checker says: {comment}"))),
-        Some(comment) => Err(ProgramError::CheckerRejectsReference {
-            name: checker.name().into(),
-            comment,
-            input: input.into(),
-        }
-        .into()),
-    }
 }
 
 #[cfg(test)]
@@ -117,20 +118,40 @@ mod tests {
 
     #[test]
     fn white_space_does_not_matter_but_every_token_does() {
-        assert_eq!(first_difference("1 2\n", " 1\r\n2", None), None);
-        assert_eq!(first_difference("1 2", "1 2 3", None), Some(2));
-        assert_eq!(first_difference("1 2", "1", None), Some(1));
-        assert_eq!(first_difference("1", "1.0", None), Some(0));
+        let difference = |expected, actual| Leeway::default().first_difference(expected, actual);
+        assert_eq!(difference("1 2\n", " 1\r\n2"), None);
+        assert_eq!(difference("1 2", "1 2 3"), Some(2));
+        assert_eq!(difference("1 2", "1"), Some(1));
+        assert_eq!(difference("1", "1.0"), Some(0));
     }
 
     #[test]
-    fn tolerance_is_absolute_or_relative_and_never_passes_nan() {
-        let agree = |expected, actual| first_difference(expected, actual, Some(1e-6)).is_none();
-        assert_eq!(
-            first_difference("1000000000000000000", "1000000000000000001", Some(0.0)),
-            Some(0)
-        );
-        assert!(agree("0.5", "0.500001") && agree("1e9", "1000000500"));
-        assert!(!agree("0.5", "0.500002") && !agree("0.5", "nan") && !agree("inf", "1"));
+    fn tolerance_is_absolute_or_relative_and_exact() {
+        let (huge, next) = (format!("1{:0400}", 0), format!("1{:0400}", 1));
+        for (tolerance, expected, actual, agree) in [
+            (0.0, huge.as_str(), next.as_str(), false),
+            (1e-6, &huge, &next, true),
+            (0.0, "0.1", "0.10000000000000000001", false),
+            (0.0, "-0.50", "-.5", true),
+            (1e-6, "0.5", "0.500001", true),
+            (1e-6, "1e9", "1000000500", true),
+            (1e-6, "0.5", "0.5000011", false),
+            (1e-6, "0.5", "nan", false),
+            (1e-6, "nan", "nan", false),
+            (1e-6, "inf", "1", false),
+            (1e-6, "1", "1e999999999999", false),
+        ] {
+            let leeway = Leeway { tolerance: Some(tolerance), ..Leeway::default() };
+            assert_eq!(leeway.compare(expected, actual).is_ok(), agree, "{expected} {actual}");
+        }
+    }
+
+    #[test]
+    fn a_flag_is_advised_only_where_it_would_help() {
+        let advice =
+            |expected, actual| Leeway::default().compare(expected, actual).unwrap_err().to_string();
+        assert!(advice("YES", "Yes").contains("--ignore-case"));
+        assert!(advice("0.5", "0.500000").contains("--tolerance"));
+        assert_eq!([advice("YES 1", "Yes 2"), advice("1000000007", "1000000008")], ["", ""]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 
 use crate::engine::solver::Halt;
 
@@ -33,19 +34,22 @@ pub(crate) enum ProgramError {
         .0.display()
     )]
     FunctionInWrongLanguage(PathBuf),
-    #[error("--input-file takes a relative file name, not `{0}`")]
+    #[error("--input-file takes the name of a file, not `{0}`")]
     BadInputFile(String),
-    #[error(
-        "{} opens its input or output by an absolute path; use a relative one, or the standard streams",
-        .0.display()
-    )]
-    AbsolutePath(PathBuf),
-    #[error(
-        "{} redirects its input from a file whose name is computed; pass the name with --input-file",
-        .0.display()
-    )]
-    ComputedFileName(PathBuf),
+    #[error("`{tool}` was ended by the system while building ({status}); is memory or disk short?")]
+    BuildKilled { tool: String, status: ExitStatus },
 
+    #[error(
+        "{name} does not read standard input, and opens {files}; say which is its input with \
+         --input-file"
+    )]
+    UnclearInput { name: String, files: String },
+    #[error(
+        "{name} seems to read its input from {}, which cannot be stood in for on this system; use \
+         a relative path, or standard input",
+        file.display()
+    )]
+    AbsoluteInput { name: String, file: PathBuf },
     #[error("cannot run {name}: {error}")]
     CannotRun { name: String, error: io::Error },
     #[error("{name} {remedy}.\n{errors}")]
@@ -58,8 +62,8 @@ pub(crate) enum ProgramError {
         "the checker {name} rejects the reference's own answer: {comment}\non this input:\n{input:.2000}"
     )]
     CheckerRejectsReference { name: String, comment: String, input: String },
-    #[error("the validator {name} failed: {why}")]
-    ValidatorFailed { name: String, why: String },
+    #[error("the validator {name} failed: {why}\non this input:\n{input:.2000}")]
+    ValidatorFailed { name: String, why: String, input: String },
     #[error("the generator `{command}` failed: {why}")]
     GeneratorFailed { command: String, why: String },
 }

@@ -10,6 +10,19 @@ use crate::input_spec::{Load, WORD_SIZE};
 
 /// Probes of loads that seemed too heavy may take one part in this many of the time.
 const PROBING_SHARE: u32 = 4;
+/// A run may take this part of the search's time, within these limits.
+const PATIENCE_SHARE: u32 = 20;
+const PATIENCE: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(5)];
+const PATIENCE_WITHOUT_BUDGET: Duration = Duration::from_secs(1);
+/// Beyond start-up, a run is slow if it takes this part of the patience, and cheap below that part.
+const SLOW_SHARE: u32 = 8;
+const CHEAP_SHARE: u32 = 50;
+/// Start-up may take this many times the quickest run.
+const START_UP_SPREAD: u32 = 3;
+/// A slow run is put down to its very input once this many larger ones have been cheap.
+const CHEAP_RUNS_TO_FORGIVE: u32 = 4;
+/// Up to this size, slowness is put down to the values.
+const TINY_SIZE: usize = 3;
 
 fn covers(load: Load, other: Load) -> bool {
     load.size >= other.size && load.bits >= other.bits
@@ -38,19 +51,63 @@ struct Memory {
     fastest: Option<Duration>,
     /// The greatest size and the most bits that quick runs have had.
     cheap: Load,
-    /// What slow runs have cost. A run that was given up costs the whole allowance.
-    slow: Vec<(Load, Duration)>,
+    slow: Vec<SlowRun>,
     /// What runs on loads that were thought too heavy have cost.
     probing: Duration,
-    /// Slow runs just below `WORD_SIZE`. Two mark an exponential reference.
-    slow_below_word: usize,
+}
+
+struct SlowRun {
+    load: Load,
+    /// The whole allowance, if it was given up.
+    cost: Duration,
+    /// Whether it counts against the budget for loads like it.
+    is_charged: bool,
+    /// How the runs on loads that cover it have gone since.
+    cheap_above: u32,
+    slow_above: u32,
+}
+
+impl SlowRun {
+    /// Whether its load is still thought to be the cause. Some inputs are easy at any size, so each
+    /// slow run above it outweighs several cheap ones.
+    fn stands(&self) -> bool {
+        self.cheap_above
+            < CHEAP_RUNS_TO_FORGIVE.saturating_mul((1 + self.slow_above).saturating_pow(2))
+    }
+}
+
+impl Memory {
+    fn start_up(&self) -> Duration {
+        START_UP_SPREAD * self.fastest.unwrap_or_default()
+    }
+
+    /// What slow runs on lesser loads have cost.
+    fn spent_below(&self, load: Load) -> Duration {
+        let counts = |run: &&SlowRun| run.is_charged && run.stands() && covers(load, run.load);
+        self.slow.iter().filter(counts).map(|run| run.cost).sum()
+    }
+
+    /// Two slow runs just below `WORD_SIZE`, or one that was given up, mark an exponential reference.
+    fn is_exponential(&self, allowance: Duration) -> bool {
+        let is_sign = |run: &&SlowRun| {
+            run.stands()
+                && run.load.bits == 0
+                && (WORD_SIZE / 2..WORD_SIZE).contains(&run.load.size)
+        };
+        self.slow
+            .iter()
+            .filter(is_sign)
+            .map(|run| if run.cost >= allowance { 2 } else { 1 })
+            .sum::<u32>()
+            >= 2
+    }
 }
 
 impl Paced {
     /// `budget` is the search's time, if it has one.
     pub(crate) fn new(program: Program, budget: Option<Duration>) -> Self {
-        let share = budget.map_or(Duration::from_secs(1), |budget| budget / 20);
-        let patience = share.clamp(Duration::from_millis(250), Duration::from_secs(5));
+        let share = budget.map_or(PATIENCE_WITHOUT_BUDGET, |budget| budget / PATIENCE_SHARE);
+        let patience = share.clamp(PATIENCE[0], PATIENCE[1]);
         let (limits_slow_runs, memory) = (budget.is_some(), Mutex::default());
         Paced {
             program,
@@ -105,48 +162,46 @@ impl Paced {
     /// have been cheap are still probed, with a small share of the time.
     fn admit(&self, load: Load, time: Duration) -> Option<(Duration, bool)> {
         let memory = self.memory();
-        if load.size >= WORD_SIZE && memory.slow_below_word >= 2 {
+        if load.size >= WORD_SIZE && memory.is_exponential(self.allowance()) {
             return None;
         }
-        let spent: Duration =
-            memory.slow.iter().filter(|it| covers(load, it.0)).map(|it| it.1).sum();
-        let is_probe = spent >= self.allowance();
+        let is_probe = memory.spent_below(load) >= self.allowance();
         let reach = Load { size: 2 * memory.cheap.size + 2, bits: memory.cheap.bits + 1 };
         let may_probe =
             covers(reach, load) && memory.probing <= self.start.elapsed() / PROBING_SHARE;
-        let time = memory.fastest.map_or(time, |fastest| time.min(self.patience + 3 * fastest));
+        let patience = if is_probe { self.patience / PROBING_SHARE } else { self.patience };
+        let time = memory.fastest.map_or(time, |_| time.min(patience + memory.start_up()));
         (!is_probe || may_probe).then_some((time, is_probe))
     }
 
     /// `elapsed` is `None` for a run that was given up.
     fn learn(&self, load: Load, elapsed: Option<Duration>, is_probe: bool) {
-        let mut memory = self.memory();
+        let memory = &mut *self.memory();
         memory.fastest = memory.fastest.into_iter().chain(elapsed).min();
-        let start_up = 3 * memory.fastest.unwrap_or_default();
-        if (WORD_SIZE / 2..WORD_SIZE).contains(&load.size) && load.bits <= memory.cheap.bits {
-            let is_slow = elapsed.is_some_and(|elapsed| elapsed > start_up + self.patience / 8);
-            memory.slow_below_word += if elapsed.is_none() { 2 } else { usize::from(is_slow) };
+        let own_time = elapsed.map_or(Duration::MAX, |it| it.saturating_sub(memory.start_up()));
+        let (is_cheap, is_slow) =
+            (own_time < self.patience / CHEAP_SHARE, own_time > self.patience / SLOW_SHARE);
+        for run in memory.slow.iter_mut().filter(|run| covers(load, run.load)) {
+            // From the word size on, a quick answer may only mean that `1 << n` overflowed.
+            run.cheap_above +=
+                u32::from(is_cheap && (load.size < WORD_SIZE || run.load.size >= WORD_SIZE));
+            run.slow_above += u32::from(is_slow);
         }
-        let cost = match elapsed {
-            Some(elapsed) if elapsed < start_up + self.patience / 50 => {
-                let Load { size, bits } = memory.cheap;
-                memory.cheap = Load { size: size.max(load.size), bits: bits.max(load.bits) };
-                return;
-            }
-            Some(elapsed) if self.limits_slow_runs && elapsed > start_up + self.patience / 8 => {
-                elapsed
-            }
-            Some(_) => return,
-            None => self.allowance(),
-        };
-        if is_probe {
-            memory.probing += cost.min(self.patience);
-            return;
+        if is_cheap {
+            let Load { size, bits } = memory.cheap;
+            memory.cheap = Load { size: size.max(load.size), bits: bits.max(load.bits) };
+        } else if is_slow && is_probe {
+            memory.probing += elapsed.unwrap_or(self.patience / PROBING_SHARE);
+        } else if is_slow {
+            // If values this large have been cheap, it is the size that costs, whatever the values.
+            let size_is_to_blame = load.size > TINY_SIZE && load.bits <= memory.cheap.bits;
+            memory.slow.push(SlowRun {
+                load: Load { bits: if size_is_to_blame { 0 } else { load.bits }, ..load },
+                cost: elapsed.unwrap_or(self.allowance()),
+                is_charged: self.limits_slow_runs || elapsed.is_none(),
+                cheap_above: 0,
+                slow_above: 0,
+            });
         }
-        // If values this large have been cheap, it is the size that costs, whatever the values.
-        let size_is_to_blame = load.size > 3 && load.bits <= memory.cheap.bits;
-        memory
-            .slow
-            .push((Load { bits: if size_is_to_blame { 0 } else { load.bits }, ..load }, cost));
     }
 }

@@ -1,18 +1,22 @@
 //! `check --problem`: only inputs that the judge could send, against the built-in reference.
 
+use std::sync::Arc;
+
 use anyhow::ensure;
 
 use super::culprit::{Inquiry, failing_board};
+use super::evidence::Evidence;
 use super::report::{self, Commentary};
-use super::{Check, LEAST_TIMEOUT};
-use crate::Problem;
+use super::tested::Tested;
+use super::{Check, LEAST_TIMEOUT, read_text};
 use crate::cli::{Status, output, solve};
 use crate::engine::search::Run;
-use crate::engine::solver::Mode;
 use crate::grid::Batches;
 use crate::grid::text::Format;
 use crate::problems::{Case, Puzzle};
-use crate::program::{Job, Language, compare};
+use crate::program::Language;
+use crate::program::compare::Leeway;
+use crate::{Generator, Problem};
 
 /// How much slower than the reference a plain solution may be, with room to spare.
 const COMPILED_SLOWDOWN: u32 = 500;
@@ -28,10 +32,10 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
             path.display(),
             puzzle.limits
         );
-        Ok(text.cases)
+        Ok((text.cases, read_text(path)?))
     });
     let from = from.transpose()?;
-    let program = check.build_candidate(puzzle.format == Format::HeightAndWidth)?;
+    let program = check.build_tested(puzzle.format == Format::HeightAndWidth)?;
     if program.is_function() {
         output::note("calling `solution(m, n, board)`; only its return value counts");
     }
@@ -45,31 +49,34 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         (puzzle.print(cases), timeout.unwrap_or(default))
     };
     let inputs = puzzle.judge_inputs(check.args.search.max_size);
-    let problem =
-        declare(puzzle, &inputs).with_solver("program", check.candidate(&program, prepare));
+    let tested = Tested::new(program, &check.progress, prepare);
+    let problem = declare(puzzle, &inputs).with_solver("program", Arc::clone(&tested));
 
     let suspects = |cases: &Vec<Case>, expected: &String, actual: &String| {
         let solvers = puzzle.problem();
         let answer = |case: &Case| solvers.solve("simd", case).unwrap_or(0);
         inputs.isolating(cases, failing_board(cases, expected, actual), answer)
     };
-    let run = match inputs.count {
+    let run = || match inputs.count {
         1 => Run { avoids_repeats: true, ..Run::default() },
         _ => Run { suspects: &suspects, ..Run::default() },
     };
-    let read_saved =
-        |text: &str| puzzle.read(text.as_bytes()).ok().filter(|it| puzzle.is_legal(it));
-    let report = check.run(&problem, run, from, read_saved);
-
-    let run = |cases: &Vec<Case>| {
-        let (text, time) = prepare(cases);
-        program.answer(&Job::new(&text, time, Mode::Exact)).ok().map(|finished| finished.output)
+    let is_allowed =
+        |cases: &Vec<Case>| puzzle.is_legal(cases) && inputs.size(cases) <= inputs.largest();
+    let read_saved = |text: &str| puzzle.read(text.as_bytes()).ok().filter(is_allowed);
+    let report = match &from {
+        Some(from) => check.try_file(&problem, run, &tested, from),
+        None => check.search(&problem, run(), read_saved),
     };
+
+    let run = |cases: &Vec<Case>| tested.run_build(&tested.program, cases).ok().map(|it| it.output);
     let commentary = report.counterexamples().first().map(|found| match &found.input()[..] {
         [only] => Commentary { explanation: Some((puzzle.explain)(only)), ..Commentary::default() },
         _ => Inquiry { puzzle, inputs: &inputs, found, run: &run }.commentary(),
     });
-    Ok(report::present(check, &report, &program, commentary.unwrap_or_default()))
+    let (tally, wanted) = (&report.tally.clone(), check.args.search.cases);
+    let evidence = Evidence { tally, wanted, largest: inputs.largest(), unseeded: None };
+    Ok(report::conclude(check, report, &tested, &evidence, commentary.unwrap_or_default()))
 }
 
 fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, String> {
@@ -87,5 +94,5 @@ fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, Stri
     };
     Problem::new(puzzle.name, inputs.clone(), reference)
         .valid_if(|cases| puzzle.is_legal(cases))
-        .compared_by(|_, expected, actual| compare::by_tokens(expected, actual, None))
+        .compared_by(|_, expected, actual| Leeway::default().compare(expected, actual))
 }

@@ -3,7 +3,7 @@
 use super::report::Commentary;
 use crate::grid::Batches;
 use crate::problems::{Case, Puzzle};
-use crate::program::compare;
+use crate::program::compare::Leeway;
 use crate::{Counterexample, FailureKind};
 
 /// Larger boards are not printed whole.
@@ -14,9 +14,13 @@ const TOKENS_PER_LINE: usize = 2;
 const ADDS_UP: &str = "No one board was found to be at fault: the time may just add up, or state may \
     not be reset between cases.";
 
+fn first_difference(expected: &str, printed: &str) -> Option<usize> {
+    Leeway::default().first_difference(expected, printed)
+}
+
 /// The first board whose line of output is wrong or missing.
 pub(super) fn failing_board(cases: &[Case], expected: &str, printed: &str) -> usize {
-    let token = compare::first_difference(expected, printed, None).unwrap_or(0);
+    let token = first_difference(expected, printed).unwrap_or(0);
     (token / TOKENS_PER_LINE).min(cases.len() - 1)
 }
 
@@ -41,8 +45,7 @@ impl Inquiry<'_> {
         if is_timeout && remarkable.clone().count() != 1 {
             return self.of_no_one_board(ADDS_UP);
         }
-        let is_all_printed =
-            compare::first_difference(self.expected(), &found.fault.printed, None).is_none();
+        let is_all_printed = first_difference(self.expected(), &found.fault.printed).is_none();
         let failing = match (found.actual(), remarkable.next_back()) {
             (Some(actual), _) => failing_board(cases, self.expected(), actual),
             _ if is_all_printed => {
@@ -72,6 +75,7 @@ impl Inquiry<'_> {
                      earlier board: look for state that is not reset between cases."
                 )
             }),
+            ..Commentary::default()
         }
     }
 
@@ -90,8 +94,7 @@ impl Inquiry<'_> {
 
     /// Whether the first wrong token is a `#number`, and not an answer.
     fn is_misprinted(&self) -> bool {
-        let token =
-            self.found.actual().and_then(|it| compare::first_difference(self.expected(), it, None));
+        let token = self.found.actual().and_then(|it| first_difference(self.expected(), it));
         token.is_some_and(|token| token % TOKENS_PER_LINE == 0)
     }
 

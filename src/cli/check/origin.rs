@@ -1,18 +1,16 @@
 //! Where `check --reference` gets its inputs: a spec, the user's own generator, or both.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::custom::HELPER_TIMEOUT;
-use crate::cli::output;
 use crate::cli::progress::{self, Progress};
+use crate::engine::fingerprint;
 use crate::engine::solver::Mode;
 use crate::input_spec::{Diagnostic, Inputs, Instance};
-use crate::program::{Job, Program, ProgramError};
+use crate::program::{HELPER_TIMEOUT, Job, Program, ProgramError};
 use crate::{Draw, Family, Generator, Report};
 
-/// A generator that prints one thing for this many seeds is ignoring them.
-const SEEDS_BEFORE_WARNING: usize = 5;
+/// A generator ignores its seed if its output changes less than once in this many runs.
+const RUNS_PER_CHANGE: usize = 10;
 /// What a generator is given as its size, which it never hears of.
 const NOMINAL_SIZE: usize = 100;
 
@@ -31,8 +29,8 @@ pub(super) fn parse(
 pub(super) struct Origin {
     spec: Option<Inputs>,
     generator: Option<Arc<Program>>,
-    /// The generator's outputs for the first few seeds.
-    printed: Arc<Mutex<Vec<String>>>,
+    /// A digest of each of the generator's outputs, in order.
+    printed: Arc<Mutex<Vec<u64>>>,
     /// Why no more inputs can be had.
     error: Arc<OnceLock<anyhow::Error>>,
     progress: Arc<Progress>,
@@ -58,6 +56,14 @@ impl Origin {
         }
     }
 
+    /// The generator's name, if it prints the same input for run after run, as one that is seeded
+    /// by the clock does.
+    pub(super) fn unseeded_generator(&self) -> Option<&str> {
+        let printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_stuck = printed.chunk_by(u64::eq).count() * RUNS_PER_CHANGE <= printed.len();
+        self.generator.as_deref().filter(|_| is_stuck).map(Program::name)
+    }
+
     fn generate(&self, generator: &Program, seed: usize) -> anyhow::Result<Instance> {
         let seed = seed.to_string();
         let command = format!("{} {seed}", generator.name());
@@ -69,19 +75,10 @@ impl Origin {
                 why: halt.to_string(),
             })?,
         };
-        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
-        if printed.len() < SEEDS_BEFORE_WARNING {
-            printed.push(text.clone());
-            if printed.len() == SEEDS_BEFORE_WARNING
-                && printed.iter().collect::<HashSet<_>>().len() == 1
-            {
-                output::warning(&format!(
-                    "{} always prints the same input; seed it with its first argument",
-                    generator.name()
-                ));
-            }
-        }
-        drop(printed);
+        self.printed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(fingerprint(text.as_bytes()));
         Ok(parse(self.spec.as_ref(), text, &format!("the output of `{command}`"))?)
     }
 }

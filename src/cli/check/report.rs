@@ -5,17 +5,16 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Check;
+use super::evidence::Evidence;
+use super::tested::Tested;
+use super::{Check, diagnosis};
 use crate::cli::Status;
 use crate::cli::json::{self, Advice, Summary};
 use crate::cli::output::{self, BAD, GOOD, section};
 use crate::program::Program;
 use crate::{Counterexample, Report};
 
-/// Fewer than this do not get through the edge families.
-const FEW_CASES: u64 = 20;
-
-/// What the kind of problem can add to a counterexample.
+/// What is said beside the verdict.
 #[derive(Default)]
 pub(super) struct Commentary {
     /// Shown in place of an input that is too long to read.
@@ -23,20 +22,53 @@ pub(super) struct Commentary {
     /// Which board of ten fails, from 1.
     pub(super) board: Option<usize>,
     pub(super) explanation: Option<String>,
+    /// From standard error, with a heading.
+    pub(super) errors: Option<(&'static str, String)>,
     pub(super) hint: Option<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct CheckKeys {
     warm: bool,
+    exhausted: bool,
 }
 
-pub(super) fn present<I>(
+/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict.
+pub(super) fn conclude<I>(
+    check: &Check<'_>,
+    mut report: Report<I, String>,
+    tested: &Tested<I>,
+    evidence: &Evidence<'_>,
+    mut commentary: Commentary,
+) -> Status {
+    check.save(&mut report);
+    if let Some(found) = report.counterexamples.first().filter(|_| !report.interrupted) {
+        diagnosis::add_to(&mut commentary, check, tested, found);
+    }
+    if report.agreed() && check.args.from.is_none() && !report.is_exhausted {
+        report.error = evidence.objection();
+        commentary
+            .warnings
+            .extend(evidence.warnings().into_iter().filter(|_| report.error.is_none()));
+    }
+    commentary.warnings.extend(tested.program.borrowed_files().iter().map(|file| {
+        format!(
+            "the program reads {} from your folder, and a judge will not have it",
+            file.display()
+        )
+    }));
+    present(check, &report, &tested.program, &commentary);
+    commentary.warnings.iter().for_each(|warning| output::warning(warning));
+    Status::of(&report)
+}
+
+fn present<I>(
     check: &Check<'_>,
     report: &Report<I, String>,
     program: &Program,
-    commentary: Commentary,
-) -> Status {
+    commentary: &Commentary,
+) {
     let args = check.args;
     let reference = args.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
     let message = match (&report.reference_failure, report.error()) {
@@ -44,16 +76,14 @@ pub(super) fn present<I>(
             "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
             found.kind()
         )),
-        (None, Some(_)) if args.from.is_some() && report.tally.rejected > 0 => {
-            Some("the validator rejects the input".to_owned())
-        }
         (None, error) => error.map(str::to_owned),
     };
     message.iter().for_each(|message| output::error(message));
 
     if args.search.json {
-        let mut summary =
-            Summary::new(report, String::clone, CheckKeys { warm: program.is_warm() });
+        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted };
+        let mut summary = Summary::new(report, String::clone, keys);
+        summary.warnings.clone_from(&commentary.warnings);
         if let Some(message) = message {
             let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
             summary.message = Some(message + &input.unwrap_or_default());
@@ -61,7 +91,11 @@ pub(super) fn present<I>(
         if let Some(found) =
             summary.counterexample.as_mut().filter(|_| report.reference_failure.is_none())
         {
-            found.advice = Some(Advice { board: commentary.board, hint: commentary.hint });
+            found.advice = Some(Advice { board: commentary.board, hint: commentary.hint.clone() });
+            if let Some((heading, errors)) = &commentary.errors {
+                found.detail =
+                    format!("{}\n{heading}:\n{errors}", found.detail).trim_start().to_owned();
+            }
         }
         json::print(&summary);
     } else if let Some(found) =
@@ -69,35 +103,34 @@ pub(super) fn present<I>(
     {
         output::print_styled(&describe(report, found, commentary));
     } else if message.is_none() {
-        let (style, verdict) =
-            if report.interrupted { (BAD, "interrupted") } else { (GOOD, "agree") };
-        let (cases, sizes, seed) = (report.cases(), report.tally.size_range(), report.seed);
-        let rest = if report.tally.rejected + report.tally.skipped > 0 {
-            format!("; {}", report.tally.passed_over())
-        } else {
-            String::new()
-        };
-        let (noun, time) = (if cases == 1 { "case" } else { "cases" }, report.elapsed);
-        output::print_styled(&format!(
-            "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {time:.1?} (seed {seed}{rest})\n"
-        ));
-        if cases < FEW_CASES
-            && args.from.is_none()
-            && args.search.time().is_some()
-            && !report.interrupted
-        {
-            output::note("so few cases are weak evidence; a longer --time, such as 2m, runs more");
-        }
+        output::print_styled(&verdict_line(report));
     } else {
         output::note(&format!("seed {}", report.seed));
     }
-    Status::of(report)
+}
+
+/// For a search that found nothing.
+fn verdict_line<I>(report: &Report<I, String>) -> String {
+    let Report { tally, seed, elapsed, .. } = report;
+    let (style, verdict) = if report.interrupted { (BAD, "interrupted") } else { (GOOD, "agree") };
+    let (cases, distinct, sizes) = (tally.checked, tally.digests.len() as u64, tally.size_range());
+    let noun = if cases == 1 { "case" } else { "cases" };
+    let remarks = [
+        Some(format!("seed {seed}")),
+        (distinct < cases).then(|| format!("{distinct} distinct")),
+        (tally.rejected + tally.skipped > 0).then(|| tally.passed_over()),
+        report.is_exhausted.then(|| "exhausted: there are no other inputs".to_owned()),
+    ];
+    let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    format!(
+        "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {elapsed:.1?} ({remarks})\n"
+    )
 }
 
 fn describe<I>(
     report: &Report<I, String>,
     found: &Counterexample<I, String>,
-    commentary: Commentary,
+    commentary: &Commentary,
 ) -> String {
     let culprit = if found.blames_reference() { "the reference: " } else { "" };
     let mut text = format!(
@@ -128,10 +161,11 @@ fn describe<I>(
     if !found.fault.detail.is_empty() && !is_pinpointed {
         text += &section("Failure", &found.fault.detail);
     }
+    text.extend(commentary.errors.as_ref().map(|(heading, errors)| section(heading, errors)));
     text.extend(
         commentary.explanation.as_deref().map(|it| format!("\n{}", output::highlighted(it))),
     );
-    text.extend(commentary.hint.map(|hint| format!("\n{hint}\n")));
+    text.extend(commentary.hint.as_ref().map(|hint| format!("\n{hint}\n")));
     if report.interrupted {
         text += "\nInterrupted, so this input is not shrunk.\n";
     } else if found.shrink_timed_out {

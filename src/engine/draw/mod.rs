@@ -3,6 +3,7 @@
 
 pub(crate) mod arrange;
 mod bytes;
+mod odometer;
 mod random;
 mod recursion;
 mod replay;
@@ -14,6 +15,7 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use self::bytes::Bytes;
+pub(crate) use self::odometer::Odometer;
 pub(crate) use self::random::Random;
 #[cfg(feature = "cli")]
 pub(crate) use self::random::Scale;
@@ -57,6 +59,7 @@ enum Supply<'a> {
     /// The bare values of a trace.
     Values(slice::Iter<'a, i128>),
     Replay(Replay<'a>),
+    Odometer(Odometer),
 }
 
 impl Draw<'static> {
@@ -160,6 +163,23 @@ impl<'a> Draw<'a> {
         Draw::supplied(Supply::Replay(Replay::new(trace, on_mismatch)), size)
     }
 
+    pub(crate) fn enumerating(odometer: Odometer, random: Random<'a>) -> Self {
+        Draw { supply: Supply::Odometer(odometer), ..random.into() }
+    }
+
+    /// Whether every choice will be tried in turn, so that a generator should ask for no more than
+    /// it needs. It stops being so when the choices prove too many.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_enumerating(&self) -> bool {
+        matches!(&self.supply, Supply::Odometer(odometer) if !odometer.is_defeated)
+    }
+
+    /// After enumerating: the odometer, unless it is defeated or the input depends on the size.
+    pub(crate) fn into_odometer(self) -> Option<Odometer> {
+        let Supply::Odometer(odometer) = self.supply else { return None };
+        Some(odometer).filter(|it| !it.is_defeated && !self.size_was_read.into_inner())
+    }
+
     /// Starts a trace. The search draws without one, and draws a failure again with one.
     pub(crate) fn start_recording(&mut self) {
         let size = self.random.size() as i128;
@@ -210,6 +230,9 @@ impl<'a> Draw<'a> {
         };
         match &mut self.supply {
             Supply::Random => None,
+            Supply::Odometer(odometer) => {
+                odometer.take(request, &mut self.random).or_else(|| guess(request.origin()))
+            }
             Supply::Fuzzer(bytes) => bytes.take(request).or_else(|| {
                 self.random = Random::seeded(bytes.wanted as u64, self.random.size());
                 None
@@ -242,6 +265,9 @@ impl<'a> Draw<'a> {
 
     /// Numbers that no trace will hold.
     pub(crate) fn unrecorded(&mut self) -> &mut Random<'a> {
+        if let Supply::Odometer(odometer) = &mut self.supply {
+            odometer.is_defeated = true;
+        }
         &mut self.random
     }
 

@@ -99,6 +99,12 @@ impl<'a> Random<'a> {
         options[self.below(options.len())].clone()
     }
 
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     /// One of `options`, each as often as the number before it says.
     pub(crate) fn weighted<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
         let mut ticket = self.below(options.iter().map(|option| option.0).sum());

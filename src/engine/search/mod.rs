@@ -1,6 +1,8 @@
 //! The one search: its settings, and the loop that turns failures into a report.
 
 mod plan;
+mod schedule;
+mod space;
 mod sweep;
 
 use std::path::PathBuf;
@@ -8,6 +10,7 @@ use std::time::Duration;
 
 pub(crate) use self::plan::Extent;
 use self::plan::Plan;
+use self::schedule::Schedule;
 use self::sweep::{Budget, Finding, Sweep};
 use super::report::{Enumeration, Tally};
 use super::sample::{Sample, Traced};
@@ -15,6 +18,8 @@ use super::shrink::minimize::{Candidate, Minimizer};
 use super::{Answer, Counterexample, Error, Input, Problem, Report, store};
 
 pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// What a budget of time is taken to allow, before anything has been timed.
+const CASES_IN_USUAL_TIME: u64 = 50_000;
 
 /// Follows a search from another thread, and may end it.
 pub(crate) trait Watcher: Sync {
@@ -42,6 +47,9 @@ pub(crate) struct Run<'a, I, O> {
     /// Whether a run takes so long that even shrinking must be sparing with them.
     pub(crate) is_costly: bool,
     pub(crate) avoids_repeats: bool,
+    pub(crate) counts_distinct: bool,
+    /// Whether to end early once every input there is has been checked.
+    pub(crate) may_exhaust: bool,
 }
 
 impl<I, O> Default for Run<'_, I, O> {
@@ -53,6 +61,8 @@ impl<I, O> Default for Run<'_, I, O> {
             suspects: &|_, _, _| Vec::new(),
             is_costly: false,
             avoids_repeats: false,
+            counts_distinct: false,
+            may_exhaust: false,
         }
     }
 }
@@ -160,8 +170,11 @@ impl Search {
                 given.extend(store::load_regressions(&folder, &*problem.inputs)?);
             }
         }
-        let plan = Plan::new(problem, self.seed, given, &run);
-        let findings = self.sweep(report, problem, &plan, candidates, run.watcher);
+        let mut plan = Plan::new(problem, self.seed, given, &run);
+        if run.may_exhaust && run.extent != Extent::Given {
+            plan.exhaust_if_within(self.cases.unwrap_or(CASES_IN_USUAL_TIME));
+        }
+        let findings = self.sweep(report, problem, &plan, candidates, &run);
 
         run.watcher.starts_shrinking();
         for (finding, case) in findings {
@@ -175,7 +188,7 @@ impl Search {
         let (checked, passed_over) = (report.tally.checked, report.tally.passed_over());
         match plan.wanted {
             _ if checked == 0 => Err(Error::NoCase { passed_over }),
-            Some(wanted) if checked < wanted && report.counterexamples.is_empty() => {
+            Some(wanted) if checked < wanted && report.agreed() && !report.is_exhausted => {
                 Err(Error::TooFewLegal { passed_over })
             }
             _ => Ok(()),
@@ -209,28 +222,29 @@ impl Search {
         problem: &Problem<I, O>,
         plan: &Plan<'_, I, O>,
         mut candidates: Vec<usize>,
-        watcher: &dyn Watcher,
+        run: &Run<'_, I, O>,
     ) -> Vec<(Finding<I, O>, u64)> {
         let cases = self.cases.or(plan.wanted);
         let budget =
             Budget::starting_now(cases, self.time.or(cases.is_none().then_some(DEFAULT_TIME)));
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.unwrap_or_else(cores);
+        let schedule = Schedule::new(run.is_costly && self.time.is_some() && plan.is_endless());
         let (mut findings, mut rows) = (Vec::new(), Vec::new());
         let (mut tally, mut next) = (Tally::default(), 0);
         while !candidates.is_empty() {
             let finding;
-            (tally, finding) =
-                Sweep::new(watcher, problem, plan, &candidates, budget).run(jobs, next, tally);
+            (tally, finding) = Sweep::new(run, problem, plan, &schedule, &candidates, budget)
+                .run(jobs, next, tally);
             let Some(finding) = finding else { break };
             let Some(failure) = finding.failure.as_ref().ok().filter(|it| it.solver > 0) else {
                 findings.push((finding, tally.checked));
                 break;
             };
             let mut own = tally.clone();
-            own.count_checked(problem.inputs.size(&failure.sample));
+            own.count_checked(&*problem.inputs, &failure.sample, run.counts_distinct);
             candidates.retain(|&solver| solver != failure.solver);
-            next = finding.index;
+            next = finding.turn;
             rows.push((failure.solver, own.clone()));
             findings.push((finding, own.checked));
         }
@@ -245,7 +259,7 @@ impl Search {
         problem: &Problem<I, O>,
         plan: &Plan<'_, I, O>,
         run: &Run<'_, I, O>,
-        Finding { index, failure }: Finding<I, O>,
+        Finding { index, failure, .. }: Finding<I, O>,
         case: u64,
     ) -> Result<Counterexample<I, O>, Error> {
         let found = Candidate { failure: failure?, trace: plan.trace(index) };
@@ -280,6 +294,9 @@ fn summarize<I: Input, O: Answer>(
             count: stage.count,
         })
         .collect();
+    let is_visited = |last: &Enumeration| last.visited == last.count;
+    report.is_exhausted =
+        plan.is_whole_space() && report.enumerations.last().is_some_and(is_visited);
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::Run;
-use crate::engine::draw::{Draw, Random, Trace};
+use super::space::{Reading, Space};
+use crate::engine::draw::{Draw, Odometer, Random, Trace};
 use crate::engine::generator::Role;
 use crate::engine::sample::{Sample, Traced};
 use crate::engine::{Answer, Family, Input, Problem, fingerprint};
@@ -40,6 +41,8 @@ enum Cases<I> {
     Family(Family<Sample<I>>),
     RandomUpTo(usize),
     RandomOfAnySize,
+    /// Every input there is.
+    Space(Vec<Reading>),
 }
 
 pub(super) struct Stage<I> {
@@ -51,7 +54,7 @@ pub(super) struct Stage<I> {
 
 impl<I> Stage<I> {
     pub(super) fn is_enumeration(&self) -> bool {
-        matches!(&self.cases, Cases::Family(family) if family.role == Role::Exhaustive)
+        matches!(self.cases, Cases::Family(Family { role: Role::Exhaustive, .. }) | Cases::Space(_))
     }
 
     pub(super) fn is_random(&self) -> bool {
@@ -110,6 +113,40 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
         plan
     }
 
+    /// If there are at most `most` inputs, puts each of them once in place of all that is drawn.
+    /// What the ramp would have drawn still comes first.
+    pub(super) fn exhaust_if_within(&mut self, most: u64) {
+        let inputs = &*self.problem.inputs;
+        let Some(space) = Space::of(inputs, most) else { return };
+        let is_drawn = |stage: &Stage<I>| {
+            stage.is_random()
+                || matches!(stage.cases, Cases::Family(Family { role: Role::Edge { .. }, .. }))
+        };
+        let ramp = self
+            .stages
+            .iter()
+            .filter(|it| is_drawn(it) && !matches!(it.cases, Cases::RandomOfAnySize));
+        let ramp = ramp.flat_map(|stage| stage.start..stage.start + stage.count);
+        let first = ramp.filter_map(|index| self.draw_case(index, 0, false));
+        let Some(readings) = space.in_order(first.map(|it| inputs.print(&it.input)), self.seed)
+        else {
+            return;
+        };
+        self.history = None;
+        for stage in std::mem::take(&mut self.stages).into_iter().filter(|it| !is_drawn(it)) {
+            self.push(&stage.name, stage.count, stage.cases);
+        }
+        self.push("all inputs", readings.len() as u64, Cases::Space(readings));
+    }
+
+    pub(super) fn is_whole_space(&self) -> bool {
+        self.stages.last().is_some_and(|last| matches!(last.cases, Cases::Space(_)))
+    }
+
+    pub(super) fn is_endless(&self) -> bool {
+        self.len() == u64::MAX
+    }
+
     /// At each size, the families that are due and then some random inputs.
     fn push_ramp(&mut self, families: &mut Vec<Family<Sample<I>>>) {
         let largest = self.problem.inputs.largest();
@@ -157,29 +194,38 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
 
     /// Case `index`; `None` if the generator rejected it.
     pub(super) fn case(&self, index: u64) -> Option<Sample<I>> {
-        self.draw_case(index, &mut self.random(index, self.redraws(index)).into())
-    }
-
-    fn draw_case(&self, index: u64, draw: &mut Draw<'_>) -> Option<Sample<I>> {
-        let stage = self.stage(index);
-        let offset = index - stage.start;
-        match &stage.cases {
-            Cases::Listed(samples) => Some(samples[offset as usize].input.clone()),
-            Cases::Family(family) => (family.member)(offset, draw),
-            Cases::RandomUpTo(_) | Cases::RandomOfAnySize => self.problem.inputs.draw(draw),
-        }
+        Some(self.draw_case(index, self.redraws(index), false)?.input)
     }
 
     /// Draws case `index` again, this time with a recording.
     pub(super) fn trace(&self, index: u64) -> Option<Trace> {
-        let stage = self.stage(index);
-        if let Cases::Listed(samples) = &stage.cases {
-            return samples[(index - stage.start) as usize].trace.clone();
+        self.draw_case(index, self.redraws(index), true)?.trace
+    }
+
+    fn draw_case(&self, index: u64, redraws: u8, is_recorded: bool) -> Option<Traced<Sample<I>>> {
+        let (stage, inputs) = (self.stage(index), &self.problem.inputs);
+        let offset = index - stage.start;
+        let mut draw = match &stage.cases {
+            Cases::Listed(samples) => return Some(samples[offset as usize].clone()),
+            Cases::Space(readings) => Draw::enumerating(
+                Odometer::set_to(&readings[offset as usize]),
+                Random::seeded(0, inputs.largest()),
+            ),
+            _ => self.random(index, redraws).into(),
+        };
+        if is_recorded {
+            draw.start_recording();
         }
-        let mut draw = Draw::from(self.random(index, self.redraws(index)));
-        draw.start_recording();
-        self.draw_case(index, &mut draw)?;
-        Some(draw.take_trace(self.problem.inputs.largest()))
+        let input = match &stage.cases {
+            Cases::Family(family) => (family.member)(offset, &mut draw),
+            _ => inputs.draw(&mut draw),
+        }?;
+        Some(Traced { input, trace: is_recorded.then(|| draw.take_trace(inputs.largest())) })
+    }
+
+    /// About how large case `index` may be, without drawing it.
+    pub(super) fn size_cap(&self, index: u64) -> usize {
+        self.random(index, 0).size()
     }
 
     fn random(&self, index: u64, redraws: u8) -> Random<'static> {
@@ -191,7 +237,7 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
             Cases::Family(Family { role: Role::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
                 random(*size)
             }
-            Cases::Family(_) | Cases::Listed(_) => random(0),
+            Cases::Family(_) | Cases::Listed(_) | Cases::Space(_) => random(0),
             Cases::RandomOfAnySize => random(0).with_random_size(self.problem.inputs.largest()),
         }
     }

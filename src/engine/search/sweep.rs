@@ -7,8 +7,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Watcher;
+use super::Run;
 use super::plan::Plan;
+use super::schedule::Schedule;
 use crate::engine::judge::{Failure, Outcome};
 use crate::engine::report::Tally;
 use crate::engine::{Answer, Error, FailureKind, Input, Problem};
@@ -41,6 +42,8 @@ impl Budget {
 
 /// The case at which a sweep ended early.
 pub(super) struct Finding<I, O> {
+    /// Its place in the schedule, and in the plan.
+    pub(super) turn: u64,
     pub(super) index: u64,
     pub(super) failure: Result<Box<Failure<I, O>>, Error>,
 }
@@ -61,9 +64,10 @@ struct Ledger<I, O> {
 }
 
 pub(super) struct Sweep<'a, I, O> {
-    watcher: &'a dyn Watcher,
+    run: &'a Run<'a, I, O>,
     problem: &'a Problem<I, O>,
     plan: &'a Plan<'a, I, O>,
+    schedule: &'a Schedule,
     candidates: &'a [usize],
     budget: Budget,
     /// The earliest known finding. Cases before it still run, since one of them may fail too.
@@ -73,16 +77,18 @@ pub(super) struct Sweep<'a, I, O> {
 
 impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
     pub(super) fn new(
-        watcher: &'a dyn Watcher,
+        run: &'a Run<'a, I, O>,
         problem: &'a Problem<I, O>,
         plan: &'a Plan<'a, I, O>,
+        schedule: &'a Schedule,
         candidates: &'a [usize],
         budget: Budget,
     ) -> Self {
         Sweep {
-            watcher,
+            run,
             problem,
             plan,
+            schedule,
             candidates,
             budget,
             stop_at: AtomicU64::new(plan.len()),
@@ -136,7 +142,7 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
             let mut ledger = lock();
             ledger.waiting.insert(cases.start, batch);
             ledger.count_ready_batches();
-            self.watcher.has_checked(ledger.tally.checked);
+            self.run.watcher.has_checked(ledger.tally.checked);
         }
     }
 
@@ -155,18 +161,21 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
         start..ledger.claimed
     }
 
-    fn may_start(&self, index: u64) -> bool {
-        index < self.stop_at.load(Ordering::Relaxed)
-            && !self.watcher.wants_to_stop()
+    fn may_start(&self, turn: u64) -> bool {
+        turn < self.stop_at.load(Ordering::Relaxed)
+            && !self.run.watcher.wants_to_stop()
             && (self.budget.time).is_none_or(|time| self.budget.elapsed() < time)
     }
 
     fn run_batch(&self, cases: Range<u64>) -> Batch<I, O> {
         let mut batch = Batch { end: cases.end, tally: Tally::default(), finding: None };
-        for index in cases.take_while(|&index| self.may_start(index)) {
-            if let Some(failure) = self.run_case(index, &mut batch.tally) {
-                self.stop_at.fetch_min(index, Ordering::Relaxed);
-                batch.finding = Some(Finding { index, failure });
+        for turn in cases.take_while(|&turn| self.may_start(turn)) {
+            let run = |index| (index, self.run_case(index, &mut batch.tally));
+            if let (index, Some(failure)) =
+                self.schedule.take(turn, |it| self.plan.size_cap(it), run)
+            {
+                self.stop_at.fetch_min(turn, Ordering::Relaxed);
+                batch.finding = Some(Finding { turn, index, failure });
                 break;
             }
         }
@@ -174,21 +183,25 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
     }
 
     fn run_case(&self, index: u64, tally: &mut Tally) -> Option<Result<Box<Failure<I, O>>, Error>> {
-        let sample = self.plan.case(index);
-        let judged = sample.map(|it| (self.problem.judge_carefully(&it, self.candidates), it));
-        match judged {
-            Some((Outcome::Agreed, sample)) => {
-                tally.count_checked(self.problem.inputs.size(&sample))
-            }
-            Some((Outcome::Rejected, _)) | None => tally.rejected += 1,
-            Some((Outcome::Failed(failure), _)) if !self.forgives(&failure) => {
-                return Some(Ok(failure));
-            }
-            Some((Outcome::Skipped | Outcome::Failed(_), _)) => {
+        let inputs = &*self.problem.inputs;
+        let Some(sample) = self.plan.case(index) else {
+            tally.rejected += 1;
+            *tally.visited.entry(self.plan.stage_of(index)).or_default() += 1;
+            return None;
+        };
+        let outcome = self.problem.judge_carefully(&sample, self.candidates);
+        if matches!(outcome, Outcome::Rejected | Outcome::Skipped) {
+            tally.largest_passed_over = tally.largest_passed_over.max(inputs.size(&sample));
+        }
+        match outcome {
+            Outcome::Agreed => tally.count_checked(inputs, &sample, self.run.counts_distinct),
+            Outcome::Rejected => tally.rejected += 1,
+            Outcome::Failed(failure) if !self.forgives(&failure) => return Some(Ok(failure)),
+            Outcome::Skipped | Outcome::Failed(_) => {
                 tally.skipped += 1;
                 return None;
             }
-            Some((Outcome::Broken(error), _)) => return Some(Err(error)),
+            Outcome::Broken(error) => return Some(Err(error)),
         }
         *tally.visited.entry(self.plan.stage_of(index)).or_default() += 1;
         None

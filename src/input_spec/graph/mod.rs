@@ -19,7 +19,7 @@ impl GraphKind {
         least..=if self.has_both_ways() { ordered_pairs } else { ordered_pairs / 2 }
     }
 
-    fn has_both_ways(self) -> bool {
+    pub(super) fn has_both_ways(self) -> bool {
         self.directed && !self.acyclic
     }
 

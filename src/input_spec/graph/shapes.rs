@@ -5,7 +5,43 @@ use std::collections::HashSet;
 use super::Edge;
 use crate::engine::draw::Random;
 use crate::input_spec::ast::GraphKind;
-use crate::input_spec::random::shuffle;
+
+#[derive(Clone, Copy)]
+enum Tree {
+    Path,
+    Star,
+    Binary,
+    Caterpillar,
+    Broom,
+    Thin,
+    Any,
+}
+
+const TREES: [(usize, Tree); 7] = [
+    (1, Tree::Path),
+    (1, Tree::Star),
+    (1, Tree::Binary),
+    (1, Tree::Caterpillar),
+    (1, Tree::Broom),
+    (1, Tree::Thin),
+    (3, Tree::Any),
+];
+
+/// How vertices are numbered.
+#[derive(Clone, Copy)]
+enum Labels {
+    InOrder,
+    Reversed,
+    /// Many problems ask for the way from the first vertex to the last.
+    EndsInPlace,
+    Any,
+}
+
+const LABELS: [(usize, Labels); 4] =
+    [(1, Labels::InOrder), (1, Labels::Reversed), (1, Labels::EndsInPlace), (3, Labels::Any)];
+
+/// A short edge spans at most this many vertices.
+const NEAR: usize = 3;
 
 /// A tree of a random shape, or a path: for each vertex after 0, an earlier one.
 pub(in crate::input_spec) fn parents(
@@ -13,18 +49,17 @@ pub(in crate::input_spec) fn parents(
     vertices: usize,
     is_path: bool,
 ) -> impl Iterator<Item = u32> {
-    let shape = if is_path { 0 } else { random.below(9) };
+    let shape = if is_path { Tree::Path } else { random.weighted(&TREES) };
     let spine = 1 + random.below(vertices);
     let parent = move |child: usize| match shape {
-        0 => child - 1,
-        1 => 0,
-        2 => (child - 1) / 2,
-        // A caterpillar, a broom, and a deep, thin tree.
-        3 | 4 if child < spine => child - 1,
-        3 => random.below(spine),
-        4 => spine - 1,
-        5 => child - 1 - random.below(child.min(3)),
-        _ => random.below(child),
+        Tree::Path => child - 1,
+        Tree::Star => 0,
+        Tree::Binary => (child - 1) / 2,
+        Tree::Caterpillar | Tree::Broom if child < spine => child - 1,
+        Tree::Caterpillar => random.below(spine),
+        Tree::Broom => spine - 1,
+        Tree::Thin => child - 1 - random.below(child.min(NEAR)),
+        Tree::Any => random.below(child),
     };
     (1..vertices).map(parent).map(|parent| parent as u32)
 }
@@ -43,20 +78,31 @@ pub(in crate::input_spec) fn random(
     if kind.connected || is_path || random.one_in(2) {
         chosen.extend(parents(random, vertices, is_path).zip(1..).map(Edge::from).take(edges));
     }
+    if kind.directed && !is_path && random.one_in(2) {
+        // In another order, the tree's edges no longer all lead away from one root.
+        let mut order: Vec<u32> = (0..vertices as u32).collect();
+        if random.one_in(4) {
+            order.reverse()
+        } else {
+            random.shuffle(&mut order)
+        }
+        for edge in &mut chosen {
+            *edge = edge.map(|end| order[end as usize]);
+            edge.sort_unstable();
+        }
+    }
     if edges > chosen.len() {
         add_edges(random, kind, vertices, edges, &mut chosen);
     }
     let mut labels: Vec<u32> = (1..=vertices as u32).collect();
-    match random.below(6) {
-        _ if is_path => {}
-        0 => {}
-        1 => labels.reverse(),
-        // Many problems ask for the way from the first vertex to the last.
-        2 if vertices > 2 => shuffle(random, &mut labels[1..vertices - 1]),
-        _ => shuffle(random, &mut labels),
+    match if is_path { Labels::InOrder } else { random.weighted(&LABELS) } {
+        Labels::InOrder => {}
+        Labels::Reversed => labels.reverse(),
+        Labels::EndsInPlace if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
+        Labels::EndsInPlace | Labels::Any => random.shuffle(&mut labels),
     }
     if !random.one_in(6) {
-        shuffle(random, &mut chosen);
+        random.shuffle(&mut chosen);
     }
     if !kind.directed && !random.one_in(4) {
         chosen.iter_mut().for_each(|edge| edge.swap(0, random.below(2)));
@@ -81,14 +127,14 @@ fn add_edges(
         let mut free: Vec<_> = pairs
             .filter(|&it| it[0] != it[1] && kind.key(it) == it && !seen.contains(&it))
             .collect();
-        shuffle(random, &mut free);
+        random.shuffle(&mut free);
         chosen.extend(&free[..edges - chosen.len()]);
     }
     let local = random.one_in(3);
     while chosen.len() < edges {
         let from = random.below(vertices);
         let step = 1 + if local && !random.one_in(4) {
-            random.below(3.min(vertices - 1))
+            random.below(NEAR.min(vertices - 1))
         } else {
             random.below(vertices - 1)
         };

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::{Parsed, Parser};
 use crate::input_spec::SpecError;
-use crate::input_spec::ast::{Aggregate, Block, Condition, Form, Term};
+use crate::input_spec::ast::{Block, Condition};
 
 impl Parser<'_> {
     /// Comparisons after `where`, joined by `and` or chained as in `1<=l<r`.
@@ -49,19 +49,7 @@ impl Parser<'_> {
     /// Hangs a condition on the earliest item after which it can be decided, so that a generator
     /// redraws just that item.
     fn attach(&mut self, block: &mut Block, condition: Condition) -> Parsed<()> {
-        let Condition { left, right, holds, span } = &condition;
-        for (sum, limit, holds_above) in [(left, right, holds[2]), (right, left, holds[0])] {
-            if let (Term::Aggregate { function, name, .. }, false) = (&sum.term, holds_above)
-                && *function
-                    == if self.names[*name].form == Form::Text {
-                        Aggregate::Length
-                    } else {
-                        Aggregate::Sum
-                    }
-            {
-                self.names[*name].sum_limit = Some((sum.clone(), limit.clone()));
-            }
-        }
+        let Condition { left, right, span, .. } = &condition;
         let (depth, serial) = (self.here.len() - 1, self.here[self.here.len() - 1].0);
         let places = [left, right].into_iter().flat_map(|side| side.mentions(true));
         let latest = places

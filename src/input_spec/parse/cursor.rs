@@ -19,6 +19,10 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    pub(super) fn text_of(&self, span: &Span) -> &'a str {
+        &self.text[span.clone()]
+    }
+
     pub(super) fn span_from(&self, start: usize) -> Span {
         start..start + self.text[start..self.at].trim_end().len()
     }

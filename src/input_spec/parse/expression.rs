@@ -2,6 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::input_spec::ast::{Aggregate, Expr, Form, NameId, Operator, Span, Term};
+use crate::input_spec::interval::Interval;
 use crate::input_spec::walk::overflow;
 use crate::input_spec::{MOST_NESTING, MOST_VALUES, SpecError};
 
@@ -12,7 +13,6 @@ const OPERATORS: [&[(&str, Operator)]; 2] = [
 ];
 /// Keeps the recursion over one expression shallow.
 const MOST_TERMS: usize = 64;
-const UNKNOWN: (i128, i128) = (i128::MIN, i128::MAX);
 
 impl Parser<'_> {
     /// Spaces end an expression, unless it is `spaced`: in brackets, or after `where`.
@@ -169,10 +169,14 @@ impl Parser<'_> {
             let error = SpecError::new(span, format!("`{word}` stands for just one number here"));
             return Err(error.help("to range over a repeat, put the `where` after its `}`"));
         }
-        Ok(Term::Aggregate { function, name, depth: self.shared_blocks(name) - 1 })
+        let (depth, known) = (self.shared_blocks(name) - 1, &mut self.names[name]);
+        known.aggregates.push(function);
+        known.distinct_depth =
+            known.distinct_depth.or((function == Aggregate::Distinct).then_some(depth));
+        Ok(Term::Aggregate { function, name, depth })
     }
 
-    fn number_named(&self, word: &str, span: Span) -> Parsed<NameId> {
+    fn number_named(&mut self, word: &str, span: Span) -> Parsed<NameId> {
         let name = self.lookup(word, span.clone())?;
         match self.names[name].form == Form::Number && self.is_in_scope(name) {
             true => Ok(name),
@@ -182,8 +186,9 @@ impl Parser<'_> {
         }
     }
 
-    fn lookup(&self, word: &str, span: Span) -> Parsed<NameId> {
+    fn lookup(&mut self, word: &str, span: Span) -> Parsed<NameId> {
         if let Some(name) = self.names.iter().position(|name| name.text == word) {
+            self.names[name].is_mentioned = true;
             return match self.names[name].decimals {
                 0 => Ok(name),
                 _ => Err(SpecError::new(
@@ -254,32 +259,17 @@ impl Parser<'_> {
     }
 
     /// Bounds on an expression's value. They may be loose, but are never too tight.
-    pub(super) fn reach(&self, expr: &Expr) -> (i128, i128) {
+    pub(super) fn reach(&self, expr: &Expr) -> Interval {
         match &expr.term {
-            Term::Constant(value) => (*value, *value),
+            Term::Constant(value) => Interval::point(*value),
             Term::Name(name)
             | Term::Aggregate { function: Aggregate::Min | Aggregate::Max, name, .. } => {
                 self.names[*name].reach
             }
-            Term::Aggregate { function: Aggregate::Sum, .. } => UNKNOWN,
-            Term::Aggregate { .. } => (0, MOST_VALUES as i128),
+            Term::Aggregate { function: Aggregate::Sum, .. } => Interval::ANY,
+            Term::Aggregate { .. } => Interval::new(0, MOST_VALUES as i128),
             Term::Binary(operator, left, right) => {
-                let (left, right) = (self.reach(left), self.reach(right));
-                let is_monotone = match operator {
-                    Operator::Divide => right.0 > 0 || right.1 < 0,
-                    Operator::Power => left.0 > 0,
-                    operator => *operator != Operator::Remainder,
-                };
-                let corners =
-                    [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
-                let widen = |(low, high): (i128, i128), (a, b)| {
-                    operator.apply(a, b).map(|it| (low.min(it), high.max(it)))
-                };
-                corners
-                    .into_iter()
-                    .try_fold((i128::MAX, i128::MIN), widen)
-                    .filter(|_| is_monotone)
-                    .unwrap_or(UNKNOWN)
+                self.reach(left).apply(*operator, self.reach(right))
             }
         }
     }

@@ -36,7 +36,7 @@ impl Parser<'_> {
         }
         self.cursor.expect(")")?;
         if let Term::Name(name) = edges.term {
-            self.names[name].edges_of = Some((vertices.clone(), kind));
+            self.names[name].edges_of = Some(vertices.clone());
         }
         let extras = self.edge_items()?;
         self.push(block, Kind::Graph { vertices, edges, kind, extras }, start);

@@ -8,7 +8,12 @@ mod values;
 
 use self::cursor::Cursor;
 use super::ast::*;
+use super::interval::Interval;
 use super::{LONGEST_SPEC, MOST_NESTING, MOST_VALUES, SpecError};
+
+/// A name is mostly a value if it counts no more than few, and its own range is far more.
+const FEW: i128 = 1000;
+const FAR_MORE: i128 = 8;
 
 type Parsed<T> = Result<T, SpecError>;
 /// For each enclosing block, outermost first: its serial number, and an item's index in it.
@@ -25,6 +30,7 @@ struct Parser<'a> {
     depth: usize,
     largest: i128,
     has_graph: bool,
+    doubts: Vec<SpecError>,
 }
 
 impl Spec {
@@ -45,6 +51,7 @@ impl Spec {
             depth: 0,
             largest: 1,
             has_graph: false,
+            doubts: Vec::new(),
         };
         let body = parser.block()?;
         if !parser.cursor.rest().is_empty() {
@@ -58,6 +65,7 @@ impl Spec {
             body,
             largest: parser.largest.min(MOST_VALUES as i128) as usize,
             has_graph: parser.has_graph,
+            doubts: parser.doubts,
         })
     }
 }
@@ -117,7 +125,7 @@ impl Parser<'_> {
         match block.last() {
             Some(Item { kind: Kind::Values(values), ends_line: false, span, .. })
                 if matches!(values.domain, Domain::Characters(_))
-                    && self.reach(&values.lengths.low).0 < 1 =>
+                    && self.reach(&values.lengths.low).low < 1 =>
             {
                 Err(SpecError::new(span.clone(), "a string that may be empty must end its line")
                     .help("put `;` after it"))
@@ -144,7 +152,25 @@ impl Parser<'_> {
             self.repeat_or_literal()?
         };
         self.push(block, kind, start);
+        self.doubt_spaced_number(block);
         Ok(())
+    }
+
+    /// `n:1..200 000` is a number up to 200, and then a literal 0.
+    fn doubt_spaced_number(&mut self, block: &Block) {
+        let [.., before, last] = &block[..] else { return };
+        let [bound, literal] = [before, last].map(|item| self.cursor.text_of(&item.span));
+        let is_group = literal.len() == 3 && literal.bytes().all(|it| it.is_ascii_digit());
+        let follows_bound = matches!(before.kind, Kind::Values(_))
+            && !before.ends_line
+            && bound.trim_end().ends_with(|c: char| c.is_ascii_digit());
+        if is_group && follows_bound {
+            let doubt = SpecError::new(
+                last.span.clone(),
+                "this is read as an item of its own, and not as part of the bound",
+            );
+            self.doubts.push(doubt.help("write `200 000` as `200_000`; put a literal in quotes"));
+        }
     }
 
     fn starts_declaration(&self) -> bool {
@@ -193,7 +219,7 @@ impl Parser<'_> {
     }
 
     fn use_as_count(&mut self, count: &Expr) -> Parsed<()> {
-        let (least, most) = self.reach(count);
+        let Interval { low: least, high: most } = self.reach(count);
         if most < 0 {
             return Err(SpecError::new(count.span.clone(), "this count is always negative"));
         }
@@ -205,11 +231,20 @@ impl Parser<'_> {
         while let Some(name) = counts.pop() {
             let name = &mut self.names[name];
             // In `a[min(k,5)]`, k is mostly a value: holding it to a size would hide its range.
-            let is_mostly_value = most <= 1000 && name.reach.1 / 8 > most && name.reach.0 >= 0;
+            let is_mostly_value =
+                most <= FEW && name.reach.high / FAR_MORE > most && name.reach.low >= 0;
             let is_known = name.counts_at.contains(&name.declared_at);
             if !is_known && (!is_mostly_value || matches!(count.term, Term::Name(_))) {
                 name.counts_at.push(name.declared_at);
                 counts.extend(&name.at_least);
+                // The size holds the name itself, which may be more than what it counts.
+                self.largest = self.largest.max(name.reach.high);
+            }
+        }
+        let mut bounding = count.numbers();
+        while let Some(name) = bounding.pop() {
+            if !std::mem::replace(&mut self.names[name].bounds_count, true) {
+                bounding.extend(&self.names[name].at_most);
             }
         }
         Ok(())

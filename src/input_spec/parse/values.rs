@@ -3,6 +3,7 @@
 use super::{Parsed, Parser};
 use crate::input_spec::SpecError;
 use crate::input_spec::ast::*;
+use crate::input_spec::interval::Interval;
 use crate::input_spec::walk::overflow;
 
 /// What follows the colon.
@@ -64,7 +65,8 @@ impl Parser<'_> {
         let mut name = Name {
             text: word.to_owned(),
             form: Form::List,
-            reach: (0, i64::MAX.into()),
+            reach: Interval::new(0, i64::MAX.into()),
+            is_in_rows: self.here.len() > 1,
             ..Name::default()
         };
         let (lengths, domain) = match (kind, length) {
@@ -80,9 +82,10 @@ impl Parser<'_> {
                     }
                 }
                 name.decimals = *decimals;
-                name.reach = (self.reach(&bounds.low).0, self.reach(&bounds.high).1);
+                name.reach =
+                    Interval::new(self.reach(&bounds.low).low, self.reach(&bounds.high).high);
                 name.at_least = bounds.low.numbers();
-                name.is_position = !bounds.high.numbers().is_empty();
+                name.at_most = bounds.high.numbers();
                 let length = length.unwrap_or(Expr { term: Term::Constant(1), span: span.clone() });
                 (
                     Bounds::exactly(length),
@@ -104,16 +107,18 @@ impl Parser<'_> {
                 (Bounds::exactly(length.clone()), Domain::Permutation)
             }
             (Type::Parents(length), None) => {
-                name.reach.0 = 1;
+                name.reach.low = 1;
                 (Bounds::exactly(length.clone()), Domain::Parents)
             }
             (Type::Text(class, lengths), None) => {
                 name.form = Form::Text;
+                let codes = class.iter().map(|&code| Interval::point(code.into()));
+                name.reach = codes.reduce(Interval::hull).unwrap_or_default();
                 (lengths.clone(), Domain::Characters(class.clone()))
             }
         };
         self.use_as_count(&lengths.low)
-            .or_else(|error| if self.reach(&lengths.low).1 < 0 { Ok(()) } else { Err(error) })?;
+            .or_else(|error| if self.reach(&lengths.low).high < 0 { Ok(()) } else { Err(error) })?;
         self.use_as_count(&lengths.high)?;
         let declared_at = span.start;
         Ok(Values {
@@ -136,10 +141,10 @@ impl Parser<'_> {
             return Err(SpecError::new(span, format!("`{}` is already declared", new.text))
                 .help("choose another name"));
         }
-        let reach = (known.reach.0.min(new.reach.0), known.reach.1.max(new.reach.1));
-        self.names[id].is_position |= new.is_position;
-        (self.names[id].reach, self.names[id].at_least) = (reach, new.at_least);
-        self.names[id].declared_at = new.declared_at;
+        let known = &mut self.names[id];
+        (known.reach, known.at_least) = (known.reach.hull(new.reach), new.at_least);
+        known.at_most.extend(new.at_most);
+        (known.declared_at, known.is_in_rows) = (new.declared_at, true);
         self.declared[id] = self.here.clone();
         Ok(id)
     }
@@ -215,12 +220,12 @@ impl Parser<'_> {
 
     fn checked(&self, bounds: Bounds) -> Parsed<Bounds> {
         for bound in [&bounds.low, &bounds.high] {
-            let (least, most) = self.reach(bound);
+            let Interval { low: least, high: most } = self.reach(bound);
             if least > i64::MAX.into() || most < i64::MIN.into() {
                 return Err(overflow(bound.span.clone()));
             }
         }
-        let (least, most) = (self.reach(&bounds.low).0, self.reach(&bounds.high).1);
+        let (least, most) = (self.reach(&bounds.low).low, self.reach(&bounds.high).high);
         if least > most {
             let message = format!(
                 "this range is empty: it starts at {least} or above, and ends at {most} or below"

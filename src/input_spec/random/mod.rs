@@ -1,6 +1,7 @@
 //! Draws the values of one input. Sizes and magnitudes are chosen apart, so that an overflow can
 //! show on a short array.
 
+mod fit;
 mod notable;
 mod words;
 
@@ -8,14 +9,16 @@ use std::ops::Range;
 
 use smallvec::smallvec;
 
+use self::fit::{Fitter, SPLITS, Split, fair_share, settle};
 use self::words::Words;
 use super::ast::{Domain, Form, GraphKind, Item, Kind};
 use super::graph::{self, Edge};
+use super::interval::Interval;
 use super::mismatch::Mismatch;
+use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
-use crate::engine::draw::Random;
-use crate::engine::draw::Scale;
 use crate::engine::draw::arrange::Arrangement;
+use crate::engine::draw::{Random, Scale};
 
 /// Inside a repeat, lengths may always reach this; beyond it the rows share the input's size.
 const SMALL: usize = 8;
@@ -28,6 +31,29 @@ const MOST_NOTABLE: usize = 64;
 const VALUE_RETRIES: usize = 24;
 const ROW_RETRIES: usize = 2;
 
+/// Edges may be this many times the size, since dense graphs have more of them than vertices.
+const EDGES_PER_VERTEX: usize = 4;
+/// A range of up to this many values is an alphabet; one of up to that many is drawn evenly.
+const ALPHABET: i128 = 3;
+const NARROW: i128 = 10;
+
+/// Memory is looked for each time that an input grows by this many values: this much for each.
+const VALUES_PER_PROBE: usize = 1 << 20;
+const BYTES_PER_VALUE: usize = 48;
+
+/// How rows share a total.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sharing {
+    /// None takes more than its share.
+    Even,
+    /// None takes more than twice that.
+    Rough,
+    /// Each takes what it likes of what is left.
+    Greedy,
+    /// All but one or two take the least.
+    AllInOne,
+}
+
 /// What is asked of an input. Whatever is not asked is drawn.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Style {
@@ -37,6 +63,11 @@ pub(super) struct Style {
     pub(super) paths: bool,
     /// Counts of rows at their least, leaving a limited sum to one row.
     pub(super) few_rows: bool,
+    pub(super) sharing: Option<Sharing>,
+    /// Numbers that stand alone, or that bound a count, at their most too.
+    pub(super) greatest_numbers: bool,
+    /// Counts free of the size, which is then the largest anyway.
+    pub(super) is_uncapped: bool,
     /// The input is only a few numbers, so all its variety must come from those.
     pub(super) rich_numbers: bool,
 }
@@ -55,6 +86,8 @@ pub(super) struct RandomValues<'a, 'b> {
     style: Style,
     /// What most values of this input follow.
     scale: Scale,
+    sharing: Sharing,
+    split: Split,
     has_notable_numbers: bool,
     /// Whether graphs have about as many edges as vertices, so that their shape survives.
     is_sparse: bool,
@@ -64,6 +97,7 @@ pub(super) struct RandomValues<'a, 'b> {
     /// The latest array or string, which the next may quote.
     previous: Vec<i64>,
     edges: std::vec::IntoIter<Edge>,
+    values_drawn: usize,
 }
 
 impl<'a, 'b> RandomValues<'a, 'b> {
@@ -75,6 +109,11 @@ impl<'a, 'b> RandomValues<'a, 'b> {
     ) -> Self {
         RandomValues {
             scale: style.scale.unwrap_or_else(|| random.new_scale()),
+            sharing: style.sharing.unwrap_or_else(|| {
+                random.pick(&[Sharing::Even, Sharing::Rough, Sharing::Greedy, Sharing::AllInOne])
+            }),
+            split: random.weighted(&SPLITS),
+            values_drawn: 0,
             has_notable_numbers: style.scale.is_none()
                 && random.one_in(if style.rich_numbers { 2 } else { 10 }),
             is_sparse: style.paths || !random.is_full() && random.one_in(4),
@@ -96,18 +135,22 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             return (vertices.saturating_sub(1) + spare).min(most).min(self.max_size).max(least);
         }
         let cap = match request.vertices {
-            // Dense graphs need more edges than vertices.
-            Some(_) => self.size.saturating_mul(4).min(self.max_size),
+            _ if self.style.is_uncapped => self.max_size,
+            Some(_) => self.size.saturating_mul(EDGES_PER_VERTEX).min(self.max_size),
             None => self.size,
         };
         // Rows share the size, but for a row or two that may take it all.
-        let shared = if self.random.is_full() { cap.max(JUDGE_TOTAL) } else { cap };
+        let shared = if self.random.is_full() || self.style.is_uncapped {
+            self.size.max(JUDGE_TOTAL)
+        } else {
+            cap
+        };
         let share = SMALL.max(shared.saturating_mul(2) / request.rows);
         let cap = if self.random.one_in(request.rows / 2) { cap } else { cap.min(share) };
         let spread = most.min(cap).saturating_sub(least);
         // A broken condition most often wants less.
         let spread = if self.random.is_full() || self.random.one_in(2) {
-            spread >> request.attempt.min(40)
+            spread.unbounded_shr(request.attempt as u32)
         } else {
             spread
         };
@@ -120,26 +163,27 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         }
     }
 
-    fn numbers(&mut self, request: &Request<'_>, length: usize) -> Run {
-        let (low, high) =
-            (i128::from(*request.advised.start()), i128::from(*request.advised.end()));
+    fn numbers(&mut self, request: &Request<'_>, length: usize, each: Interval) -> Run {
+        let (Interval { low, high }, range) = (each, each.low as i64..=each.high as i64);
         let is_styled = self.style.scale.is_some() && request.attempt == 0;
-        if length > 1 && high - low < 3 && !is_styled && !self.random.one_in(4) {
-            return self.word(request, &request.advised.clone().collect::<Vec<_>>(), length);
+        if length > 1 && each.width() <= ALPHABET && !is_styled && !self.random.one_in(4) {
+            return self.word(request, &range.collect::<Vec<_>>(), length);
         }
-        let is_position = request.name.is_position || matches!(request.domain, Domain::Permutation);
+        // A name in the upper bound suggests a position among that many.
+        let is_position =
+            !request.name.at_most.is_empty() || matches!(request.domain, Domain::Permutation);
         let scale = match self.random.below(8) {
             _ if is_styled => self.scale,
-            0..=4 if is_position || high - low < 10 => Scale::Uniform,
+            0..=4 if is_position || each.width() <= NARROW => Scale::Uniform,
             0..=5 if request.attempt == 0 => self.scale,
             _ => self.random.new_scale(),
         };
         let is_notable = self.has_notable_numbers
-            && high - low > 10
+            && each.width() > NARROW
             && length.saturating_mul(request.rows) <= MOST_NOTABLE;
         let element = |random: &mut Random<'_>| {
-            let notable = (is_notable && !random.one_in(4))
-                .then(|| notable::number(random, request.advised.clone()));
+            let notable =
+                (is_notable && !random.one_in(4)).then(|| notable::number(random, range.clone()));
             notable.flatten().unwrap_or_else(|| random.integer_at(scale, low..=high) as i64)
         };
         match request.name.form {
@@ -170,7 +214,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
                 &self.previous[self.random.biased(0..=self.previous.len() - length)..][..length];
             let fits = |value: &i64| match request.domain {
                 Domain::Characters(class) => class.contains(value),
-                _ => request.advised.contains(value),
+                _ => request.range.contains(value),
             };
             if quoted.iter().all(fits) {
                 values[..length].copy_from_slice(quoted);
@@ -178,33 +222,66 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         }
         values.clone_into(&mut self.previous);
     }
-}
 
-impl Supplier for RandomValues<'_, '_> {
-    fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
-        let (low, high) = request.advised.clone().into_inner();
-        if request.is_count && request.name.form == Form::Number && high >= 0 {
-            // A count that may be negative can only be one with an offset, as in `a[n+5]`.
-            let spread = usize::try_from(high.abs_diff(low.min(0))).unwrap_or(usize::MAX);
-            return Ok(smallvec![low.min(0).saturating_add_unsigned(self.count(
-                request,
-                low.max(0) as usize,
-                spread,
-            ) as u64)]);
+    /// A number or a length that leaves the rest of the input a way to keep the rules. `draw` gives
+    /// one within any bounds.
+    fn fitting(
+        &mut self,
+        request: &Request<'_>,
+        options: Interval,
+        assume: impl Fn(Interval) -> Totals,
+        draw: impl Fn(&mut Self, Interval) -> i128,
+    ) -> i128 {
+        let mut drawn = draw(self, options);
+        if !request.name.is_mentioned {
+            return drawn;
         }
-        let (least, most) = request.lengths.clone().into_inner();
-        // A pattern must be well short of its text to be in it twice.
-        let is_pattern = least < most
-            && request.rows == 1
-            && !self.random.is_full()
-            && self.previous.len() > 3
-            && self.random.one_in(2);
-        let longest = if is_pattern {
-            (self.previous.len() * 2 / 3).clamp(least, high as usize)
+        let allows_in_every_row = |it| request.outlook.allows_in_every_row(assume(it));
+        if self.sharing != Sharing::Greedy
+            && request.name.is_totalled()
+            && request.rows_left > 1
+            && !allows_in_every_row(Interval::point(drawn))
+        {
+            let fair = fair_share(options, allows_in_every_row);
+            let twice = Interval::new(2 * fair.low - options.high, 2 * fair.high - options.low);
+            drawn = match self.sharing {
+                Sharing::AllInOne if self.random.one_in(request.rows_left) => options.high,
+                Sharing::AllInOne => options.low,
+                Sharing::Rough => draw(self, twice.meet(options)),
+                Sharing::Even | Sharing::Greedy => draw(self, fair),
+            };
+        }
+        settle(drawn, options, |it| request.outlook.allows(assume(it)), |room| draw(self, room))
+    }
+
+    fn number(&mut self, request: &Request<'_>, options: Interval) -> i128 {
+        let Interval { low, high } = options;
+        let is_outermost = !request.name.is_in_rows;
+        if request.is_count && high >= 0 {
+            // A count that may be negative can only be one with an offset, as in `a[n+5]`.
+            let most = usize::try_from(high - low.min(0)).unwrap_or(usize::MAX);
+            low.min(0) + self.count(request, low.max(0) as usize, most) as i128
+        } else if self.style.greatest_numbers
+            && request.attempt == 0
+            && (is_outermost || request.name.bounds_count)
+        {
+            high
         } else {
-            high as usize
-        };
-        let length = if least == most { least } else { self.count(request, least, longest) };
+            self.numbers(request, 1, options)[0].into()
+        }
+    }
+
+    fn length(&mut self, request: &Request<'_>, options: Interval) -> i128 {
+        let (least, mut most) = (options.low as usize, options.high as usize);
+        // A pattern must be well short of its text to be in it twice.
+        let may_be_pattern = request.rows == 1 && !self.random.is_full() && self.previous.len() > 3;
+        if may_be_pattern && self.random.one_in(2) {
+            most = (self.previous.len() * 2 / 3).clamp(least, most);
+        }
+        self.count(request, least, most) as i128
+    }
+
+    fn run(&mut self, request: &Request<'_>, length: usize) -> Run {
         let mut values = match request.domain {
             Domain::Characters(class) => self.word(request, class, length),
             Domain::Parents => graph::parents(self.random, length + 1, self.style.paths)
@@ -214,16 +291,62 @@ impl Supplier for RandomValues<'_, '_> {
                 let mut values: Run = (1..=length as i64).collect();
                 match self.random.one_in(4) {
                     true => values.rotate_left(self.random.biased(0..=length)),
-                    false => shuffle(self.random, &mut values),
+                    false => self.random.shuffle(&mut values),
                 }
                 values
             }
-            _ => self.numbers(request, length),
+            _ => self.numbers(request, length, request.each()),
         };
-        if request.name.form != Form::Number {
-            self.quote(request, &mut values);
+        self.quote(request, &mut values);
+        request.conform(&mut values, request.range.clone());
+        values
+    }
+
+    /// Refuses an input that there is no memory for, where an allocation would abort.
+    fn make_room(&mut self, values: usize) -> Result<(), Mismatch> {
+        let probes_before = self.values_drawn / VALUES_PER_PROBE;
+        self.values_drawn += values;
+        let is_due = self.values_drawn / VALUES_PER_PROBE > probes_before;
+        match is_due
+            && std::hint::black_box(&mut Vec::<u8>::new())
+                .try_reserve(self.values_drawn * BYTES_PER_VALUE)
+                .is_err()
+        {
+            true => Err(Mismatch::NoMemory(self.values_drawn)),
+            false => Ok(()),
         }
-        request.conform(&mut values);
+    }
+}
+
+impl Supplier for RandomValues<'_, '_> {
+    fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
+        let (name, (least, most)) = (request.name, request.lengths.clone().into_inner());
+        let length = match Interval::new(least as i128, most as i128) {
+            _ if least == most => least,
+            lengths => self.fitting(
+                request,
+                lengths,
+                |it| request.totals(it),
+                |values, room| values.length(request, room),
+            ) as usize,
+        };
+        self.make_room(length)?;
+        let mut values = if name.form == Form::Number {
+            let assume = |it| Totals::any(Interval::point(1), it);
+            smallvec![self.fitting(request, request.each(), assume, |values, room| {
+                values.number(request, room)
+            }) as i64]
+        } else {
+            self.run(request, length)
+        };
+        if name.aggregates.is_empty() || length == 0 {
+            return Ok(values);
+        }
+        let is_shared = name.form == Form::List && name.is_totalled() && request.rows_left > 1;
+        let shares_evenly = is_shared && matches!(self.sharing, Sharing::Even | Sharing::Rough);
+        if shares_evenly || !request.allows(&values) {
+            Fitter { random: self.random, request, shares_evenly, split: self.split }.fit(&mut values);
+        }
         Ok(values)
     }
 
@@ -235,9 +358,16 @@ impl Supplier for RandomValues<'_, '_> {
         choice..choice + 1
     }
 
-    fn start_graph(&mut self, kind: GraphKind, vertices: usize, edges: usize) {
+    fn start_graph(
+        &mut self,
+        kind: GraphKind,
+        vertices: usize,
+        edges: usize,
+    ) -> Result<(), Mismatch> {
+        self.make_room(vertices.max(2 * edges))?;
         self.edges =
             graph::random(self.random, kind, vertices, edges, self.style.paths).into_iter();
+        Ok(())
     }
 
     fn edge(&mut self, _: usize, _: usize) -> Result<[i64; 2], Mismatch> {
@@ -258,10 +388,4 @@ fn arranged(
     let arrangement = Arrangement::random(random, length);
     let pool = (0..arrangement.pool_size).map(|_| element(random)).collect();
     arrangement.apply(random, pool, <[i64]>::sort_unstable)
-}
-
-pub(super) fn shuffle<T>(random: &mut Random<'_>, items: &mut [T]) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, random.below(last + 1));
-    }
 }

@@ -1,7 +1,7 @@
 //! Strings, and arrays of just a few different numbers. All those of one input are in one style and
 //! share their letters, since they are the rows of one grid, or a text and its pattern.
 
-use super::{arranged, shuffle};
+use super::arranged;
 use crate::engine::draw::Random;
 use crate::engine::draw::arrange::self_similar;
 
@@ -27,7 +27,7 @@ impl Words {
         match shared.below(16) {
             _ if class.len() < 2 => vec![class[0]; length],
             0..=8 if !pairs.is_empty() && !random.is_full() => {
-                shuffle(shared, &mut pairs);
+                shared.shuffle(&mut pairs);
                 pairs.truncate(shared.pick(&[1, 2, 2, 4]));
                 nested(random, &pairs, length)
             }

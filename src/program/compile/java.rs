@@ -1,14 +1,13 @@
 //! Java: compiled under the name that `javac` insists on, and served by a live JVM.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{MAIN_SEPARATOR, Path};
+use std::{env, fs};
 
-use super::tool::{Tool, finish};
-use super::{Launch, Unit, write};
+use super::tool::Tool;
+use super::{Launch, Role, Unit, absolute, first_to_compile, variables, words};
 use crate::program::ProgramError;
-use crate::program::cache::cached;
-use crate::program::process::STACK;
+use crate::program::cache::{Built, cached, uncached, write};
 
 const SUPPORT: [(&str, &str); 2] = [
     ("WarmRunner.java", include_str!("../runners/WarmRunner.java")),
@@ -16,73 +15,103 @@ const SUPPORT: [(&str, &str); 2] = [
 ];
 /// Class files are named after their classes, which may be Korean.
 const LOCALE: (&str, &str) = ("LC_ALL", "C.UTF-8");
+const JAVAC_FLAGS: [&str; 6] = [
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-Duser.language=en",
+    "-nowarn",
+    "-encoding",
+    "UTF-8",
+    // Inline concatenation spares each new class loader a slow bootstrap.
+    "-XDstringConcat=inline",
+];
+const JVM_FLAGS: [&str; 5] = [
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-Djava.io.tmpdir=.",
+    "-DONLINE_JUDGE=true",
+];
+/// The most that the JVM takes.
+const LARGEST_STACK: u64 = 1 << 30;
+/// The file in a build that holds the name under which the source was compiled.
+const NAME_FILE: &str = "name";
+/// How far above a file its packages may start.
+const PACKAGE_DEPTH: usize = 4;
 
 pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let remedy = "install a JDK, or pass a command with --run";
     let (javac, java) =
         (Tool::find(None, &["javac"], remedy)?, Tool::find(None, &["java"], remedy)?);
-    let public = unit.source.public_class().unwrap_or("Main");
-    let settings = format!("{} {:?}", javac.identity(), unit.options.flags);
-    let ingredients = [&unit.source.text, &settings, SUPPORT[0].1, SUPPORT[1].1];
-    let built = cached(&ingredients.map(str::as_bytes), "classes", |folder| {
-        let classes = folder.join("classes");
-        fs::create_dir(&classes).map_err(ProgramError::NoFolder)?;
-        let own_file = format!("{public}.java");
-        let mut command = javac.command();
-        // Inline concatenation spares each new class loader a slow bootstrap.
-        command.env(LOCALE.0, LOCALE.1).args([
-            "-J-XX:TieredStopAtLevel=1",
-            "-encoding",
-            "UTF-8",
-            "-XDstringConcat=inline",
-        ]);
-        command
-            .args(["-nowarn", "-cp"])
-            .arg(&classes)
-            .arg("-d")
-            .arg(&classes)
-            .args(&unit.options.flags);
-        for (name, text) in
-            SUPPORT.into_iter().chain([(own_file.as_str(), unit.source.text.as_str())])
-        {
-            write(&folder.join(name), text)?;
-            command.arg(folder.join(name));
-        }
-        let own_name = |messages: String| {
-            messages
-                .replace(&*folder.join(&own_file).to_string_lossy(), &unit.path.to_string_lossy())
-        };
-        finish(&mut command)
-            .map(drop)
-            .map_err(|messages| unit.does_not_compile(&own_name(messages)))
-    })?;
-
+    let built =
+        first_to_compile([false, true], |with_neighbours| compile(unit, &javac, with_neighbours))?;
+    let public = fs::read_to_string(built.path().join(NAME_FILE)).unwrap_or_default();
     let classes = built.path().join("classes");
-    let entry = entry_class(&classes, public, unit.is_function)
+    let entry = entry_class(&classes, &public, unit.is_function)
         .ok_or_else(|| ProgramError::NoMainClass(unit.path.to_owned()))?;
-    let mut jvm = java.words;
-    jvm.extend(
-        ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"].map(OsString::from),
-    );
-    jvm.extend(
-        [format!("-Xss{}m", STACK >> 20), format!("-Xmx{}m", unit.options.memory >> 20)]
-            .map(OsString::from),
-    );
+
+    let mut jvm = words(&java.words, &JVM_FLAGS);
+    jvm.push(format!("-Xss{}m", unit.options.stack().min(LARGEST_STACK) >> 20).into());
+    jvm.push(format!("-Xmx{}m", unit.options.memory >> 20).into());
+    // A checker that says no by `assert` would otherwise accept anything.
+    jvm.extend((unit.options.role != Role::Tested).then(|| OsString::from("-ea")));
     jvm.extend(["-cp".into(), classes.into()]);
-    let entry = unit
-        .is_function
-        .then_some("twincheck.CallSolution")
-        .into_iter()
-        .chain([entry.as_str()])
-        .map(OsString::from);
+    let entry = match unit.is_function {
+        true => vec!["twincheck.CallSolution", &entry],
+        false => vec![entry.as_str()],
+    };
     Ok(Launch {
-        cold: jvm.iter().cloned().chain(entry.clone()).collect(),
-        warm: Some(jvm.into_iter().chain(["twincheck.WarmRunner".into()]).chain(entry).collect()),
-        environment: vec![LOCALE],
+        cold: words(&jvm, &entry),
+        warm: Some(words(&words(&jvm, &["twincheck.WarmRunner"]), &entry)),
+        environment: variables(&[LOCALE]),
+        aliases: vec![(format!("{public}.java"), unit.name())],
         has_managed_heap: true,
         _built: vec![built],
         ..Launch::default()
     })
+}
+
+/// Compiles the file alone, or with whatever it uses from its folder. `javac` does not list those
+/// files, so such a build is not kept.
+fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built, ProgramError> {
+    let as_class = |name: &str, folder: &Path| {
+        let (classes, source) = (folder.join("classes"), folder.join(format!("{name}.java")));
+        fs::create_dir_all(&classes).map_err(ProgramError::NoFolder)?;
+        let mut command = javac.command();
+        command.env(LOCALE.0, LOCALE.1).args(JAVAC_FLAGS);
+        command.arg("-cp").arg(&classes).arg("-d").arg(&classes);
+        let home = absolute(unit.folder());
+        if with_neighbours && let Ok(path) = env::join_paths(home.ancestors().take(PACKAGE_DEPTH)) {
+            command.arg("-sourcepath").arg(path);
+        }
+        command.args(&unit.options.flags);
+        for (name, text) in SUPPORT {
+            write(&folder.join(name), text)?;
+            command.arg(folder.join(name));
+        }
+        write(&source, &unit.text)?;
+        unit.step(command.arg(&source), &source)?;
+        write(&folder.join(NAME_FILE), name)
+    };
+    let stem = unit.path.file_stem().unwrap_or_default().to_string_lossy();
+    let guess = if unit.text.contains(&format!("class {stem}")) { &stem } else { "Main" };
+    let build = |folder: &Path| {
+        let first = as_class(guess, folder);
+        match first.as_ref().err().and_then(name_insisted_on) {
+            Some(name) => as_class(name, folder),
+            None => first,
+        }
+    };
+    if with_neighbours {
+        return uncached(build);
+    }
+    let settings = format!("{} {guess} {:?}", javac.identity(), unit.options.flags);
+    let ingredients = [&unit.text, &settings, SUPPORT[0].1, SUPPORT[1].1];
+    cached(&ingredients.map(str::as_bytes), NAME_FILE, build)
+}
+
+fn name_insisted_on(error: &ProgramError) -> Option<&str> {
+    let ProgramError::DoesNotCompile { messages, .. } = error else { return None };
+    Some(messages.split_once("should be declared in a file named ")?.1.split_once(".java")?.0)
 }
 
 /// The class to start. Of those that mention the method, the one that a judge would pick.

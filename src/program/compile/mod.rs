@@ -1,22 +1,28 @@
 //! From a file to the commands that run it.
 
+mod command;
+mod environment;
 mod java;
+mod javascript;
 mod native;
-mod script;
+mod python;
 mod tool;
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
+use super::ProgramError;
 use super::cache::Built;
-use super::files::NamedFiles;
-use super::scratch::CASE_FILE;
-use super::source::{SourceFile, decode_text};
-use crate::program::ProgramError;
+use super::function::Code;
+use super::text::{decode_file, with_plain_line_ends};
 
 /// How much of a compiler's complaint is shown.
 const MESSAGE_LINES: usize = 40;
+const LARGEST_STACK: u64 = 4 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -43,8 +49,21 @@ impl Language {
     }
 }
 
+/// What a program is there for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It is run as a judge would run it.
+    Tested,
+    /// A reference, a checker or a validator.
+    #[default]
+    Helper,
+    /// It may be steered by the user's environment.
+    Generator,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct BuildOptions {
+    pub(crate) role: Role,
     /// A command of the user's own, in which `{}` stands for the file.
     pub(crate) run: Option<String>,
     pub(crate) python: Option<String>,
@@ -56,7 +75,16 @@ pub(crate) struct BuildOptions {
     pub(crate) memory: u64,
     /// Whether the problem's judge calls a `solution` function.
     pub(crate) allow_function: bool,
-    pub(crate) input_files: Vec<String>,
+    pub(crate) input_files: Vec<PathBuf>,
+    /// Raised to end any build or run.
+    pub(crate) stop: Arc<AtomicBool>,
+}
+
+impl BuildOptions {
+    /// As on most judges, the stack may take all the memory that is allowed.
+    fn stack(&self) -> u64 {
+        self.memory.min(LARGEST_STACK)
+    }
 }
 
 /// How to run a built program.
@@ -68,151 +96,152 @@ pub(super) struct Launch {
     /// The library that makes the warm command a server.
     #[cfg_attr(not(unix), expect(dead_code))]
     pub(super) preload: Option<PathBuf>,
-    pub(super) environment: Vec<(&'static str, &'static str)>,
-    pub(super) file_name: String,
-    /// Files that live in the scratch folder, the copy of the program first: name and contents.
-    pub(super) scripts: Vec<(String, String)>,
-    pub(super) files: NamedFiles,
+    /// All of it: nothing else is inherited.
+    pub(super) environment: Vec<(OsString, OsString)>,
+    /// Files that live in the scratch folder: name and contents.
+    pub(super) scripts: Vec<(String, Vec<u8>)>,
+    /// Our names for the user's files, each with the name that a message should show.
+    pub(super) aliases: Vec<(String, String)>,
+    /// The user's files that were named to us, as absolute paths.
+    pub(super) sources: Vec<PathBuf>,
     pub(super) is_function: bool,
+    /// Whether it is a command of the user's, which may build the program as it goes.
+    pub(super) is_command: bool,
+    #[cfg_attr(not(unix), expect(dead_code))]
+    pub(super) stack: u64,
+    /// The most memory that it may hold.
+    pub(super) resident_limit: u64,
     /// The runtime enforces the memory limit on its heap, and needs room beyond it.
     has_managed_heap: bool,
     _built: Vec<Built>,
 }
 
-impl Launch {
-    pub(super) fn resident_limit(&self, memory: u64) -> u64 {
-        if self.has_managed_heap { memory + memory / 2 + super::process::STACK } else { memory }
-    }
-}
-
 /// A source on its way to being built.
 struct Unit<'a> {
     path: &'a Path,
-    source: SourceFile,
+    bytes: Vec<u8>,
+    text: String,
     language: Language,
     is_function: bool,
     options: &'a BuildOptions,
 }
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
+    fn read(
+        path: &'a Path,
+        language: Language,
+        options: &'a BuildOptions,
+    ) -> Result<Self, ProgramError> {
+        let bytes = fs::read(path)
+            .map_err(|error| ProgramError::Unreadable { path: path.to_owned(), error })?;
+        let text = with_plain_line_ends(&decode_file(&bytes));
+        let is_function =
+            options.allow_function && Code::new(&text, language).defines_solution(language);
+        Ok(Unit { path, bytes, text, language, is_function, options })
+    }
+
     fn folder(&self) -> &Path {
         self.path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
-    fn does_not_compile(&self, messages: &str) -> ProgramError {
-        let shown: Vec<&str> = messages.trim().lines().take(MESSAGE_LINES).collect();
-        ProgramError::DoesNotCompile { path: self.path.to_owned(), messages: shown.join("\n") }
+    fn name(&self) -> String {
+        self.path.to_string_lossy().into_owned()
     }
+
+    /// Builds the file untouched, or where the compiler will not have that, a copy in UTF-8.
+    fn untouched_or_recoded<T>(
+        &self,
+        build: impl Fn(Option<&str>) -> Result<T, ProgramError>,
+    ) -> Result<T, ProgramError> {
+        let is_plain =
+            || str::from_utf8(&self.bytes).is_ok_and(|it| it.lines().eq(self.text.lines()));
+        match build(None) {
+            Err(ProgramError::DoesNotCompile { .. }) if !is_plain() => build(Some(&self.text)),
+            built => built,
+        }
+    }
+
+    /// Runs a build step that knows the user's file as `file`, and gives what it printed.
+    fn step(&self, command: &mut Command, file: &Path) -> Result<String, ProgramError> {
+        let tool = command.get_program().to_string_lossy().into_owned();
+        let step = tool::finish(command, &self.options.stop)
+            .map_err(|error| ProgramError::CannotRun { name: tool.clone(), error })?
+            .ok_or(ProgramError::Interrupted)?;
+        match step.status.code() {
+            Some(0) => Ok(step.printed),
+            None => Err(ProgramError::BuildKilled { tool, status: step.status }),
+            Some(_) => {
+                let messages =
+                    (step.errors + &step.printed).replace(&*file.to_string_lossy(), &self.name());
+                let shown: Vec<&str> = messages.trim().lines().take(MESSAGE_LINES).collect();
+                Err(ProgramError::DoesNotCompile {
+                    path: self.path.to_owned(),
+                    messages: shown.join("\n"),
+                })
+            }
+        }
+    }
+}
+
+/// The first of several ways that compiles. If none does, the first one's complaint.
+fn first_to_compile<W, T>(
+    ways: impl IntoIterator<Item = W>,
+    build: impl Fn(W) -> Result<T, ProgramError>,
+) -> Result<T, ProgramError> {
+    let mut complaint = None;
+    for way in ways {
+        match build(way) {
+            Err(error @ ProgramError::DoesNotCompile { .. }) => {
+                complaint = complaint.or(Some(error))
+            }
+            built => return built,
+        }
+    }
+    Err(complaint.expect("there is at least one way"))
 }
 
 pub(super) fn build(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramError> {
-    let mut files = NamedFiles::default();
-    for name in &options.input_files {
-        if !Path::new(name).is_relative() || Path::new(name).file_name().is_none() {
-            return Err(ProgramError::BadInputFile(name.clone()));
-        }
-        files.inputs.push(name.into());
-    }
-    let bytes = match fs::read(path) {
-        Ok(bytes) => bytes,
-        Err(error) => {
-            let unreadable = ProgramError::Unreadable { path: path.to_owned(), error };
-            return whole_command(path)
-                .map(|cold| Launch { cold, files, ..Launch::default() })
-                .ok_or(unreadable);
-        }
-    };
-    let language = Language::of(path).filter(|_| options.run.is_none());
-    let is_text = !bytes.contains(&0) || language.is_some();
-    let original =
-        SourceFile::new(if is_text { decode_text(&bytes) } else { String::new() }, language);
-    let text = files.scan(&original);
-
-    let mut launch = match language {
-        Some(language) => {
-            let is_function = options.allow_function && original.defines_solution(language);
-            let unit = Unit {
-                path,
-                source: SourceFile::new(text, Some(language)),
-                language,
-                is_function,
-                options,
-            };
-            let launch = match language {
-                Language::Python => script::python(&unit),
-                Language::JavaScript => script::javascript(&unit),
-                Language::Java => java::build(&unit),
-                Language::C | Language::Cpp | Language::Rust => native::build(&unit, &mut files),
-            };
-            Launch { is_function, ..launch? }
-        }
-        None if text != original.text => {
-            return Err(ProgramError::AbsolutePath(path.to_owned()));
-        }
-        None => {
-            if !is_text {
-                files.scan_executable(&bytes);
+    let launch = match (fs::File::open(path), command::split(path)) {
+        (Ok(_), _) => build_file(path, options)?,
+        (Err(_), Some((file, arguments))) if Language::of(&file).is_some() && file.is_file() => {
+            let mut launch = build_file(&file, options)?;
+            for words in launch.warm.iter_mut().chain([&mut launch.cold]) {
+                words.extend(arguments.iter().map(|word| command::anchored(word)));
             }
-            as_it_is(path, options)?
+            launch
         }
+        (Err(error), _) => command::whole(path)
+            .ok_or_else(|| ProgramError::Unreadable { path: path.to_owned(), error })?,
     };
-    if launch.is_function {
-        files.inputs.push(CASE_FILE.into());
-    }
-    files.inputs.retain(|name| !launch.scripts.iter().any(|(script, _)| name.ends_with(script)));
-    launch.files = files;
-    launch.file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(launch)
+    let (memory, stack) = (options.memory, options.stack());
+    // With a little slack, endless recursion is always a crash, and never a race with this limit.
+    let slack = if launch.has_managed_heap { memory / 2 + stack } else { memory / 32 };
+    let environment = environment::for_role(options.role).chain(launch.environment).collect();
+    Ok(Launch { stack, resident_limit: memory + slack, environment, ..launch })
 }
 
-/// An executable, or a file for the user's own command.
-fn as_it_is(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramError> {
-    let file = absolute(path);
-    let cold = match &options.run {
-        Some(command) => user_command(command, Some(&file))?,
-        None if which::which(&file).is_ok() => vec![file.into()],
-        None => {
-            return Err(ProgramError::UnknownLanguage(path.to_owned()));
-        }
+fn build_file(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramError> {
+    let Some(language) = Language::of(path).filter(|_| options.run.is_none()) else {
+        return command::for_file(path, options.run.as_deref());
     };
-    Ok(Launch { cold, ..Launch::default() })
-}
-
-/// What is not a file may be a whole command, such as `ruby brute.rb`.
-fn whole_command(path: &Path) -> Option<Vec<OsString>> {
-    let command = path.to_str().filter(|text| text.contains(' ') && !path.exists())?;
-    let words = user_command(command, None).ok()?;
-    // `cat game.py` is more likely a mistyped file name than a command.
-    let last = Path::new(words.last()?);
-    (Language::of(last).is_none() || last.exists()).then_some(words)
-}
-
-/// Splits a command as a shell would, but runs no shell. It will run in another folder, so words
-/// that name files here become absolute.
-fn user_command(command: &str, file: Option<&Path>) -> Result<Vec<OsString>, ProgramError> {
-    let mut words = tool::Tool::from_command(command, "check the command")?.words;
-    let mut mentioned = false;
-    for word in &mut words[1..] {
-        let text = word.to_string_lossy().into_owned();
-        if let (Some(file), Some((before, after))) = (file, text.split_once("{}")) {
-            *word = [before.as_ref(), file.as_os_str(), after.as_ref()].into_iter().collect();
-            mentioned = true;
-        } else if Path::new(word).is_file() || Path::new(word).is_dir() && text.contains(['.', '/'])
-        {
-            *word = absolute(Path::new(word)).into();
-        }
-    }
-    if let Some(file) = file.filter(|file| !mentioned && !words.iter().any(|word| word == file)) {
-        words.push(file.into());
-    }
-    Ok(words)
+    let unit = Unit::read(path, language, options)?;
+    let launch = match language {
+        Language::Python => python::build(&unit),
+        Language::JavaScript => javascript::build(&unit),
+        Language::Java => java::build(&unit),
+        Language::C | Language::Cpp | Language::Rust => native::build(&unit),
+    }?;
+    Ok(Launch { is_function: unit.is_function, sources: vec![absolute(path)], ..launch })
 }
 
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
-fn write(path: &Path, contents: &str) -> Result<(), ProgramError> {
-    fs::write(path, contents)
-        .map_err(|error| ProgramError::Unwritable { path: path.to_owned(), error })
+fn words(start: &[OsString], rest: &[&str]) -> Vec<OsString> {
+    start.iter().cloned().chain(rest.iter().map(OsString::from)).collect()
+}
+
+fn variables(pairs: &[(&str, &str)]) -> Vec<(OsString, OsString)> {
+    pairs.iter().map(|(name, value)| (name.into(), value.into())).collect()
 }

@@ -1,24 +1,37 @@
-//! C, C++ and Rust. The fork server is loaded beside the program and not linked into it, so that the
-//! program is laid out as in the user's own build, and a stray write lands on the same thing.
+//! C, C++ and Rust, compiled where they lie. The fork server is loaded beside the program and not
+//! linked into it, so that the program is laid out as in the user's own build, and a stray write
+//! lands on the same thing.
 
 use std::env::consts::EXE_SUFFIX;
-use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::tool::{Tool, finish};
-use super::{Language, Launch, Unit, write};
+use super::tool::Tool;
+use super::{Language, Launch, Unit, absolute, first_to_compile, variables};
 use crate::program::ProgramError;
-use crate::program::cache::{Built, cached};
-use crate::program::files::NamedFiles;
+use crate::program::cache::{Built, cached, stored, uncached, write};
 
 const FORK_SERVER: &str = include_str!("../runners/fork_server.c");
 const SERVER_LIBRARY: &str = "fork_server.so";
-const CALL_SOLUTION: &str = include_str!("../runners/call_solution.hpp");
-const SANITIZERS: [&str; 3] = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+/// What goes before and after a `solution` function.
+const CALL_SOLUTION: [(&str, &str); 2] = [
+    ("twincheck_call.hpp", include_str!("../runners/call_solution.hpp")),
+    ("twincheck_main.cpp", "#undef main\nsigned main() { return twincheck::call(solution); }\n"),
+];
+/// The sanitizers alone miss an index that is past a vector's size but within its capacity.
+const SANITIZERS: [&str; 6] = [
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-D_GLIBCXX_SANITIZE_VECTOR",
+    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
+];
+/// Flags that bring in files which the compiler does not list.
+const LINKING: [&str; 4] = ["-l", "-L", "-Wl", "--extern"];
 
-pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, ProgramError> {
+pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let c_compiler =
         || Tool::find(Some("CC"), &["cc", "gcc", "clang"], "install a C compiler, or set CC");
     let compiler = match unit.language {
@@ -33,89 +46,134 @@ pub(super) fn build(unit: &Unit<'_>, files: &mut NamedFiles) -> Result<Launch, P
     if unit.is_function && unit.language != Language::Cpp {
         return Err(ProgramError::FunctionInWrongLanguage(unit.path.to_owned()));
     }
-    let text = translation_unit(unit);
-    // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
-    let version = finish(compiler.command().arg("--version")).unwrap_or_default();
-    let settings =
-        format!("{} {version} {:?} {:?}", compiler.identity(), unit.language, flags(unit));
-    let headers = included_text(unit, &compiler);
-    let product = format!("program{EXE_SUFFIX}");
-    let built = cached(&[&text, &settings, &headers].map(String::as_bytes), &product, |folder| {
-        compile(unit, &compiler, &text, &folder.join(&product))
+    let (built, source) = unit.untouched_or_recoded(|recoded| {
+        let copy = recoded.map(|text| stored("program", text.as_bytes())).transpose()?;
+        let source =
+            copy.as_ref().map_or_else(|| as_argument(unit.path), |it| it.path().join("program"));
+        let compile =
+            |standard| Compilation { unit, compiler: &compiler, source: &source, standard }.run();
+        Ok((first_to_compile(standards(unit), compile)?, source))
     })?;
     let server_compiler =
         if unit.language == Language::Rust { c_compiler().ok() } else { Some(compiler) };
     let server = server_compiler.and_then(|compiler| compile_server(unit, &compiler));
 
-    let executable = built.path().join(product);
-    if unit.language != Language::Rust {
-        let bytes = fs::read(&executable).unwrap_or_default();
-        files.scan_executable(&bytes);
-        // A failed `freopen` is silent: the program would read nothing, and print nonsense.
-        let redirects = unit.source.has(r"freopen\s*\([^;]*stdin")
-            && memchr::memmem::find(&bytes, b"freopen").is_some();
-        if redirects
-            && files.inputs.is_empty()
-            && !unit.is_function
-            && !unit.source.text.contains("/dev/stdin")
-        {
-            return Err(ProgramError::ComputedFileName(unit.path.to_owned()));
-        }
-    }
-    let cold = vec![executable.into()];
+    let cold = vec![built.path().join(product()).into()];
     Ok(Launch {
         warm: server.is_some().then(|| cold.clone()),
         preload: server.as_ref().map(|server| server.path().join(SERVER_LIBRARY)),
         cold,
-        // Contest programs never free, and a backtrace would push the message out of sight.
-        environment: vec![
-            ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"),
-            ("RUST_BACKTRACE", "0"),
-        ],
+        // Contest programs never free, and a failed assertion should show where it was.
+        environment: variables(&[(
+            "ASAN_OPTIONS",
+            "detect_leaks=0:verify_asan_link_order=0:handle_abort=1",
+        )]),
+        aliases: vec![(source.to_string_lossy().into_owned(), unit.name())],
         _built: server.into_iter().chain([built]).collect(),
         ..Launch::default()
     })
 }
 
-/// The text to compile. Messages point into the user's file, under its own name.
-fn translation_unit(unit: &Unit<'_>) -> String {
-    let text = &unit.source.text;
-    let name =
-        unit.path.file_name().unwrap_or_default().to_string_lossy().replace(['"', '\\', '\n'], "_");
-    match unit.language {
-        Language::Rust => text.clone(),
-        _ if unit.is_function => format!(
-            "{CALL_SOLUTION}\n#define main twincheck_unused_main\n#line 1 \"{name}\"\n{text}\n\n\
-             #undef main\nsigned main() {{ return twincheck::call(solution); }}\n"
-        ),
-        _ => format!("#line 1 \"{name}\"\n{text}\n"),
-    }
+fn product() -> String {
+    format!("program{EXE_SUFFIX}")
 }
 
-fn flags(unit: &Unit<'_>) -> Vec<OsString> {
-    let mut flags: Vec<OsString> = match unit.language {
-        Language::Rust => vec!["-O".into(), "-Awarnings".into()],
-        _ => ["-O2", "-w", "-pthread", "-DONLINE_JUDGE"].map(OsString::from).into(),
+/// `path` in a form that no compiler takes for a flag.
+fn as_argument(path: &Path) -> PathBuf {
+    let is_odd = path.to_string_lossy().starts_with(['-', '@']);
+    if is_odd { Path::new(".").join(path) } else { path.to_owned() }
+}
+
+/// The commonest standard comes first. Old programs break on new names, and new ones need them.
+fn standards(unit: &Unit<'_>) -> Vec<Option<&'static str>> {
+    let is_standard = |flag: &String| flag.starts_with("-std") || flag.starts_with("--edition");
+    let standards: &[&str] = match unit.language {
+        _ if unit.options.flags.iter().any(is_standard) => return vec![None],
+        Language::C => &["-std=gnu11", "-std=gnu2x", "-std=gnu89"],
+        Language::Cpp => &["-std=gnu++17", "-std=gnu++2b", "-std=gnu++14", "-std=gnu++11"],
+        _ => &["--edition=2021", "--edition=2024", "--edition=2015"],
     };
-    if unit.options.sanitize {
-        let checks: &[&str] =
-            if unit.language == Language::Rust { &["-Coverflow-checks"] } else { &SANITIZERS };
-        flags.extend(checks.iter().map(OsString::from));
-    }
-    flags.extend(unit.options.flags.iter().map(OsString::from));
-    flags
+    standards.iter().copied().map(Some).collect()
 }
 
-/// The user's own headers, which are as much part of the build as the source.
-fn included_text(unit: &Unit<'_>, compiler: &Tool) -> String {
-    if unit.language == Language::Rust
-        || !unit.source.has(r#"#\s*include\s*""#) && unit.options.flags.is_empty()
-    {
-        return String::new();
+struct Compilation<'a> {
+    unit: &'a Unit<'a>,
+    compiler: &'a Tool,
+    source: &'a Path,
+    standard: Option<&'static str>,
+}
+
+impl Compilation<'_> {
+    fn run(&self) -> Result<Built, ProgramError> {
+        let driver = CALL_SOLUTION.iter().filter(|_| self.unit.is_function);
+        let driver: Vec<Built> =
+            driver.map(|(name, text)| stored(name, text.as_bytes())).collect::<Result<_, _>>()?;
+        let command = || self.command(&driver);
+        let compile = |folder: &Path| {
+            self.unit.step(command().arg("-o").arg(folder.join(product())), self.source).map(drop)
+        };
+        match self.ingredients(command())? {
+            Some(ingredients) => {
+                let ingredients: Vec<&[u8]> = ingredients.iter().map(Vec::as_slice).collect();
+                cached(&ingredients, &product(), compile)
+            }
+            None => uncached(compile),
+        }
     }
-    let mut command = compiler.command();
-    command.args(flags(unit)).args(["-E", "-P"]).arg(super::absolute(unit.path));
-    finish(&mut command).unwrap_or_else(|messages| messages)
+
+    fn command(&self, driver: &[Built]) -> Command {
+        let (mut command, options) = (self.compiler.command(), self.unit.options);
+        command.args(self.standard);
+        if self.unit.language == Language::Rust {
+            command.args(["-O", "-Awarnings", "--crate-name", "program"]);
+            command.args(options.sanitize.then_some("-Coverflow-checks"));
+            command.arg(self.source).args(&options.flags);
+            return command;
+        }
+        command.args(["-O2", "-w", "-pthread", "-DONLINE_JUDGE"]);
+        command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+        // After the system's folders, so that an executable called `queue` is no header.
+        for search in ["-iquote", "-idirafter"] {
+            command.arg(search).arg(self.unit.folder());
+        }
+        command.args(["-x", if self.unit.language == Language::C { "c" } else { "c++" }]);
+        if let [before, after] = driver {
+            command.arg("-include").arg(before.path().join(CALL_SOLUTION[0].0));
+            command.arg("-include").arg(self.source).arg(after.path().join(CALL_SOLUTION[1].0));
+        } else {
+            command.arg(self.source);
+        }
+        command.args(["-x", "none"]).args(&options.flags).arg("-lm");
+        command
+    }
+
+    /// All that the build depends on, by the compiler's own list. `None` if that may not be all.
+    fn ingredients(&self, mut command: Command) -> Result<Option<Vec<Vec<u8>>>, ProgramError> {
+        let is_unlisted =
+            |flag: &String| !flag.starts_with('-') || LINKING.iter().any(|it| flag.starts_with(it));
+        if self.unit.options.flags.iter().any(is_unlisted) {
+            return Ok(None);
+        }
+        let is_rust = self.unit.language == Language::Rust;
+        command.args(if is_rust { &["--emit=dep-info=-"][..] } else { &["-M", "-MP"] });
+        let listing = match self.unit.step(&mut command, self.source) {
+            // The real build will say why, in the compiler's usual words.
+            Err(ProgramError::DoesNotCompile { .. }) => return Ok(None),
+            listing => listing?,
+        };
+        // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
+        let version = self.unit.step(self.compiler.command().arg("--version"), self.source).ok();
+        let (identity, place) = (self.compiler.identity(), absolute(self.source));
+        let settings = format!("{identity} {version:?} {place:?} {command:?} {listing}");
+        let files = listed_files(&listing).chain([self.source.to_owned()]);
+        Ok(files.map(|file| fs::read(file).ok()).chain([Some(settings.into())]).collect())
+    }
+}
+
+/// The files in a makefile of dependencies, where each has an empty rule of its own.
+fn listed_files(listing: &str) -> impl Iterator<Item = PathBuf> {
+    let unescaped = |name: &str| name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
+    listing.lines().filter_map(|line| line.strip_suffix(':')).map(move |it| unescaped(it).into())
 }
 
 /// `None` if the server cannot be built here; the program then runs cold.
@@ -128,9 +186,8 @@ fn compile_server(unit: &Unit<'_>, compiler: &Tool) -> Option<Built> {
         write(&source, FORK_SERVER)?;
         let mut command = compiler.command();
         command.args(["-O1", "-fPIC", "-shared", "-x", "c"]).args(&machine_flags);
-        finish(command.arg(source).arg("-o").arg(folder.join(SERVER_LIBRARY)))
-            .map(drop)
-            .map_err(|messages| unit.does_not_compile(&messages))
+        command.arg(&source).arg("-o").arg(folder.join(SERVER_LIBRARY));
+        unit.step(&mut command, &source).map(drop)
     };
     let is_wanted = cfg!(unix) && !unit.options.cold;
     is_wanted
@@ -138,39 +195,14 @@ fn compile_server(unit: &Unit<'_>, compiler: &Tool) -> Option<Built> {
         .ok()
 }
 
-/// Tries the commonest standard first. Old programs break on new names, and new ones need them.
-fn compile(
-    unit: &Unit<'_>,
-    compiler: &Tool,
-    text: &str,
-    product: &Path,
-) -> Result<(), ProgramError> {
-    let (extension, standards): (_, &[&str]) = match unit.language {
-        Language::C => ("c", &["-std=gnu11", "-std=gnu2x", "-std=gnu89"]),
-        Language::Cpp => ("cpp", &["-std=gnu++17", "-std=gnu++2b", "-std=gnu++11"]),
-        _ => ("rs", &["--edition=2021", "--edition=2024", "--edition=2015"]),
-    };
-    let source = product.with_extension(extension);
-    write(&source, text)?;
-    let attempt = |standard: Option<&&str>| {
-        let mut command: Command = compiler.command();
-        command.args(standard).arg(&source).arg("-o").arg(product).args(flags(unit));
-        if unit.language != Language::Rust {
-            command.arg("-iquote").arg(unit.folder()).arg("-lm");
-        }
-        finish(&mut command)
-    };
-    let chosen = unit
-        .options
-        .flags
-        .iter()
-        .any(|flag| flag.starts_with("-std") || flag.starts_with("--edition"));
-    let mut standards = standards.iter().filter(|_| !chosen);
-    match attempt(standards.next()) {
-        Err(messages) if !standards.any(|standard| attempt(Some(standard)).is_ok()) => Err(unit
-            .does_not_compile(
-                &messages.replace(&*source.to_string_lossy(), &unit.path.to_string_lossy()),
-            )),
-        _ => Ok(()),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_gives_each_file_once_under_its_real_name() {
+        let listing = "a.o: a.c my\\ lib/b.h \\\n /usr/c$$.h\nmy\\ lib/b.h:\n/usr/c$$.h:\n";
+        let files: Vec<PathBuf> = listed_files(listing).collect();
+        assert_eq!(files, ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
     }
 }

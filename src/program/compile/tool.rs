@@ -1,9 +1,15 @@
 //! A compiler or interpreter on the user's machine.
 
-use crate::program::ProgramError;
-use std::env;
 use std::ffi::OsString;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+use std::{env, fs, io};
+
+use crate::program::ProgramError;
+use crate::program::run::process::Group;
+use crate::program::run::watch::pause;
+use crate::program::text::decode_output;
 
 pub(super) struct Tool {
     /// The executable's full path, then any arguments that came with it.
@@ -48,20 +54,33 @@ impl Tool {
 
     /// Changes when the tool is replaced or upgraded.
     pub(super) fn identity(&self) -> String {
-        let file = std::fs::metadata(&self.words[0]).ok();
+        let file = fs::metadata(&self.words[0]).ok();
         format!("{:?} {:?}", self.words, file.map(|file| (file.len(), file.modified().ok())))
     }
 }
 
-/// What a build step that failed had to say.
-pub(super) type Messages = String;
+/// A build step that ran to its end.
+pub(super) struct Step {
+    pub(super) status: ExitStatus,
+    pub(super) printed: String,
+    pub(super) errors: String,
+}
 
-/// Runs a build step to its end: its output if it succeeds, and its messages if not.
-pub(super) fn finish(command: &mut Command) -> Result<String, Messages> {
-    let output = command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
-    let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    match output.status.success() {
-        true => Ok(printed.into_owned()),
-        false => Err(format!("{errors}{printed}")),
+/// Runs a build step. `None` if `stop` was raised, which ends it with all that it started.
+pub(super) fn finish(command: &mut Command, stop: &AtomicBool) -> io::Result<Option<Step>> {
+    // A compiler that is ended leaves its temporary files, so they go where ours do.
+    let folder = tempfile::tempdir()?;
+    let [printed, errors] = ["printed", "errors"].map(|name| folder.path().join(name));
+    command.env("TMPDIR", folder.path()).stdin(Stdio::null());
+    command.stdout(fs::File::create(&printed)?).stderr(fs::File::create(&errors)?);
+    let (mut group, start) = (Group::spawn(command)?, Instant::now());
+    while !stop.load(Ordering::Relaxed) {
+        if let Some(status) = group.0.try_wait()? {
+            let [printed, errors] = [fs::read(&printed)?, fs::read(&errors)?];
+            let [printed, errors] = [printed, errors].map(|bytes| decode_output(&bytes));
+            return Ok(Some(Step { status, printed, errors }));
+        }
+        pause(start.elapsed());
     }
+    Ok(None)
 }

@@ -22,11 +22,15 @@ public final class WarmRunner {
     private static final ThreadGroup THREADS = new ThreadGroup("main");
     private static OutputStream replies;
     private static volatile int status;
+    /** A second handle on standard output, and its length when the program called System.exit. */
+    private static RandomAccessFile printed;
+    private static volatile long printedAtExit;
 
     public static void main(String[] arguments) throws Exception {
         String[] pipes = System.getenv("TWINCHECK_PIPES").split(" ");
         InputStream requests = new FileInputStream("/dev/fd/" + pipes[0]);
         replies = new FileOutputStream("/dev/fd/" + pipes[1]);
+        printed = new RandomAccessFile("/dev/fd/1", "rw");
         mainMethod(new FreshLoader(), arguments[0]);
         Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
@@ -56,6 +60,7 @@ public final class WarmRunner {
     /** Returns whether the JVM is as it was, and can serve another case. */
     private static boolean runCase(String[] arguments) throws Exception {
         status = 0;
+        printedAtExit = -1;
         Gate.open = true;
         System.setIn(new BufferedInputStream(new FilterInputStream(IN) {
             @Override public void close() {}
@@ -84,6 +89,7 @@ public final class WarmRunner {
             if (exited && running.isAlive()) break;
         }
         Gate.open = false;
+        if (printedAtExit >= 0) printed.setLength(printedAtExit);
         return THREADS.activeCount() == 0
                 && FileDescriptor.in.valid() && FileDescriptor.out.valid() && FileDescriptor.err.valid();
     }
@@ -97,8 +103,11 @@ public final class WarmRunner {
     }
 
     /** Stands in for {@link System#exit}. Nothing that is printed while the stack unwinds gets out. */
-    public static void exit(int code) {
-        if (Gate.open) status = code & 0xff;
+    public static void exit(int code) throws IOException {
+        if (Gate.open) {
+            status = code & 0xff;
+            printedAtExit = printed.length();
+        }
         Gate.open = false;
         throw new Error("System.exit");
     }

@@ -19,3 +19,5 @@ int call(Result (*solution)(Rows, Columns, Board)) {
     return !output || std::fprintf(output, "%lld\n", answer) < 0 || std::fclose(output) != 0;
 }
 }  // namespace twincheck
+
+#define main twincheck_unused_main

@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::Job;
-use super::compile::Launch;
 use super::process::{Group, unix};
 use super::scratch::Scratch;
 use super::watch::{End, TICK, Watch};
+use crate::program::Job;
+use crate::program::compile::Launch;
 
 const START_TIME: Duration = Duration::from_secs(10);
 const PRELOAD: &str =
@@ -46,7 +46,7 @@ pub(super) fn run(
     job: &Job<'_>,
     watch: &Watch<'_>,
 ) -> io::Result<Option<(End, Duration)>> {
-    scratch.prepare(job, launch)?;
+    scratch.prepare(job)?;
     let mut server = match slot.take() {
         Some(server) => server,
         None => match Server::start(launch, scratch, job, watch)? {
@@ -92,7 +92,7 @@ impl Server {
             command.env(PRELOAD, scratch.link_to(library)?);
         }
         unix::pass_descriptors(&mut command, theirs);
-        let mut server = Server { group: Group::spawn(&mut command)?, requests, replies };
+        let mut server = Server { group: scratch.spawn(command)?, requests, replies };
         drop((their_requests, their_replies));
 
         let starting = watch.with_time(START_TIME);

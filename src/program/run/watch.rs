@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::io;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,6 +16,7 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 /// However busy the machine, a run ends after this many times its limit.
 const MOST_STRETCH: u32 = 4;
 
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum End {
     Exited(ExitStatus),
     /// Also when the output has overflowed, which the scratch folder shows.
@@ -50,7 +51,7 @@ impl<'a> Watch<'a> {
         } else if elapsed >= TICK && resident_bytes(pid) > self.memory {
             Some(End::OutOfMemory)
         } else {
-            (self.is_late(pid, elapsed) || elapsed >= TICK && scratch.has_overflowed())
+            (self.is_late(pid, elapsed) || elapsed >= TICK && scratch.flooded().is_some())
                 .then_some(End::OutOfTime)
         }
     }
@@ -63,12 +64,11 @@ impl<'a> Watch<'a> {
         elapsed.saturating_sub(self.queued.get()).max(elapsed / MOST_STRETCH) > self.time
     }
 
-    pub(super) fn run_cold(
+    pub(super) fn wait_for(
         &self,
-        mut command: Command,
+        mut group: Group,
         scratch: &Scratch,
     ) -> io::Result<(End, Duration)> {
-        let mut group = Group::spawn(&mut command)?;
         let start = Instant::now();
         loop {
             let elapsed = start.elapsed();
@@ -76,14 +76,21 @@ impl<'a> Watch<'a> {
             if let Some(end) = end.or_else(|| self.verdict(group.0.id(), elapsed, scratch)) {
                 return Ok((end, elapsed));
             }
-            // Polling works on every system, and pauses in proportion add a tenth at most.
-            thread::sleep((elapsed / 10).clamp(Duration::from_micros(50), TICK));
+            pause(elapsed);
         }
     }
 }
 
+/// Waits between two looks at a process. Polling works on every system, and pauses in proportion
+/// add a tenth at most.
+pub(in crate::program) fn pause(elapsed: Duration) {
+    thread::sleep((elapsed / 10).clamp(Duration::from_micros(50), TICK));
+}
+
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
+    use std::process::Command;
+
     use super::*;
 
     #[test]

@@ -4,16 +4,13 @@ use std::io;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-/// What judges that allow deep recursion give.
-pub(super) const STACK: u64 = 256 << 20;
-
 /// A child that leads its own process group. Dropping it ends the whole group.
-pub(super) struct Group(pub(super) Child);
+pub(in crate::program) struct Group(pub(in crate::program) Child);
 
 impl Group {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Group> {
+    pub(in crate::program) fn spawn(command: &mut Command) -> io::Result<Group> {
         #[cfg(unix)]
-        unix::confine(command);
+        std::os::unix::process::CommandExt::process_group(command, 0);
         command.spawn().map(Group)
     }
 }
@@ -89,12 +86,9 @@ pub(super) mod unix {
     use rustix::io::{FdFlags, fcntl_setfd};
     use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-    use crate::program::scratch::MOST_OUTPUT;
-
     #[allow(unsafe_code, reason = "limits can only be set between fork and exec")]
-    pub(super) fn confine(command: &mut Command) {
-        let limits =
-            [(Resource::Stack, super::STACK), (Resource::Fsize, MOST_OUTPUT), (Resource::Core, 0)];
+    pub(in crate::program) fn limit(command: &mut Command, stack: u64, file_size: u64) {
+        let limits = [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)];
         let limits = limits.map(|(resource, wanted)| {
             let maximum = process::getrlimit(resource).maximum;
             (resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum })
@@ -108,7 +102,7 @@ pub(super) mod unix {
         };
         // SAFETY: the closure only makes `setrlimit` system calls on data that it owns. It neither
         // allocates nor locks, so it is sound in the child of a threaded process.
-        unsafe { command.process_group(0).pre_exec(set_limits) };
+        unsafe { command.pre_exec(set_limits) };
     }
 
     /// Lets the child, and no other, inherit these descriptors. They must stay open until it starts.

@@ -1,0 +1,106 @@
+//! Every input that a generator can draw, where there are few.
+
+use std::collections::HashMap;
+
+use crate::engine::draw::{Odometer, Random};
+use crate::engine::{Draw, Generator, fingerprint};
+
+/// No larger space is listed, whatever the budget.
+const MOST_INPUTS: u64 = 1_000_000;
+/// Draws may be rejected or repeat, so this many are allowed for each input, and at least so many.
+const DRAWS_PER_INPUT: u64 = 8;
+const LEAST_DRAWS: u64 = 50_000;
+/// The listing is not started if most of these probes make it many times too long.
+const PROBES: u64 = 9;
+const MOST_OVERESTIMATE: f64 = 8.0;
+/// Nor is it finished if the inputs have more choices than this, on average.
+const CHOICES_PER_DRAW: u64 = 12;
+
+/// The choices that draw one input.
+pub(super) type Reading = Box<[u32]>;
+
+pub(super) struct Space {
+    /// Each input once. One that has been put in order is taken out.
+    readings: Vec<Option<Reading>>,
+    places: HashMap<u64, usize>,
+}
+
+impl Space {
+    /// `None` if there are more than `most` inputs, or no way to be sure of having them all.
+    pub(super) fn of<G: Generator + ?Sized>(inputs: &G, most: u64) -> Option<Space> {
+        let most = most.min(MOST_INPUTS);
+        let draws = (most * DRAWS_PER_INPUT).max(LEAST_DRAWS);
+        let turn = |odometer, seed| {
+            let mut draw = Draw::enumerating(odometer, Random::seeded(seed, inputs.largest()));
+            let input = inputs.draw(&mut draw);
+            Some((input, draw.into_odometer()?))
+        };
+        let probe =
+            |&seed: &u64| turn(Odometer::probe(draws as f64 * MOST_OVERESTIMATE), seed).is_some();
+        if (0..PROBES).filter(probe).count() as u64 <= PROBES / 2 {
+            return None;
+        }
+        let (mut odometer, mut choices_left) = (Odometer::default(), draws * CHOICES_PER_DRAW);
+        let mut space = Space { readings: Vec::new(), places: HashMap::new() };
+        for _ in 0..draws {
+            let input;
+            (input, odometer) = turn(odometer, 0)?;
+            let reading = odometer.reading();
+            choices_left = choices_left.checked_sub(reading.len() as u64)?;
+            if let Some(input) = input {
+                space.places.entry(fingerprint(inputs.print(&input).as_bytes())).or_insert_with(
+                    || {
+                        space.readings.push(Some(reading));
+                        space.readings.len() - 1
+                    },
+                );
+            }
+            if space.readings.len() as u64 > most {
+                return None;
+            }
+            if !odometer.advance() {
+                return Some(space);
+            }
+        }
+        None
+    }
+
+    /// The inputs that print as `first`, and then the rest at random, in case time runs out.
+    /// `None` if one of `first` is not in the space, which then is not the whole of it.
+    pub(super) fn in_order(
+        mut self,
+        first: impl Iterator<Item = String>,
+        seed: u64,
+    ) -> Option<Vec<Reading>> {
+        let mut ordered = Vec::new();
+        for text in first {
+            ordered.extend(self.readings[*self.places.get(&fingerprint(text.as_bytes()))?].take());
+        }
+        Random::seeded(seed, 0).shuffle(&mut self.readings);
+        ordered.extend(self.readings.into_iter().flatten());
+        Some(ordered)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::{from_fn, vec};
+
+    fn count<G: Generator>(inputs: G, most: u64) -> Option<usize> {
+        Space::of(&inputs, most).map(|space| space.readings.len())
+    }
+
+    #[test]
+    fn each_input_is_listed_once() {
+        assert_eq!(count(vec(0..=2_u8, 0..=3), 100), Some(1 + 3 + 9 + 27));
+        assert_eq!(count(from_fn(|draw| Some(draw.below(6) + draw.below(6))), 100), Some(11));
+    }
+
+    #[test]
+    fn a_space_that_is_too_large_or_cannot_be_seen_whole_is_not_listed() {
+        assert_eq!(count(vec(0..=2_u8, 0..=3), 39), None);
+        assert_eq!(count(vec(0..=u64::MAX, 0..=1000), u64::MAX), None);
+        assert_eq!(count(from_fn(|draw| Some(draw.size() % 3)), 100), None);
+    }
+}

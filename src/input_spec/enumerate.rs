@@ -1,0 +1,125 @@
+//! Takes a walk's values from a [`Draw`] that goes through all its choices. Each choice is as narrow
+//! as the rules allow, so that few draws are spent on inputs that are not legal.
+
+use std::ops::Range;
+
+use super::ast::{Domain, GraphKind};
+use super::interval::Interval;
+use super::mismatch::Mismatch;
+use super::outlook::Totals;
+use super::supplier::{Request, Run, Supplier};
+use crate::Draw;
+use crate::engine::draw::{Choice, Kind, Site};
+
+pub(super) struct Enumerated<'a, 'b> {
+    draw: &'a mut Draw<'b>,
+    /// The user's cap on lengths and counts.
+    max_size: i128,
+    /// Of the current graph.
+    kind: GraphKind,
+    edges: Vec<[i64; 2]>,
+}
+
+impl<'a, 'b> Enumerated<'a, 'b> {
+    pub(super) fn new(draw: &'a mut Draw<'b>, max_size: usize) -> Self {
+        Enumerated {
+            draw,
+            max_size: max_size as i128,
+            kind: GraphKind::default(),
+            edges: Vec::new(),
+        }
+    }
+
+    fn choose(&mut self, options: Option<Interval>) -> Result<i64, Mismatch> {
+        let Interval { low, high } =
+            options.filter(|it| !it.is_empty()).ok_or(Mismatch::DeadEnd)?;
+        let chosen =
+            self.draw.choose(Choice::request(Site::default(), Kind::Number, low, high), |_| low);
+        self.draw.is_enumerating().then_some(chosen as i64).ok_or(Mismatch::DeadEnd)
+    }
+
+    /// One of `options` that is not `taken`.
+    fn choose_new(&mut self, options: Option<Interval>, taken: &[i64]) -> Result<i64, Mismatch> {
+        let options = options.ok_or(Mismatch::DeadEnd)?;
+        let mut taken: Vec<i64> =
+            taken.iter().copied().filter(|&it| options.contains(it.into())).collect();
+        taken.sort_unstable();
+        let rank =
+            self.choose(Some(Interval::new(options.low, options.high - taken.len() as i128)))?;
+        Ok(taken.iter().fold(rank, |value, &taken| value + i64::from(taken <= value)))
+    }
+
+    fn capped(&self, counts: Interval) -> Interval {
+        Interval::new(counts.low, counts.high.min(self.max_size).max(counts.low))
+    }
+
+    /// The value that follows `before`, with `after` more to come.
+    fn element(
+        &mut self,
+        request: &Request<'_>,
+        before: &[i64],
+        after: i128,
+    ) -> Result<i64, Mismatch> {
+        let (mut options, distinct) = (request.each(), request.domain.is_distinct());
+        match request.domain {
+            Domain::Characters(class) => {
+                return Ok(
+                    class[self.choose(Some(Interval::new(0, class.len() as i128 - 1)))? as usize]
+                );
+            }
+            Domain::Parents => options.high = before.len() as i128 + 1,
+            Domain::Numbers { sorted: true, .. } => {
+                options.low = before
+                    .last()
+                    .map_or(options.low, |&last| i128::from(last) + i128::from(distinct));
+                options.high -= after * i128::from(distinct);
+            }
+            Domain::Numbers { .. } if request.is_count => options = self.capped(options),
+            Domain::Numbers { .. } | Domain::Permutation => {}
+        }
+        let others = request
+            .outlook
+            .totals_of(before)
+            .and(Totals::any(Interval::point(after), request.each()));
+        let allows =
+            |value| request.outlook.allows(others.and(Totals::any(Interval::point(1), value)));
+        self.choose_new(options.narrowed(allows), if distinct { before } else { &[] })
+    }
+}
+
+impl Supplier for Enumerated<'_, '_> {
+    fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
+        let lengths =
+            Interval::new(*request.lengths.start() as i128, *request.lengths.end() as i128);
+        let allows = |length| request.outlook.allows(request.totals(length));
+        let length = self.choose(self.capped(lengths).narrowed(allows))?;
+        let mut values = Run::new();
+        for after in (0..length).rev() {
+            values.push(self.element(request, &values, after.into())?);
+        }
+        Ok(values)
+    }
+
+    fn alternatives(&mut self, _: usize, count: usize) -> Range<usize> {
+        let chosen = self.choose(Some(Interval::new(0, count as i128 - 1))).unwrap_or(0) as usize;
+        chosen..chosen + 1
+    }
+
+    fn start_graph(&mut self, kind: GraphKind, _: usize, _: usize) -> Result<(), Mismatch> {
+        (self.kind, self.edges) = (kind, Vec::new());
+        Ok(())
+    }
+
+    fn edge(&mut self, _: usize, vertices: usize) -> Result<[i64; 2], Mismatch> {
+        let vertices = Some(Interval::new(1, vertices as i128));
+        let from = self.choose(vertices)?;
+        let other_end = |&[start, end]: &[i64; 2]| match () {
+            () if start == from => Some(end),
+            () => (end == from && !self.kind.has_both_ways()).then_some(start),
+        };
+        let taken: Vec<i64> = self.edges.iter().filter_map(other_end).chain([from]).collect();
+        let edge = [from, self.choose_new(vertices, &taken)?];
+        self.edges.push(edge);
+        Ok(edge)
+    }
+}

@@ -1,0 +1,188 @@
+//! Every legal input can be drawn, and sums and counts are met by construction.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use pretty_assertions::assert_eq;
+use rayon::prelude::*;
+
+use super::{Inputs, read};
+use crate::engine::search::Run;
+use crate::{Draw, Generator, Problem, Search};
+
+/// All that the tiny specs below are written with.
+const TOKENS: [&str; 14] =
+    ["-1", "0", "1", "2", "3", "4", "0.1", "0.2", "a", "b", "aa", "ab", "ba", "bb"];
+
+fn inputs(spec: &str) -> Inputs {
+    Inputs::new(spec, "spec", None).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Found by trying every token at every place. Only the reader takes part, and it knows nothing of
+/// how inputs are drawn.
+fn legal_texts(inputs: &Inputs) -> BTreeSet<String> {
+    let (mut legal, mut open) = (BTreeSet::new(), vec![String::new()]);
+    while let Some(text) = open.pop() {
+        match read::read(&inputs.spec, &text) {
+            Ok(input) => drop(legal.insert(input.text)),
+            Err(departure) if departure.error.message.starts_with("the input ends") => {}
+            Err(_) => continue,
+        }
+        open.extend(
+            TOKENS.iter().flat_map(|token| [" ", "\n"].map(|end| [&text, *token, end].concat())),
+        );
+    }
+    legal
+}
+
+/// What an exhausting search runs, in order.
+fn exhausted(inputs: &Inputs) -> Option<Vec<String>> {
+    let texts = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&texts);
+    let problem = Problem::new("spec", inputs.clone(), |_| ())
+        .solver("log", move |input| log.lock().unwrap().push(input.text.clone()));
+    let run = Run { may_exhaust: true, ..Run::default() };
+    let report = Search::new().cases(10_000).jobs(1).run_with(&problem, run);
+    report.is_exhausted.then(|| texts.lock().unwrap().clone())
+}
+
+fn tiny_specs() -> Vec<String> {
+    let runs = [
+        "a[n]:0..2",
+        "a[n]:-1..2 sorted",
+        "a[n]:0..3 distinct",
+        "a[n]:0..4 sorted distinct",
+        "a:perm(n)",
+        "a:parents(n+1)",
+        "n*{ a:0..2 }",
+        "n*{ 1 a:0..1 | 2 a:2..2 }",
+        "2*{ a[n-1]:0..1 }",
+        "n*{ k:0..1; a[k]:1..2 }",
+    ];
+    let rules = [
+        "",
+        "where sum(a)==3",
+        "where sum(a)<=n",
+        "where sum(a)>=3",
+        "where sum(a)%2==1",
+        "where distinct(a)==2",
+        "where distinct(a)==n",
+        "where max(a)-min(a)==1",
+        "where min(a)==1 and sum(a)!=2",
+        "where len(a)>=2",
+    ];
+    let others = [
+        "x,y:-1..3 where x+y==3",
+        "x:0..4 y:x..3 where x*y!=2",
+        "x,y:0.1..0.2",
+        "n:1..4; a[n/2]:0..1",
+        "n:0..2; s:[ab]{0..n}",
+        "n:1..2; n*{ s:[ab]{1..2} } where len(s)<=3 and distinct(s)==2",
+        "t:1..3; t*{ n:1..3; a[n]:0..1 } where sum(n)==3",
+        "n:1..3; tree(n)",
+        "n:1..3; tree(n) w:1..2 where sum(w)==3",
+        "n:1..3 m:0..2; graph(n,m)",
+        "4; graph(4,2)",
+        "m:0..2 n:1..3; graph(n,m,directed)",
+        "n:1..3 m:0..3; graph(n,m,dag)",
+        "n:1..3; graph(n,n-1,connected,directed)",
+        "n:2..3 m:n-1..3; graph(n,m,connected,dag)",
+        "n:1..3; a[n]:1..2; k:min(a)..sum(a) where k<=3",
+        "n:2..3; 2*{ l:1..n r:1..n where l<r }",
+    ];
+    let combined = runs.iter().flat_map(|run| rules.map(|rule| format!("n:1..3; {run} {rule}")));
+    combined.chain(others.map(str::to_owned)).collect()
+}
+
+fn flaw_in_reach(spec: &str) -> Option<String> {
+    let inputs = match Inputs::new(spec, "spec", None) {
+        Ok(inputs) => inputs,
+        Err(error) => return Some(error.to_string()),
+    };
+    let legal = legal_texts(&inputs);
+    let listed = exhausted(&inputs).unwrap_or_default();
+    if listed.len() != legal.len() || BTreeSet::from_iter(listed) != legal {
+        return Some(format!("`{spec}` does not list its {} inputs", legal.len()));
+    }
+    let mut missing = legal;
+    let mut drawn = (0..50_000).filter_map(|seed| inputs.draw(&mut Draw::seeded(seed, inputs.largest())));
+    let has_all = drawn.any(|input| missing.remove(&input.text) && missing.is_empty());
+    (!has_all).then(|| format!("`{spec}` never draws {missing:?}"))
+}
+
+#[test]
+fn every_legal_input_of_a_tiny_spec_is_drawn_at_random_and_listed_once() {
+    let flaws: Vec<String> = tiny_specs().par_iter().filter_map(|spec| flaw_in_reach(spec)).collect();
+    assert!(flaws.is_empty(), "{}", flaws.join("\n"));
+}
+
+#[test]
+fn a_space_has_the_size_that_counting_gives() {
+    for (spec, count) in [
+        ("p:perm(7)", 5040),
+        ("tree(4)", 16 * 6 * 8),
+        ("a[3]:0..100 where sum(a)==100", 102 * 101 / 2),
+        ("a[30]:0..1 sorted", 31),
+        ("n:1..40; a[n]:0..1 where sum(a)==1", 40 * 41 / 2),
+        ("x,y:1..1e9 where x+y<=100", 99 * 100 / 2),
+        ("x:1..1e9 y:x..7", 28),
+    ] {
+        assert_eq!(exhausted(&inputs(spec)).map(|texts| texts.len()), Some(count), "{spec}");
+    }
+    assert_eq!(exhausted(&inputs("n:1..10001")), None);
+}
+
+/// The numbers of each of some draws, without the first.
+fn draws(spec: &str, size: usize) -> Vec<Vec<i64>> {
+    let inputs = inputs(spec);
+    let numbers = |seed| {
+        let input = inputs
+            .draw(&mut Draw::seeded(seed, size))
+            .unwrap_or_else(|| panic!("`{spec}`, seed {seed}"));
+        input.text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect()
+    };
+    (0..300).map(numbers).collect()
+}
+
+#[test]
+fn a_sum_comes_even_skewed_and_all_in_one() {
+    for spec in [
+        "n:20; a[n]:0..1e6 where sum(a)==1e6",
+        "n:20; a[n]:0..1e6 where sum(a)<=1e6",
+        "n:20; n*{ a:0..1e6 } where sum(a)==1e6",
+        "n:10; n*{ a[2]:0..1e6 } where sum(a)==1e6",
+    ] {
+        let greatest: Vec<i64> = draws(spec, 20)
+            .iter()
+            .filter(|it| it.iter().sum::<i64>() == 1_000_000)
+            .map(|it| *it.iter().max().unwrap())
+            .collect();
+        for way in [50_000..60_000, 300_000..900_000, 1_000_000..1_000_001] {
+            assert!(
+                greatest.iter().any(|it| way.contains(it)),
+                "`{spec}` has no greatest part in {way:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn rules_that_chance_all_but_never_meets_are_met_with_variety() {
+    for spec in [
+        "n:200; a[n]:1..1e9 distinct where sum(a)==1e6",
+        "n:200; a[n]:-1e9..1e9 sorted where sum(a)==0",
+        "n:200; n*{ x:1..n } where distinct(x)==n",
+        "n:200; a[n]:1..1e9 where distinct(a)==37",
+        "n:200; n*{ x:1..1e9 } where distinct(x)==37",
+        "n:200; a[n]:1..1e9 where min(a)==1234 and max(a)==5678 and sum(a)==500000",
+        "n:200; a[n]:1..1e9 where distinct(a)==n and sum(a)==1e6",
+        "n:200; a[n]:1..1e9 where distinct(a)==5 and sum(a)==1e6",
+        "n:200; a[n]:0..1 where sum(a)==2",
+        "n:200; a[n]:1..1e9 where sum(a)%1000003==77",
+        "n:200; a[n]:1..1e9; b[n]:1..1e9 where sum(a)==sum(b)",
+        "n:200; a,b,c:1..1e9 where a+b+c==123456789",
+    ] {
+        let different = BTreeSet::from_iter(draws(spec, 200)).len();
+        assert!(different >= 100, "`{spec}` gave {different}");
+    }
+}

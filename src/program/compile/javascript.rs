@@ -1,0 +1,70 @@
+//! JavaScript. A copy runs in the scratch folder, so that a path made from `__dirname` leads there.
+
+use std::ffi::OsString;
+
+use super::tool::Tool;
+use super::{Launch, Unit, absolute, first_to_compile, words};
+use crate::program::ProgramError;
+use crate::program::cache::write;
+use crate::program::function::Code;
+
+const CALL_SOLUTION: &str = include_str!("../runners/call_solution.js");
+const REQUIRE_BESIDE: (&str, &str) =
+    ("./twincheck_require.cjs", include_str!("../runners/require_beside.js"));
+
+pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
+    let mut node =
+        Tool::find(None, &["node", "nodejs"], "install Node.js, or pass a command with --run")?;
+    let mut text = unit.text.clone();
+    if unit.is_function {
+        // Leftover trial calls would disturb globals, so they are switched off.
+        for start in Code::new(&text, unit.language).trial_calls() {
+            text.insert_str(start, "false && ");
+        }
+        text = format!("{text}\n;{CALL_SOLUTION}");
+    }
+    let copy = copy_to_run(unit, &node, &text)?;
+
+    // V8 must give up before the real stack does. Where that cannot be raised, V8's default stays.
+    if cfg!(target_os = "linux") {
+        node.words.push(format!("--stack-size={}", unit.options.stack() / 1024 * 3 / 4).into());
+    }
+    node.words.push(format!("--max-old-space-size={}", unit.options.memory >> 20).into());
+    node.words.extend(unit.options.flags.iter().map(OsString::from));
+    let original = absolute(unit.path);
+    let launch = Launch { has_managed_heap: true, ..Launch::default() };
+    let Some(copy) = copy else {
+        node.words.push(original.into());
+        return Ok(Launch { cold: node.words, ..launch });
+    };
+    Ok(Launch {
+        cold: words(&node.words, &["--require", REQUIRE_BESIDE.0, copy]),
+        environment: vec![("TWINCHECK_SOURCE".into(), original.into())],
+        scripts: vec![
+            (copy.to_owned(), text.into()),
+            (REQUIRE_BESIDE.0.to_owned(), REQUIRE_BESIDE.1.into()),
+        ],
+        aliases: vec![(copy.to_owned(), unit.name())],
+        ..launch
+    })
+}
+
+/// The name under which Node takes `text`. `None` is the original where it lies, the only place
+/// from which an `import` finds its neighbours.
+fn copy_to_run(
+    unit: &Unit<'_>,
+    node: &Tool,
+    text: &str,
+) -> Result<Option<&'static str>, ProgramError> {
+    let folder = tempfile::tempdir().map_err(ProgramError::NoFolder)?;
+    let is_module = unit.path.extension().is_some_and(|it| it == "mjs");
+    let is_original = !unit.is_function && str::from_utf8(&unit.bytes).is_ok();
+    let ways = [(!is_module).then_some(Some("program.cjs")), is_original.then_some(None)];
+    first_to_compile(ways.into_iter().flatten().chain([Some("program.mjs")]), |copy| {
+        let file = copy.map_or_else(|| absolute(unit.path), |name| folder.path().join(name));
+        if copy.is_some() {
+            write(&file, text)?;
+        }
+        unit.step(node.command().arg("--check").arg(&file), &file).map(|_| copy)
+    })
+}

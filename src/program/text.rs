@@ -1,0 +1,50 @@
+//! Bytes as text, whatever encoding they were saved in.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// A file that a person saved: without its byte-order mark, and with its line ends as they are.
+pub(crate) fn decode_file(bytes: &[u8]) -> String {
+    decode(bytes, true)
+}
+
+/// What a program printed. A byte-order mark stays, since a judge would see it.
+pub(super) fn decode_output(bytes: &[u8]) -> String {
+    decode(bytes, false)
+}
+
+fn decode(bytes: &[u8], obeys_mark: bool) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few words are little to go by, and the built-in problems are Korean.
+    let encoding = detector.guess(Some(b"kr"), Utf8Detection::Allow);
+    match obeys_mark {
+        true => encoding.decode(bytes).0.into_owned(),
+        false => encoding.decode_without_bom_handling(bytes).0.into_owned(),
+    }
+}
+
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_encodings_give_the_same_text() {
+        let saved: [&[u8]; 4] = [
+            "a 사탕".as_bytes(),
+            "\u{feff}a 사탕".as_bytes(),
+            b"a \xbb\xe7\xc5\xc1",
+            b"\xff\xfea\0 \0\xac\xc0\xd5\xd0",
+        ];
+        assert_eq!(saved.map(decode_file), ["a 사탕"; 4]);
+    }
+
+    #[test]
+    fn outputs_that_differ_stay_different() {
+        assert_ne!(decode_output(b"1 \xfe"), decode_output(b"1 \xfd"));
+        assert_eq!(decode_output("\u{feff}1".as_bytes()), "\u{feff}1");
+    }
+}
