@@ -4,25 +4,27 @@ mod planted;
 
 use std::fs;
 use std::panic::{self, AssertUnwindSafe};
-use std::time::Duration;
 
 use twincheck::Search;
 
 #[test]
-fn every_planted_bug_is_found_and_shrunk_to_a_real_failure() {
+fn every_planted_bug_is_found_and_shrunk_to_a_small_real_failure() {
     assert!(planted::bugs().count() >= 30);
+    let mut larger = Vec::new();
     for bug in planted::bugs() {
         let problem = bug.planted();
-        let search =
-            Search::new().cases(5000).shrink_time(Duration::from_millis(600)).only(bug.name);
-        let report = search.run(&problem);
+        let report = Search::new().cases(5000).only(bug.name).run(&problem);
         let found =
             report.counterexamples().first().unwrap_or_else(|| panic!("{} survived", bug.name));
         assert_ne!(
             problem.solve(bug.name, found.input()),
             problem.solve("reference", found.input())
         );
+        let cells = planted::cells(found.input());
+        assert!(cells <= 2 * bug.smallest, "{} ends on {cells} cells", bug.name);
+        larger.extend((cells > bug.smallest).then_some(bug.name));
     }
+    assert!(larger.len() <= 3, "{larger:?}");
 }
 
 #[test]

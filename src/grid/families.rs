@@ -171,9 +171,11 @@ fn planted(rules: &Boards, shape: Shape, place: Segment, random: &mut Random<'_>
     let mut letters = rules.shuffled_alphabet(random);
     letters.truncate(4);
     let mut board = fills::diagonals(shape, &letters[letters.len() - 3..]);
-    // Where boards are few, each also tests whether a near rival makes the solver stop looking.
+    // Where boards are few, each also tests whether a near rival makes the solver stop looking, and
+    // whether a near miss takes it in.
     if rules.has_fixed_size() && rules.longest_length == 1 && place.length > 8 {
         rules.motif.plant(random, &mut board, place.rival(shape.0), &letters, false);
+        place.plant_near_misses(random, &mut board, &letters);
     }
     rules.motif.plant(random, &mut board, place, &letters, false);
     Case::with_length(board, place.length.min(rules.longest_length))

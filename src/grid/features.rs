@@ -55,6 +55,27 @@ impl Segment {
         Segment { vertical: !self.vertical, line, start, length }
     }
 
+    /// Plants longer palindromes beside this one, each with one pair wrong: the innermost, at both
+    /// parities, and any other. They keep off the border and the middle line of a square board.
+    pub(super) fn plant_near_misses(self, random: &mut Random<'_>, board: &mut Board, ink: &[u8]) {
+        let side = board.height();
+        let any_depth = random.below(self.length / 2);
+        for (fifth, extra, depth) in [(1, 1, 0), (2, 2, 0), (4, 1 + random.below(2), any_depth)] {
+            let length = self.length + extra;
+            let Some(room) = side.checked_sub(length + 4) else { continue };
+            let place =
+                Segment { line: side * fifth / 5, start: 2 + random.below(room), length, ..self };
+            Motif::Palindrome.plant(random, board, place, ink, false);
+            place.spoil_pair(board, length / 2 - 1 - depth, ink);
+        }
+    }
+
+    /// Makes the cell `along` the segment differ from its mirror image.
+    fn spoil_pair(&self, board: &mut Board, along: usize, ink: &[u8]) {
+        self.paint(board, along as isize, 0, ink[0]);
+        self.paint(board, (self.length - 1 - along) as isize, 0, ink[ink.len() - 1]);
+    }
+
     /// Paints the cell `along` the segment and `aside` from it, if it is on the board.
     fn paint(&self, board: &mut Board, along: isize, aside: isize, letter: u8) {
         let (line, at) =
@@ -121,8 +142,7 @@ impl Motif {
                 place.paint(board, -1, 0, letter);
                 place.paint(board, length, 0, other);
                 if near_miss {
-                    place.paint(board, spot, 0, letter);
-                    place.paint(board, length - 1 - spot, 0, other);
+                    place.spoil_pair(board, spot as usize, ink);
                 }
             }
         }

@@ -105,14 +105,16 @@ fn flaw_in_reach(spec: &str) -> Option<String> {
         return Some(format!("`{spec}` does not list its {} inputs", legal.len()));
     }
     let mut missing = legal;
-    let mut drawn = (0..50_000).filter_map(|seed| inputs.draw(&mut Draw::seeded(seed, inputs.largest())));
+    let mut drawn =
+        (0..50_000).filter_map(|seed| inputs.draw(&mut Draw::seeded(seed, inputs.largest())));
     let has_all = drawn.any(|input| missing.remove(&input.text) && missing.is_empty());
     (!has_all).then(|| format!("`{spec}` never draws {missing:?}"))
 }
 
 #[test]
 fn every_legal_input_of_a_tiny_spec_is_drawn_at_random_and_listed_once() {
-    let flaws: Vec<String> = tiny_specs().par_iter().filter_map(|spec| flaw_in_reach(spec)).collect();
+    let flaws: Vec<String> =
+        tiny_specs().par_iter().filter_map(|spec| flaw_in_reach(spec)).collect();
     assert!(flaws.is_empty(), "{}", flaws.join("\n"));
 }
 

@@ -14,21 +14,27 @@ use crate::grid::{Board, Case, MARGIN, View};
 /// Below this many cells, starting a thread costs more than it saves.
 const CELLS_FOR_TWO_THREADS: usize = 1 << 22;
 
-/// Adds `simd` at the best level, and each level that this CPU can run as a solver of its own.
+/// Adds `simd` at the best level, and each level that this CPU can run as a solver of its own. A
+/// level below the one that the crate is built for would run as that one, so it is left out.
 pub(super) fn with_simd(
     problem: Problem<Case, usize>,
     solve: fn(Level, &Case) -> usize,
 ) -> Problem<Case, usize> {
     let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let built_for = Level::baseline();
     let levels = [
         ("simd", Some(best)),
         ("simd-portable", Some(Level::fallback())),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("simd-sse2", best.as_sse2().map(Level::Sse2)),
+        ("simd-sse2", best.as_sse2().filter(|_| built_for.as_sse4_2().is_none()).map(Level::Sse2)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("simd-sse4", best.as_sse4_2().map(Level::Sse4_2)),
+        (
+            "simd-sse4",
+            best.as_sse4_2().filter(|_| built_for.as_avx2().is_none()).map(Level::Sse4_2),
+        ),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("simd-avx2", best.as_avx2().map(Level::Avx2)),
+        ("simd-avx2", best.as_avx2().filter(|_| built_for.as_avx512().is_none()).map(Level::Avx2)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("simd-avx512", best.as_avx512().map(Level::Avx512)),
         #[cfg(target_arch = "aarch64")]

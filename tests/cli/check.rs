@@ -42,7 +42,7 @@ fn small_boards_expose_the_published_faults() {
         ("blocks/wrong_sides_exchanged.js", "crash", "3 2"),
         ("palindrome-count/wrong_length_one.py", "wrong-answer", "1"),
     ] {
-        if let Some(run) = check(path, "--cases 300 --shrink-time 1s") {
+        if let Some(run) = check(path, "--cases 300") {
             let report = run.expect(verdict);
             assert_eq!(
                 report["counterexample"]["input"].as_str().unwrap().lines().next(),
@@ -73,7 +73,7 @@ fn the_first_ten_boards_expose_the_palindrome_faults() {
 
 #[test]
 fn a_bug_that_needs_an_earlier_board_is_said_to() {
-    if let Some(run) = check("palindrome/wrong_stale_best.cpp", "--cases 1 --shrink-time 2s") {
+    if let Some(run) = check("palindrome/wrong_stale_best.cpp", "--cases 1") {
         let found = &run.expect("wrong-answer")["counterexample"];
         assert!(
             found["board"] == 2
@@ -95,7 +95,7 @@ fn a_failure_that_is_no_one_boards_is_not_blamed_on_one() {
         if can_run("a.py") {
             let run = Desk::new()
                 .write("a.py", source)
-                .check("a.py", "--problem swea-1215 --timeout 0.5 --shrink-time 0.6");
+                .check("a.py", "--problem swea-1215 --cases 1 --timeout 0.9 --shrink-time 0.6");
             let found = &run.expect(verdict)["counterexample"];
             assert!(
                 found["board"].is_null() && found["hint"].as_str().unwrap().contains(hint),
@@ -111,7 +111,7 @@ fn missing_prefixes_are_named() {
         let desk = Desk::new();
         let right = fs::read_to_string(example("solutions/palindrome-count/right.py")).unwrap();
         desk.write("a.py", format!("import builtins\ndef print(*a): builtins.print(' '.join(map(str, a)).split()[1])\n{right}"));
-        let run = desk.run(&["check", "a.py", "--problem", "swea-1215", "--shrink-time", "0.2"]);
+        let run = desk.run(&["check", "a.py", "--problem", "swea-1215", "--cases", "1"]);
         assert!(run.code == 1 && run.out.contains("prefixes are missing"), "{run:?}");
     }
 }

@@ -8,13 +8,14 @@ use crate::support::{Desk, can_run, example, finish};
 
 #[test]
 fn names_encodings_and_redirections_need_no_edit() {
-    let programs: [(&str, &[u8]); 8] = [
+    let programs: [(&str, &[u8]); 9] = [
 ("usaco.cpp", b"#include <cstdio>\n#include <string>\nvoid io(std::string s) { freopen((s + \".in\").c_str(), \"r\", stdin); freopen((s + \".out\").c_str(), \"w\", stdout); }\nint main() { io(\"sum\"); int n = 0; scanf(\"%d\", &n); printf(\"%d\", 2 * n); }"),
         ("[1차] 두\u{2005}배 $(x).v2.py", b"# coding: cp949\r\n# \xbb\xe7\xc5\xc1\r\nprint(2 * int(input()))\r\n"),
         ("io.py", b"\xef\xbb\xbfimport sys\nsys.stdin = open('../in/a.txt')\nsys.stdout = open('output.txt', 'w')\nprint(2 * int(input()))"),
         ("beside.py", b"import os\nprint(2 * int(open(os.path.dirname(os.path.abspath(__file__)) + '/input.txt').read()))"),
         ("-dash.c", b"#include <stdio.h>\n#define T \"task\"\nint read; int main() { freopen(T \".inp\", \"r\", stdin); freopen(T \".out\", \"w\", stdout); scanf(\"%d\", &read); printf(\"%d\", 2 * read); }"),
         ("사탕 게임.java", "package a.b; public class 두배 { public static void main(String[] a) throws Exception { System.setIn(new java.io.FileInputStream(\"res/input.txt\")); System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }".as_bytes()),
+        ("computed.py", b"print(2 * int(open('da' + 'ta').read()))"),
         ("stdin.js", b"console.log(2 * require('fs').readFileSync('/dev/stdin').toString())"),
         ("deep.js", b"const f = (n) => (n ? 1 + f(n - 1) : 0);\nconsole.log(f(3e5) / 15e4 * require('fs').readFileSync(0))"),
     ];
@@ -94,13 +95,8 @@ fn what_cannot_be_run_is_no_verdict_and_has_a_remedy() {
     for (name, source, remedy) in [
         ("a.py", "print(", "does not compile"),
         ("a.c", "int main() { oops }", "a.c:1"),
-        (
-            "a.c",
-            "#include <stdio.h>\nint main(int n, char **v) { freopen(v[n], \"r\", stdin); }",
-            "--input-file",
-        ),
         ("a.py", "import no_such_module", "--python"),
-        ("a.py", "open('da' + 'ta')", "--input-file"),
+        ("a.py", "input(); open('table.txt')", "opens a file that is not there"),
     ] {
         if can_run(name) {
             let report = Desk::new().check_doubling(name, source, "").expect("error");

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{Desk, can_run};
+use crate::support::{Desk, can_run, open_folder};
 
 #[test]
 fn each_failure_has_its_verdict() {
@@ -51,10 +51,10 @@ fn deep_recursion_gets_a_judges_stack() {
 #[test]
 fn a_failure_that_comes_and_goes_is_flaky() {
     if can_run("a.py") {
-        let desk = Desk::new();
+        let (desk, folder) = (Desk::new(), open_folder());
         let source = format!(
             "f = open({:?}, 'a')\nprint(2 * int(input()) if f.tell() % 2 else 0)\nf.write('x')",
-            desk.path("count")
+            folder.path().join("count")
         );
         desk.check_doubling("a.py", source, "--jobs 1").expect("flaky");
     }
@@ -71,33 +71,32 @@ fn a_failure_of_the_warm_runner_alone_is_no_failure() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_gives_a_summary_and_leaves_nothing_running() {
+    use std::fs::File;
+    use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
-    use std::{fs, thread, time::Duration};
 
     if !can_run("a.py") {
         return;
     }
-    let desk = Desk::new();
+    let (desk, folder) = (Desk::new(), open_folder());
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let source = format!(
-        "import os, time\nif os.fork() == 0:\n    os.setsid()\n    print(os.getppid(), os.getpid(), file=open({:?}, 'w'), flush=True)\ntime.sleep(60)",
-        desk.path("pids")
+        "import os, time\npipe = os.open({pipe:?}, os.O_WRONLY)\n\
+         if os.fork() == 0:\n    os.setsid()\n    os.write(pipe, b'started\\n')\n\
+         time.sleep(60)\nos.write(pipe, b'survived\\n')"
     );
-    let mut command =
-        desk.write("a.py", source).command(&["check", "a.py", "--problem", "candy", "--jobs", "1"]);
-    let child = command.stdout(Stdio::piped()).spawn().unwrap();
-    let read_pids = |_| {
-        thread::sleep(Duration::from_millis(20));
-        fs::read_to_string(desk.path("pids")).ok().filter(|it| it.ends_with('\n'))
-    };
-    let pids = (0..1000).find_map(read_pids).unwrap();
+    let arguments = ["check", "a.py", "--problem=candy", "--jobs=1", "--timeout=600"];
+    let child =
+        desk.write("a.py", source).command(&arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(File::open(pipe).unwrap()).lines().map(Result::unwrap);
+    assert_eq!(said.next().as_deref(), Some("started"));
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(
         output.status.code() == Some(130) && output.stdout.starts_with(b"interrupted"),
         "{output:?}"
     );
-    let is_gone = |pid| {
-        fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
-    };
-    assert!((0..100).any(|_| read_pids(0).is_some() && pids.split_whitespace().all(is_gone)));
+    // The pipe ends once every process that holds it is gone.
+    assert_eq!(said.next(), None);
 }

@@ -9,6 +9,11 @@ use tempfile::TempDir;
 /// An empty folder to run twincheck in.
 pub struct Desk(TempDir);
 
+/// A folder that a program under test is allowed to write to.
+pub fn open_folder() -> TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
 #[derive(Debug)]
 pub struct Run {
     pub code: i32,

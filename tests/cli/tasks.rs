@@ -4,7 +4,7 @@ use std::fs;
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{Desk, Run, can_run, example};
+use crate::support::{Desk, Run, can_run, example, open_folder};
 
 /// Checks each task's program of this stem; gives the runs, with each task's fewest tokens.
 fn check_tasks(stem: &str, more: &[&str]) -> Vec<(Run, usize)> {
@@ -38,7 +38,7 @@ fn check_tasks(stem: &str, more: &[&str]) -> Vec<(Run, usize)> {
 
 #[test]
 fn each_bug_is_caught_and_shrunk() {
-    for (run, fewest) in check_tasks("wrong", &["--cases", "500", "--shrink-time", "1500ms"]) {
+    for (run, fewest) in check_tasks("wrong", &["--cases", "500"]) {
         let input =
             run.expect("wrong-answer")["counterexample"]["input"].as_str().unwrap().to_owned();
         assert!(input.split_whitespace().count() <= 2 * fewest, "{input}");
@@ -67,9 +67,8 @@ fn a_slow_reference_is_kept_to_the_sizes_it_can_manage() {
         "slow.py",
         "n = int(input())\nwhile n > 20: pass\nprint(sum(map(int, input().split())))",
     );
-    let report = desk
-        .check("sum.py", "--reference slow.py --input @spec --cases 300 --time 5s")
-        .expect("agree");
+    let report =
+        desk.check("sum.py", "--reference slow.py --input @spec --cases 300").expect("agree");
     assert!(
         report["skipped"].as_u64() > Some(0)
             && (8..=20).contains(&report["sizes"][1].as_u64().unwrap()),
@@ -82,7 +81,7 @@ fn a_crashing_reference_is_no_verdict_and_its_input_is_shrunk() {
     let Some(desk) = desk() else { return };
     desk.write("crash.py", "assert int(input()) < 3\nprint(sum(map(int, input().split())))");
     let report =
-        desk.check("sum.py", "--reference crash.py --input @spec --shrink-time 1s").expect("error");
+        desk.check("sum.py", "--reference crash.py --input @spec --cases 99").expect("error");
     assert_eq!(report["counterexample"]["input"], "3\n0 0 0\n");
 }
 
@@ -94,7 +93,7 @@ fn a_validator_keeps_its_promise_and_a_run_with_no_case_fails() {
         .check("abs.py", "--reference sum.py --input @spec --validator positive.py --cases 30")
         .expect("agree");
     assert!(report["rejected"].as_u64() > Some(0));
-    desk.check("abs.py", "--reference sum.py --input @spec --validator never.py --time 0.3")
+    desk.check("abs.py", "--reference sum.py --input @spec --validator never.py --max-size 2")
         .expect("error");
 }
 
@@ -103,13 +102,13 @@ fn a_generators_cases_are_validated_and_shrunk() {
     let Some(desk) = desk() else { return };
     desk.write("gen.py", "import random, sys\nrandom.seed(sys.argv[1])\nprint(30)\nprint(*random.choices(range(-9, 9), k=30))");
     let report = desk
-        .check("abs.py", "--reference sum.py --input @spec --generator gen.py --shrink-time 2s")
+        .check("abs.py", "--reference sum.py --input @spec --generator gen.py --cases 9")
         .expect("wrong-answer");
     assert_eq!(report["counterexample"]["input"], "1\n-1\n");
 
     desk.write("same.py", "print(1)\nprint(10)");
     assert!(
-        desk.check("abs.py", "--reference sum.py --generator same.py --cases 6")
+        desk.check("abs.py", "--reference sum.py --generator same.py --cases 20")
             .err
             .contains("always prints the same")
     );
@@ -143,7 +142,7 @@ fn a_hang_on_one_tiny_input_does_not_hide_larger_ones() {
     let Some(desk) = desk() else { return };
     desk.write("hang.py", "n = int(input())\na = list(map(int, input().split()))\nwhile a == [0, 0]: pass\nprint(sum(a))");
     desk.write("five.py", "input()\nprint(sum(map(int, input().split()[:5])))");
-    desk.check("five.py", "--reference hang.py --input @spec --time 5s --shrink-time 1ms")
+    desk.check("five.py", "--reference hang.py --input @spec --cases 300 --shrink-time 1ms")
         .expect("wrong-answer");
 }
 
@@ -167,15 +166,16 @@ fn a_helper_that_cannot_be_trusted_gives_no_verdict() {
 fn no_run_is_spent_on_a_repeat_while_new_inputs_are_easy_to_find() {
     let Some(desk) = desk() else { return };
     let cases = |jobs| {
-        let log = desk.path(&format!("seen{jobs}"));
+        let folder = open_folder();
+        let log = folder.path().join("seen");
         desk.write(
             "log.py",
             format!("line = input()\nopen({log:?}, 'a').write(line + '\\n')\nprint(0)"),
         );
-        desk.write("zero.py", "print(0)").write("word", "s:[abc]{1..4}");
+        desk.write("zero.py", "print(0)").write("word", "s:[abc]{1..5}");
         desk.check(
             "log.py",
-            &format!("--reference zero.py --input @word --cases 60 --jobs {jobs}"),
+            &format!("--reference zero.py --input @word --cases 60 --cold --jobs {jobs}"),
         )
         .expect("agree");
         let mut seen: Vec<String> =
@@ -212,5 +212,5 @@ fn a_bit_mask_reference_is_not_asked_beyond_its_word() {
     let Some(desk) = desk() else { return };
     // What `for (mask = 0; mask < 1 << n; mask++)` does in C.
     desk.write("mask.py", "n = int(input())\nwhile 24 <= n < 31: pass\nprint(sum(map(int, input().split())) if n < 31 else 0)");
-    desk.check("sum.py", "--reference mask.py --input @spec --cases 300 --time 5s").expect("agree");
+    desk.check("sum.py", "--reference mask.py --input @spec --cases 300").expect("agree");
 }

@@ -88,7 +88,9 @@ fn java() {
 fn java_loses_unflushed_bytes_warm_as_it_does_cold() {
     if can_run("a.java") {
         let source = "class Main { public static void main(String[] a) { for (byte b : (\"\" + 2 * new java.util.Scanner(System.in).nextInt()).getBytes()) System.out.write(b); } }";
-        let verdict = |flags| Desk::new().check_doubling("a.java", source, flags).code;
-        assert_eq!(verdict("--shrink-time 1ms"), verdict("--shrink-time 1ms --cold"));
+        for flags in ["", "--cold"] {
+            let report = Desk::new().check_doubling("a.java", source, flags).expect("wrong-answer");
+            assert_eq!(report["counterexample"]["actual"], "");
+        }
     }
 }

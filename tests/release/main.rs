@@ -2,6 +2,8 @@
 //!
 //! These tests are a promise to users. Add to them, but never change one to make it pass.
 
+#![allow(clippy::type_complexity, reason = "signatures are spelt out, to pin them")]
+
 // Stands in for the crate that `fuzz_target!` expands to.
 extern crate self as libfuzzer_sys;
 

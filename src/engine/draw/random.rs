@@ -176,7 +176,8 @@ impl<'a> Random<'a> {
     }
 
     pub(crate) fn new_scale(&mut self) -> Scale {
-        let scales: [(usize, fn(&mut Self) -> Scale); 8] = [
+        type Choose = fn(&mut Random<'_>) -> Scale;
+        let scales: [(usize, Choose); 8] = [
             (4, |random| Scale::Within(1 + random.below(4) as u128)),
             (3, |_| Scale::Within(10)),
             (1, |_| Scale::Within(100)),

@@ -125,11 +125,7 @@ impl Fitter<'_, '_> {
                 self.random.pick(&[Scale::Uniform, Scale::Uniform, Scale::Low, Scale::High]);
             // A limit is best met at its edge.
             let is_at_edge = self.random.is_full() || self.random.one_in(3);
-            if is_at_edge {
-                first
-            } else {
-                self.random.integer_at(scale, room.low..=room.high)
-            }
+            if is_at_edge { first } else { self.random.integer_at(scale, room.low..=room.high) }
         };
         let aim = settle(first, options, |it| request.outlook.allows(with(it)), draw);
         *part(totals) = Interval::point(aim);
@@ -196,7 +192,9 @@ impl Fitter<'_, '_> {
         let (count, drawn_total) = (drawn.len(), drawn.iter().sum::<i128>().max(1));
         let split = match self.random.is_full() {
             true => Split::Scaled,
-            false if self.request.attempt > 0 || self.random.one_in(2 * self.request.rows) => self.random.weighted(&SPLITS),
+            false if self.request.attempt > 0 || self.random.one_in(2 * self.request.rows) => {
+                self.random.weighted(&SPLITS)
+            }
             false => self.split,
         };
         let mut up_to = |most: i128| self.random.integer_at(Scale::Uniform, 0..=most);

@@ -37,6 +37,10 @@ const EDGES_PER_VERTEX: usize = 4;
 const ALPHABET: i128 = 3;
 const NARROW: i128 = 10;
 
+/// One in this many strings that are shorter than the last quotes it, and one in that many other runs.
+const PATTERN_ODDS: usize = 2;
+const TWIN_ODDS: usize = 6;
+
 /// Memory is looked for each time that an input grows by this many values: this much for each.
 const VALUES_PER_PROBE: usize = 1 << 20;
 const BYTES_PER_VALUE: usize = 48;
@@ -172,11 +176,14 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         // A name in the upper bound suggests a position among that many.
         let is_position =
             !request.name.at_most.is_empty() || matches!(request.domain, Domain::Permutation);
-        let scale = match self.random.below(8) {
-            _ if is_styled => self.scale,
-            0..=4 if is_position || each.width() <= NARROW => Scale::Uniform,
-            0..=5 if request.attempt == 0 => self.scale,
-            _ => self.random.new_scale(),
+        let scale = if is_styled {
+            self.scale
+        } else if (is_position || each.width() <= NARROW) && !self.random.one_in(3) {
+            Scale::Uniform
+        } else if request.attempt == 0 && !self.random.one_in(4) {
+            self.scale
+        } else {
+            self.random.new_scale()
         };
         let is_notable = self.has_notable_numbers
             && each.width() > NARROW
@@ -209,7 +216,9 @@ impl<'a, 'b> RandomValues<'a, 'b> {
     /// Sometimes copies in a stretch of the previous array or string, as a pattern or a twin would.
     fn quote(&mut self, request: &Request<'_>, values: &mut [i64]) {
         let length = values.len().min(self.previous.len());
-        if !self.random.is_full() && self.random.one_in(6 * request.rows.isqrt()) {
+        let is_pattern = request.name.form == Form::Text && values.len() < self.previous.len();
+        let odds = if is_pattern { PATTERN_ODDS } else { TWIN_ODDS };
+        if !self.random.is_full() && self.random.one_in(odds * request.rows.isqrt()) {
             let quoted =
                 &self.previous[self.random.biased(0..=self.previous.len() - length)..][..length];
             let fits = |value: &i64| match request.domain {
@@ -345,7 +354,8 @@ impl Supplier for RandomValues<'_, '_> {
         let is_shared = name.form == Form::List && name.is_totalled() && request.rows_left > 1;
         let shares_evenly = is_shared && matches!(self.sharing, Sharing::Even | Sharing::Rough);
         if shares_evenly || !request.allows(&values) {
-            Fitter { random: self.random, request, shares_evenly, split: self.split }.fit(&mut values);
+            Fitter { random: self.random, request, shares_evenly, split: self.split }
+                .fit(&mut values);
         }
         Ok(values)
     }

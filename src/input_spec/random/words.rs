@@ -7,6 +7,21 @@ use crate::engine::draw::arrange::self_similar;
 
 const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
 
+#[derive(Clone, Copy)]
+enum Shape {
+    Nested,
+    SelfSimilar,
+    Maze,
+    Arranged,
+}
+
+const SHAPES: [(usize, Shape); 4] =
+    [(1, Shape::Nested), (4, Shape::SelfSimilar), (5, Shape::Maze), (6, Shape::Arranged)];
+/// Odds are given in this many.
+const TENTHS: usize = 10;
+/// A larger palette is always the first letters of the class.
+const MOST_PICKED: usize = 4;
+
 /// One style, which a seed chooses.
 #[derive(Clone, Copy)]
 pub(super) struct Words {
@@ -24,27 +39,28 @@ impl Words {
         let is_pair = |pair: &[i64; 2]| pair.iter().all(|it| class.contains(it));
         let mut pairs: Vec<[i64; 2]> =
             BRACKETS.map(|pair| pair.map(i64::from)).into_iter().filter(is_pair).collect();
-        match shared.below(16) {
+        let is_bracketed = !pairs.is_empty() && shared.one_in(2);
+        match shared.weighted(&SHAPES) {
             _ if class.len() < 2 => vec![class[0]; length],
-            0..=8 if !pairs.is_empty() && !random.is_full() => {
+            _ if is_bracketed && !random.is_full() => {
                 shared.shuffle(&mut pairs);
                 pairs.truncate(shared.pick(&[1, 2, 2, 4]));
                 nested(random, &pairs, length)
             }
-            0 if !random.is_full() => {
+            Shape::Nested if !random.is_full() => {
                 let letters = palette(shared, class, &[2]);
                 nested(random, &[[letters[0], letters[1]]], length)
             }
-            1..=4 if !random.is_full() => {
+            Shape::SelfSimilar if !random.is_full() => {
                 let letters = palette(shared, class, &[2, 2, 2, 3]);
                 let motif = self_similar(shared, &letters, length);
                 if random.one_in(3) { pieced(random, &motif) } else { motif }
             }
             // Mazes need walls at a density that leaves a way, and one letter may be the rare goal.
-            5..=9 => {
+            Shape::Maze => {
                 let letters = palette(shared, class, &[2, 2, 3, 4]);
                 let share_of_first = shared.pick(&[5, 6, 7, 7, 8, 9]);
-                let letter = |_| letters.iter().find(|_| random.below(10) < share_of_first);
+                let letter = |_| letters.iter().find(|_| random.below(TENTHS) < share_of_first);
                 (0..length)
                     .map(letter)
                     .map(|it| *it.unwrap_or(&letters[letters.len() - 1]))
@@ -61,7 +77,7 @@ impl Words {
 /// Different letters, as many as one of `counts`: the first of the class, or any with its ends favoured.
 fn palette(random: &mut Random<'_>, class: &[i64], counts: &[usize]) -> Vec<i64> {
     let count = random.pick(counts).min(class.len());
-    if random.one_in(2) || count > 4 {
+    if random.one_in(2) || count > MOST_PICKED {
         return class[..count].to_vec();
     }
     let mut letters = Vec::new();
@@ -89,7 +105,7 @@ fn nested(random: &mut Random<'_>, pairs: &[[i64; 2]], length: usize) -> Vec<i64
     let eagerness = random.pick(&[2, 5, 5, 8, 10]);
     for left in (1..=length).rev() {
         let must_close = closers.len() + 2 > left;
-        let closer = closers.pop_if(|_| must_close || random.below(10) >= eagerness);
+        let closer = closers.pop_if(|_| must_close || random.below(TENTHS) >= eagerness);
         word.push(closer.unwrap_or_else(|| {
             let [opener, closer] = random.pick(pairs);
             closers.push(closer);

@@ -12,6 +12,14 @@ const LISTED: usize = 10;
 
 pub(super) fn explain(case: &Case) -> String {
     let (board, length) = (case.board(), case.length());
+    if length == 1 {
+        let cells = board.cells().len();
+        return format!(
+            "Each of the {cells} cells is a palindrome of length 1, once in its row and once in its column.\n\
+             That makes {} in all.\n",
+            2 * cells
+        );
+    }
     let mut text = String::new();
     let mut total = 0;
     for (vertical, lines) in [(false, "rows"), (true, "columns")] {

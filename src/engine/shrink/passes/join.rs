@@ -12,7 +12,10 @@ pub(super) fn join(shrinker: &mut Shrinker<'_>) -> Step {
         return Ok(());
     }
     let (trace, mut axes) = (shrinker.trace(), Vec::new());
-    shrinker.for_each_count(|_, _, found| Ok(axes.extend(found)))?;
+    shrinker.for_each_count(|_, _, found| {
+        axes.extend(found);
+        Ok(())
+    })?;
     for (count, items) in (1..trace.len()).filter_map(|at| Some((at, own_list(&trace, &axes, at)?)))
     {
         let is_partner =

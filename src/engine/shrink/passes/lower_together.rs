@@ -76,7 +76,7 @@ fn for_each_pair(
 fn pairs(trace: &[Choice], places: &[usize]) -> Vec<[usize; 2]> {
     let reach = match places.len() {
         0..=FEW => FEW,
-        ..=MOST_PAIRED => 2,
+        count if count <= MOST_PAIRED => 2,
         _ => 0,
     };
     let mut by_value = places.to_vec();
