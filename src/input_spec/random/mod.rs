@@ -219,8 +219,9 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         let is_pattern = request.name.form == Form::Text && values.len() < self.previous.len();
         let odds = if is_pattern { PATTERN_ODDS } else { TWIN_ODDS };
         if !self.random.is_full() && self.random.one_in(odds * request.rows.isqrt()) {
-            let quoted =
-                &self.previous[self.random.biased(0..=self.previous.len() - length)..][..length];
+            // A self-similar text repeats its own beginning.
+            let last = if self.random.one_in(2) { 0 } else { self.previous.len() - length };
+            let quoted = &self.previous[self.random.biased(0..=last)..][..length];
             let fits = |value: &i64| match request.domain {
                 Domain::Characters(class) => class.contains(value),
                 _ => request.range.contains(value),
