@@ -47,7 +47,7 @@
 //!
 //! | You have | Use | A saved failure holds |
 //! |---|---|---|
-//! | integers, strings, vectors, tuples | [`Problem::new`] with [`generate`] | the value |
+//! | numbers, text, bytes, vectors, tuples, matrices, graphs | [`Problem::new`] with [`generate`] | the value |
 //! | fields that depend on each other, enums, recursive types | [`generate::from_fn`] | the value and its choices |
 //! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the value and its bytes |
 //! | a proptest `Strategy` | [`Problem::from_strategy`] | the value and its recipe |
@@ -56,14 +56,68 @@
 //! All are shrunk, saved and fuzzed with no more code. A strategy gets the least: it shrinks only as
 //! proptest would shrink it, and coverage cannot guide it.
 //!
-//! [`Problem::valid_if`] adds a rule for inputs. [`Problem::accept_if`] replaces `==`, for floats
-//! or for several right answers. [`Problem::example`] adds a known answer, which also checks the
-//! reference.
+//! [`Problem::valid_if`] adds a rule for inputs. [`Problem::example`] adds a known answer, which
+//! also checks the reference.
+//!
+//! # Other shapes of solver
+//!
+//! Each of these is a [`Problem`] too, and goes into the same three macros.
+//!
+//! **Several arguments, or slices.** The input is a tuple, and a closure takes it apart.
+//!
+//! ```
+//! # use twincheck::{Problem, generate::*};
+//! # fn fast(haystack: &[u8], needle: u8) -> Option<usize> { haystack.iter().position(|&it| it == needle) }
+//! let inputs = (bytes(0..=5000), any::<u8>()); // At every alignment.
+//! let find = Problem::new("find", inputs, |(all, one)| all.iter().position(|it| it == one))
+//!     .solver("fast", |(all, one)| fast(all, *one));
+//! ```
+//!
+//! **Floats.** [`accept_ulps`](Problem::accept_ulps) and [`accept_within`](Problem::accept_within)
+//! look through vectors and tuples. For any other rule there is [`accept_if`](Problem::accept_if),
+//! and for an answer with no `==`, [`with_comparison`](Problem::with_comparison).
+//!
+//! ```
+//! # use twincheck::{Problem, generate::*};
+//! let sum = Problem::new("sum", vec(floats(0.0_f32..=1.0), 0..=100), |a| a.iter().sum::<f32>())
+//!     .solver("backwards", |a| a.iter().rev().sum())
+//!     .accept_within(1e-5);
+//! ```
+//!
+//! **In place, or with a scratch buffer.**
+//!
+//! ```
+//! # use twincheck::{Problem, generate::*};
+//! # fn merge_sort(a: &[u32], _: &mut Vec<u32>) -> Vec<u32> { a.to_vec() }
+//! let sort = Problem::in_place("sort", any::<Vec<u32>>(), |a| a.sort())
+//!     .solver_in_place("unstable", |a| a.sort_unstable())
+//!     .solver_with_scratch("merge", Vec::new, |a, buffer| merge_sort(a, buffer));
+//! ```
+//!
+//! **A data structure.** Declare its operations on a plain [`Model`] and on the real thing.
+//!
+//! ```
+//! # use std::collections::BinaryHeap;
+//! # use twincheck::{Model, generate::*};
+//! let heap = Model::new("heap", (), |()| Vec::<u8>::new())
+//!     .against(|()| BinaryHeap::new())
+//!     .operation("push", |_| any::<u8>())
+//!     .runs(|v, &x| v.push(x), |h, &x| h.push(x))
+//!     .operation("max", |_| ())
+//!     .runs(|v, ()| v.iter().max().copied(), |h, ()| h.peek().copied())
+//!     .problem();
+//! # assert!(twincheck::Search::new().cases(300).run(&heap).agreed());
+//! ```
+//!
+//! # Hangs and crashes
+//!
+//! Under [`tests!`], a solver that hangs, aborts, overflows its stack or segfaults fails the test
+//! with a shrunk, saved input. A hang is a minute on one input, unless you set a
+//! [`timeout`](Problem::timeout). For a debugger, set `TWINCHECK_IN_PROCESS=1`.
 //!
 //! # Limits
 //!
-//! - Solvers run in your process. A panic is a counterexample, but a hang hangs the test, and an
-//!   abort, a stack overflow or `panic = "abort"` ends it with no report. The fuzzer catches both.
+//! - [`Search`] runs solvers in your own process. It catches a panic, but not a hang or an abort.
 //! - A panic in the *reference* is an error, not a counterexample: narrow the inputs.
 //! - A saved value that twincheck cannot parse is rebuilt from its choices, bytes or recipe. If the
 //!   generator has changed so that those give another value, the test fails and says so; move the
@@ -74,6 +128,7 @@
 mod cli;
 mod engine;
 mod entry;
+mod forms;
 pub mod generate;
 #[cfg(feature = "problems")]
 mod grid;
@@ -90,6 +145,7 @@ pub use engine::{
 };
 #[cfg(feature = "bench")]
 pub use entry::bench::Bench;
+pub use forms::{Answers, Model, Operation, Steps};
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
@@ -97,7 +153,7 @@ pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_cli;
     pub use crate::entry::fuzz::{LazyTarget, Target, fuzz};
-    pub use crate::entry::test::test;
+    pub use crate::entry::test::{Place, test};
     #[cfg(feature = "cli")]
     pub use crate::input_spec::exercise as exercise_spec;
 }

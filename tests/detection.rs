@@ -28,7 +28,7 @@ fn every_planted_bug_is_found_and_shrunk_to_a_small_real_failure() {
 }
 
 #[test]
-fn the_test_entry_fails_with_a_diff_and_a_board_and_saves_the_input() {
+fn the_test_entry_fails_with_both_answers_and_a_board_and_saves_the_input() {
     let root = tempfile::tempdir().unwrap();
     let problem = planted::bugs().find(|bug| bug.name == "x-is-empty").unwrap().planted();
     let failure = || {
@@ -38,7 +38,7 @@ fn the_test_entry_fails_with_a_diff_and_a_board_and_saves_the_input() {
         *panic::catch_unwind(test).unwrap_err().downcast::<String>().unwrap()
     };
     let first = failure();
-    for part in ["`x-is-empty`: wrong answer", "XX\nXX\n", "Diff", "[X][X]"] {
+    for part in ["`x-is-empty`: wrong answer", "XX\nXX\n", "expected: 4\nactual:   0", "[X][X]"] {
         assert!(first.contains(part), "{first}");
     }
     let saved =

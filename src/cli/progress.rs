@@ -10,9 +10,10 @@ use std::{env, process, thread};
 use indicatif::{HumanCount, ProgressBar};
 
 use super::{Status, output};
+use crate::engine::Output;
 use crate::engine::search::{Run, Watcher};
 use crate::program::process::kill_strays;
-use crate::{Answer, Input, Problem, Report, Search};
+use crate::{Input, Problem, Report, Search};
 
 const REFRESH: Duration = Duration::from_millis(100);
 
@@ -69,7 +70,7 @@ impl Progress {
     }
 
     /// Runs `search`, showing how it is getting on if standard error is a terminal.
-    pub(super) fn watch<I: Input, O: Answer>(
+    pub(super) fn watch<I: Input, O: Output>(
         &self,
         label: &str,
         search: &Search,

@@ -1,11 +1,13 @@
 //! Decides whether a failure can be trusted, by running it again without shortcuts.
 
+use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
 use super::judge::{Failure, Outcome};
+use super::report::cut;
 use super::sample::Sample;
 use super::solver::{Fault, Mode};
-use super::{Answer, Error, FailureKind, Input, Problem};
+use super::{Error, FailureKind, Input, Output, Problem};
 
 /// Reruns that tell a steady failure from one that comes and goes, if they fit in the time.
 const RERUNS: usize = 8;
@@ -18,9 +20,11 @@ enum Reruns<I, O> {
     Always(Found<I, O>),
     Sometimes,
     Never,
+    /// The reference could not manage the input again.
+    Unknown,
 }
 
-impl<I: Input, O: Answer> Problem<I, O> {
+impl<I: Input, O: Output> Problem<I, O> {
     /// Judges an input, and reports a failure only once it has been seen again without shortcuts.
     pub(crate) fn judge_carefully(
         &self,
@@ -37,10 +41,15 @@ impl<I: Input, O: Answer> Problem<I, O> {
             };
             match self.confirm(&failure) {
                 Err(error) => return Outcome::Broken(error),
-                Ok(Some(confirmed)) => return Outcome::Failed(confirmed),
+                Ok(Reruns::Always(confirmed)) => return Outcome::Failed(confirmed),
+                Ok(Reruns::Unknown) => return Outcome::Skipped,
+                // A quick run gets little time, so one that ends when it gets more was only slow.
+                Ok(_) if failure.fault.is_fatal && failure.fault.kind == FailureKind::Timeout => {
+                    return Outcome::Agreed(None);
+                }
                 // This worker or another has found a shortcut at fault, so start again without it.
-                Ok(None) if with_shortcuts() < before => {}
-                Ok(None) => {
+                Ok(_) if with_shortcuts() < before => {}
+                Ok(_) => {
                     return self
                         .mark_flaky(&mut failure)
                         .map_or_else(Outcome::Broken, |()| Outcome::Failed(failure));
@@ -49,26 +58,28 @@ impl<I: Input, O: Answer> Problem<I, O> {
         }
     }
 
-    /// The failure as seen without shortcuts, if it is steady there. Shortcuts that fail again
-    /// where plain runs do not are dropped.
-    fn confirm(&self, failure: &Failure<I, O>) -> Result<Option<Found<I, O>>, Error> {
-        match self.rerun(failure, Mode::Exact)? {
-            Reruns::Always(confirmed) => return Ok(Some(confirmed)),
-            Reruns::Never if !matches!(self.rerun(failure, Mode::Quick)?, Reruns::Never) => {
-                [0, failure.solver]
-                    .into_iter()
-                    .for_each(|solver| self.solvers[solver].1.drop_shortcuts());
-            }
-            Reruns::Sometimes | Reruns::Never => {}
+    /// Reruns a failure without shortcuts. Those that fail again where plain runs do not are dropped.
+    fn confirm(&self, failure: &Failure<I, O>) -> Result<Reruns<I, O>, Error> {
+        let reruns = self.rerun(failure, Mode::Exact)?;
+        let involved = [0, failure.solver].map(|solver| &self.solvers[solver].1);
+        if matches!(reruns, Reruns::Never)
+            && involved.iter().any(|solver| solver.takes_shortcuts())
+            && matches!(self.rerun(failure, Mode::Quick)?, Reruns::Always(_) | Reruns::Sometimes)
+        {
+            involved.iter().for_each(|solver| solver.drop_shortcuts());
         }
-        Ok(None)
+        Ok(reruns)
+    }
+
+    pub(super) fn is_repeated(&self) -> bool {
+        self.monitor.get().is_some_and(|monitor| monitor.is_repeated())
     }
 
     /// Reruns a failure that shrinking arrived at. `None` means that it does not hold.
     pub(super) fn reconfirm(&self, mut failure: Found<I, O>) -> Result<Option<Found<I, O>>, Error> {
         Ok(match self.rerun(&failure, Mode::Exact)? {
             Reruns::Always(confirmed) => Some(confirmed).filter(|seen| seen.is_like(&failure)),
-            Reruns::Never => None,
+            Reruns::Never | Reruns::Unknown => None,
             // A run that is only near the time limit says nothing about the original.
             Reruns::Sometimes if failure.fault.kind == FailureKind::Timeout => None,
             Reruns::Sometimes => {
@@ -90,11 +101,17 @@ impl<I: Input, O: Answer> Problem<I, O> {
                     failed = Some(again);
                 }
                 Outcome::Broken(error) => return Err(error),
-                Outcome::Agreed | Outcome::Rejected | Outcome::Skipped => passed = true,
+                Outcome::Agreed(_) | Outcome::Rejected => passed = true,
+                Outcome::Skipped => {}
             }
             // A reference that has changed its answer gets another run, however slow.
-            let wavers = failed.as_ref().is_some_and(|again| again.expected != failure.expected);
-            if start.elapsed() > RERUN_TIME && (rerun > 0 || !wavers) {
+            let wavers = || {
+                failed
+                    .as_ref()
+                    .is_some_and(|again| !print_alike(&again.expected, &failure.expected))
+            };
+            let is_late = start.elapsed() > RERUN_TIME && !self.is_repeated();
+            if failure.fault.is_fatal || is_late && (rerun > 0 || !wavers()) {
                 break;
             }
         }
@@ -102,7 +119,8 @@ impl<I: Input, O: Answer> Problem<I, O> {
         Ok(match failed {
             Some(_) if passed => Reruns::Sometimes,
             Some(failure) => Reruns::Always(failure),
-            None => Reruns::Never,
+            None if passed => Reruns::Never,
+            None => Reruns::Unknown,
         })
     }
 
@@ -126,15 +144,20 @@ impl<I: Input, O: Answer> Problem<I, O> {
         let (Some(first), Some(again)) = (&failure.expected, again) else {
             return Ok(());
         };
-        if first == again || (self.compare)(&failure.sample.input, first, again).is_ok() {
+        if print_alike(first, again) || (self.compare)(&failure.sample.input, first, again).is_ok()
+        {
             return Ok(());
         }
         Err(Error::UnsteadyReference {
-            first: format!("{first:?}"),
-            second: format!("{again:?}"),
+            first: cut(first),
+            second: cut(again),
             input: self.inputs.print(&failure.sample),
         })
     }
+}
+
+fn print_alike<T: Debug>(one: &T, other: &T) -> bool {
+    format!("{one:?}") == format!("{other:?}")
 }
 
 #[cfg(test)]
@@ -169,8 +192,29 @@ mod tests {
     #[test]
     fn a_shortcut_that_fails_alone_is_dropped_and_not_blamed() {
         let problem = Problem::new("same", 0..=9, |&n| n).with_solver("hasty", Hasty(true.into()));
-        assert!(matches!(problem.judge_carefully(&Sample::plain(4), &[1]), Outcome::Agreed));
+        assert!(matches!(problem.judge_carefully(&Sample::plain(4), &[1]), Outcome::Agreed(_)));
         assert!(!problem.solvers[1].1.takes_shortcuts());
+    }
+
+    #[test]
+    fn a_rerun_that_the_reference_cannot_manage_is_no_pass() {
+        struct Tiring(AtomicU8);
+        impl Solver<u8, u8> for Tiring {
+            fn run(&self, input: &u8, _: Mode) -> Result<u8, Halt> {
+                let is_tired = self.0.fetch_add(1, Relaxed) == 2;
+                if is_tired {
+                    Err(Halt::Fault(Fault::new(FailureKind::Timeout, "")))
+                } else {
+                    Ok(*input)
+                }
+            }
+        }
+        let problem =
+            Problem::with_reference("same", 0..=9, Tiring(0.into())).solver("zero", |_| 0);
+        let outcome = problem.judge_carefully(&Sample::plain(4), &[1]);
+        assert!(
+            matches!(outcome, Outcome::Failed(it) if it.fault.kind == FailureKind::WrongAnswer)
+        );
     }
 
     #[test]

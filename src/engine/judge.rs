@@ -1,11 +1,14 @@
 //! Runs the solvers on one input, and says who is at fault.
 
+use super::monitor::Known;
 use super::sample::Sample;
 use super::solver::{Fault, Halt, Mode};
-use super::{Answer, Error, FailureKind, Input, Problem};
+use super::store::unordered_digest;
+use super::{Error, FailureKind, Input, Output, Problem};
 
 pub(crate) enum Outcome<I, O> {
-    Agreed,
+    /// With the reference's answer, unless the outcome was only recalled.
+    Agreed(Option<O>),
     /// The input is not legal.
     Rejected,
     /// The reference could not manage the input within its limits, which is nobody's fault.
@@ -40,7 +43,7 @@ impl<I, O> Failure<I, O> {
     }
 }
 
-impl<I: Input, O: Answer> Problem<I, O> {
+impl<I: Input, O: Output> Problem<I, O> {
     /// Runs the reference and then `candidates`, up to the first that fails.
     pub(crate) fn judge(
         &self,
@@ -48,6 +51,40 @@ impl<I: Input, O: Answer> Problem<I, O> {
         candidates: &[usize],
         mode: Mode,
     ) -> Outcome<I, O> {
+        let Some(monitor) = self.monitor.get() else {
+            return self.run_solvers(sample, candidates, mode);
+        };
+        let outcome = match monitor.recall(&|| unordered_digest(&self.inputs.print(sample))) {
+            Some(Known::Agreed) => return Outcome::Agreed(None),
+            Some(Known::Rejected) => return Outcome::Rejected,
+            Some(Known::Fatal(solver, fault)) => {
+                let (sample, fault) = (sample.clone(), Fault { is_fatal: true, ..fault });
+                return Outcome::Failed(Box::new(Failure {
+                    sample,
+                    solver,
+                    fault,
+                    expected: None,
+                    actual: None,
+                }));
+            }
+            None => self.run_solvers(sample, candidates, mode),
+        };
+        monitor.record(match outcome {
+            Outcome::Agreed(_) => Some(Known::Agreed),
+            Outcome::Rejected => Some(Known::Rejected),
+            _ => None,
+        });
+        outcome
+    }
+
+    pub(crate) fn run_solver(&self, solver: usize, input: &I, mode: Mode) -> Result<O, Halt> {
+        self.monitor.get().iter().for_each(|monitor| monitor.starts(solver, mode));
+        let answer = self.solvers[solver].1.run(input, mode);
+        self.monitor.get().iter().for_each(|monitor| monitor.ends());
+        answer
+    }
+
+    fn run_solvers(&self, sample: &Sample<I>, candidates: &[usize], mode: Mode) -> Outcome<I, O> {
         let input = &sample.input;
         match (self.is_valid)(input) {
             Ok(true) => {}
@@ -64,20 +101,24 @@ impl<I: Input, O: Answer> Problem<I, O> {
             }
             Halt::Broken(cause) => Outcome::Broken(Error::Broken(cause)),
         };
-        let expected = match self.solvers[0].1.run(input, mode) {
+        let expected = match self.run_solver(0, input, mode) {
             Ok(expected) => expected,
             Err(halt) => return halted(0, halt, None, None),
         };
         for &solver in candidates {
-            let actual = match self.solvers[solver].1.run(input, mode) {
-                Ok(actual) => actual,
-                Err(halt) => return halted(solver, halt, Some(expected), None),
-            };
-            if let Err(halt) = (self.compare)(input, &expected, &actual) {
-                return halted(solver, halt, Some(expected), Some(actual));
+            let again = self.solvers[solver].1.has_scratch().then_some(Mode::Reused);
+            for mode in [Some(mode), again].into_iter().flatten() {
+                let (halt, actual) = match self.run_solver(solver, input, mode) {
+                    Ok(actual) => match (self.compare)(input, &expected, &actual) {
+                        Ok(()) => continue,
+                        Err(halt) => (halt, Some(actual)),
+                    },
+                    Err(halt) => (halt, None),
+                };
+                return halted(solver, with_mode(halt, mode), Some(expected), actual);
             }
         }
-        Outcome::Agreed
+        Outcome::Agreed(Some(expected))
     }
 
     /// Nothing else vouches for the reference, so one that misses an example ends the run.
@@ -93,6 +134,16 @@ impl<I: Input, O: Answer> Problem<I, O> {
         }
         Ok(())
     }
+}
+
+fn with_mode(mut halt: Halt, mode: Mode) -> Halt {
+    if let (Halt::Fault(fault), Mode::Reused) = (&mut halt, mode) {
+        fault.detail.insert_str(
+            0,
+            "It is right with a new scratch value, and fails when that is used again.\n",
+        );
+    }
+    halt
 }
 
 #[cfg(test)]
@@ -120,7 +171,7 @@ mod tests {
             .solver("panics from 5", |&n| if n >= 5 { panic!() } else { n })
             .validated_by(|&n| if n == 7 { Err("no rule for 7".into()) } else { Ok(n != 3) });
         let outcome = |input| match problem.judge(&Sample::plain(input), &[1, 2], Mode::Quick) {
-            Outcome::Agreed => "agreed".to_owned(),
+            Outcome::Agreed(_) => "agreed".to_owned(),
             Outcome::Rejected => "rejected".to_owned(),
             Outcome::Skipped => "skipped".to_owned(),
             Outcome::Failed(it) => format!("{} by {}, {:?}", it.fault.kind, it.solver, it.expected),

@@ -4,8 +4,9 @@
 mod confirm;
 pub(crate) mod draw;
 mod error;
-mod generator;
+pub(crate) mod generator;
 pub(crate) mod judge;
+pub(crate) mod monitor;
 pub(crate) mod problem;
 pub(crate) mod report;
 pub(crate) mod sample;
@@ -17,7 +18,7 @@ pub(crate) mod store;
 pub use draw::Draw;
 pub(crate) use error::Error;
 pub use generator::{Fails, Family, Generator, Input, OutOfTime};
-pub use problem::{Answer, Problem};
+pub use problem::{Answer, Output, Problem};
 pub use report::{Counterexample, FailureKind, Report};
 pub use search::Search;
 

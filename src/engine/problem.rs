@@ -1,8 +1,12 @@
 //! The one declaration from which tests, fuzzing and benchmarks come.
 
 use std::fmt::Debug;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::error::{Cause, Error};
+use super::monitor::Monitor;
+use super::report::cut;
 use super::sample::{Plain, Sample};
 use super::solver::{Fault, Function, Halt, Mode, Solver, catch_quietly};
 use super::{Draw, FailureKind, Generator, Input};
@@ -12,6 +16,13 @@ pub trait Answer: Debug + PartialEq + Send + Sync + 'static {}
 
 impl<T: Debug + PartialEq + Send + Sync + 'static> Answer for T {}
 
+/// Likewise, for a problem that [compares answers itself](Problem::with_comparison).
+pub trait Output: Debug + Send + Sync + 'static {}
+
+impl<T: Debug + Send + Sync + 'static> Output for T {}
+
+/// Takes the input, the reference's answer and the solver's, where there are those.
+pub(crate) type Depict<I, O> = fn(&I, Option<&O>, Option<&O>) -> String;
 type Validity<I> = dyn Fn(&I) -> Result<bool, Cause> + Send + Sync;
 type Comparison<I, O> = dyn Fn(&I, &O, &O) -> Result<(), Halt> + Send + Sync;
 type Explanation<I> = dyn Fn(&I) -> String + Send + Sync;
@@ -32,6 +43,10 @@ pub struct Problem<I, O> {
     /// Takes the input, the expected answer and the actual one.
     pub(crate) compare: Box<Comparison<I, O>>,
     pub(crate) explain: Option<Box<Explanation<I>>>,
+    /// Shows a failure in place of the input and the answers.
+    pub(crate) depict: Option<Depict<I, O>>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) monitor: OnceLock<Arc<dyn Monitor>>,
     pub(crate) workloads: Vec<Workload<I>>,
     pub(crate) benchmark_limits: Vec<(String, usize)>,
 }
@@ -67,14 +82,45 @@ impl<I: Input, O: Answer> Problem<I, O> {
         inputs: impl Generator<Input = Sample<I>>,
         reference: impl Solver<I, O> + 'static,
     ) -> Self {
+        Self::uncompared(name, inputs, reference).compared_by(|input, expected, actual| match expected == actual {
+            #[expect(clippy::eq_op, reason = "a NaN is not equal to itself")]
+            false if expected != expected => Err(Halt::Broken(
+                format!("the reference's answer is not equal to itself, as a NaN is not; compare with `accept_ulps` or `accept_if`\ninput: {}\nanswer: {}", cut(input), cut(expected)).into(),
+            )),
+            is_equal => verdict(is_equal),
+        })
+    }
+}
+
+impl<I: Input, O: Output> Problem<I, O> {
+    /// Like [`new`](Self::new) with [`accept_if`](Self::accept_if), for answers that have no `==`,
+    /// such as an `io::Result`.
+    pub fn with_comparison(
+        name: &str,
+        inputs: impl Generator<Input = I>,
+        reference: impl Fn(&I) -> O + Send + Sync + 'static,
+        rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self::uncompared(name, Plain(inputs), Function(reference)).accept_if(rule)
+    }
+
+    /// It accepts no answer until it is told how to compare.
+    fn uncompared(
+        name: &str,
+        inputs: impl Generator<Input = Sample<I>>,
+        reference: impl Solver<I, O> + 'static,
+    ) -> Self {
         Problem {
             name: name.to_owned(),
             inputs: Box::new(inputs),
             solvers: vec![(REFERENCE.to_owned(), Box::new(reference))],
             examples: Vec::new(),
             is_valid: Box::new(|_| Ok(true)),
-            compare: Box::new(|_, expected, actual| verdict(expected == actual)),
+            compare: Box::new(|_, _, _| verdict(false)),
             explain: None,
+            depict: None,
+            timeout: None,
+            monitor: OnceLock::new(),
             workloads: Vec::new(),
             benchmark_limits: Vec::new(),
         }
@@ -109,7 +155,10 @@ impl<I: Input, O: Answer> Problem<I, O> {
     /// Adds a rule that inputs must meet. No solver sees one that breaks it, even while shrinking.
     #[must_use]
     pub fn valid_if(self, rule: impl Fn(&I) -> bool + Send + Sync + 'static) -> Self {
-        self.validated_by(move |input| Ok(rule(input)))
+        self.validated_by(move |input| {
+            catch_quietly(|| rule(input))
+                .map_err(|panic| format!("`valid_if` {panic}\non {}", cut(input)).into())
+        })
     }
 
     pub(crate) fn validated_by(
@@ -126,8 +175,18 @@ impl<I: Input, O: Answer> Problem<I, O> {
     #[must_use]
     pub fn accept_if(self, rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Self {
         self.compared_by(move |input, expected, actual| {
-            let accepted = catch_quietly(|| rule(input, expected, actual));
-            verdict(accepted.map_err(|panic| Halt::Broken(format!("`accept_if` {panic}").into()))?)
+            let judge = |answer| catch_quietly(|| rule(input, expected, answer));
+            // A rule may index or assert, so a panic is the answer's fault if the reference's passes.
+            match judge(actual) {
+                Ok(accepted) => verdict(accepted),
+                Err(panic) if judge(expected).is_err() => Err(Halt::Broken(
+                    format!("`accept_if` {panic}\non {}\nand {}", cut(input), cut(expected)).into(),
+                )),
+                Err(panic) => Err(Halt::Fault(Fault::new(
+                    FailureKind::WrongAnswer,
+                    format!("`accept_if` {panic}"),
+                ))),
+            }
         })
     }
 
@@ -136,6 +195,14 @@ impl<I: Input, O: Answer> Problem<I, O> {
         compare: impl Fn(&I, &O, &O) -> Result<(), Halt> + Send + Sync + 'static,
     ) -> Self {
         self.compare = Box::new(compare);
+        self
+    }
+
+    /// Under [`tests!`](crate::tests), a solver that runs for longer on one input has hung. The
+    /// default is a minute, and `PROPTEST_TIMEOUT` overrules both. The reference gets ten times as long.
+    #[must_use]
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.timeout = Some(limit);
         self
     }
 

@@ -14,6 +14,11 @@ pub(crate) enum Mode {
     Quick,
     /// As the user would run it by hand.
     Exact,
+    /// With whatever it keeps between runs already used once.
+    Reused,
+    /// For a benchmark, which does not look at the answer.
+    #[cfg_attr(not(feature = "bench"), allow(dead_code))]
+    Timed,
 }
 
 /// What a solver did wrong.
@@ -27,12 +32,14 @@ pub(crate) struct Fault {
     pub(crate) printed: String,
     /// Whether only the form of the answer is wrong.
     pub(crate) is_cosmetic: bool,
+    /// Whether each sight of it costs a process.
+    pub(crate) is_fatal: bool,
 }
 
 impl Fault {
     pub(crate) fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
         let (detail, printed) = (detail.into(), String::new());
-        Fault { kind, first_seen_as: kind, detail, printed, is_cosmetic: false }
+        Fault { kind, first_seen_as: kind, detail, printed, is_cosmetic: false, is_fatal: false }
     }
 }
 
@@ -56,6 +63,11 @@ pub(crate) trait Solver<I, O>: Send + Sync {
 
     /// Makes them the same from now on.
     fn drop_shortcuts(&self) {}
+
+    /// Whether `Mode::Reused` is worth checking.
+    fn has_scratch(&self) -> bool {
+        false
+    }
 }
 
 /// A Rust function, whose panic is a crash.
@@ -63,9 +75,12 @@ pub(crate) struct Function<F>(pub(crate) F);
 
 impl<I, O, F: Fn(&I) -> O + Send + Sync> Solver<I, O> for Function<F> {
     fn run(&self, input: &I, _: Mode) -> Result<O, Halt> {
-        catch_quietly(|| (self.0)(input))
-            .map_err(|message| Halt::Fault(Fault::new(FailureKind::Crash, message)))
+        catch_crash(|| (self.0)(input))
     }
+}
+
+pub(crate) fn catch_crash<T>(work: impl FnOnce() -> T) -> Result<T, Halt> {
+    catch_quietly(work).map_err(|message| Halt::Fault(Fault::new(FailureKind::Crash, message)))
 }
 
 thread_local! {

@@ -4,7 +4,6 @@
 //! the generator can read that back, and has a `recipe:` line for a strategy or an `Arbitrary`
 //! type. Format 2 ends with the size and the choices that the input is drawn from.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -93,12 +92,12 @@ pub(crate) fn file_name(name: &str) -> String {
 /// Whether two prints show one value. Characters are compared unordered, since a hash map prints in
 /// another order each time.
 pub(crate) fn show_the_same(a: &str, b: &str) -> bool {
-    let characters = |text: &str| {
-        let mut counts: HashMap<char, usize> = HashMap::new();
-        text.trim().chars().for_each(|character| *counts.entry(character).or_default() += 1);
-        counts
-    };
-    a == b || characters(a) == characters(b)
+    a == b || unordered_digest(a) == unordered_digest(b)
+}
+
+pub(super) fn unordered_digest(text: &str) -> u64 {
+    let mixed = |character: char| fastrand::Rng::with_seed(character.into()).u64(..);
+    text.trim().chars().map(mixed).fold(0, u64::wrapping_add)
 }
 
 /// Saves the input itself if it can be read back, since that outlives any change to the generator.
@@ -136,7 +135,16 @@ pub(super) fn load_regressions<I: Input>(
 ) -> Result<Vec<Traced<Sample<I>>>, StoreError> {
     let load = |path: &Path| parse_regression(inputs, &fs::read_to_string(path)?);
     let named = |path: PathBuf| load(&path).map_err(|error| StoreError::Unreadable { path, error });
-    list(folder, "txt").into_iter().map(named).collect()
+    let is_ours = |path: &PathBuf| !fs::read_to_string(path).is_ok_and(|text| is_proptests(&text));
+    list(folder, "txt").into_iter().filter(is_ours).map(named).collect()
+}
+
+/// proptest keeps the seeds for `src/NAME/fast.rs` in the folder of a problem called NAME.
+fn is_proptests(text: &str) -> bool {
+    let is_seed = |line: &str| {
+        ["# Seeds for failure cases", "cc ", "xs "].iter().any(|it| line.starts_with(it))
+    };
+    !text.contains(HEADER) && text.trim_start_matches('\u{feff}').lines().any(is_seed)
 }
 
 pub(crate) fn parse_regression<I: Input>(

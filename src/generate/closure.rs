@@ -1,6 +1,6 @@
 //! A closure as a generator.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::engine::solver::catch_quietly;
 use crate::{Draw, Generator, Input};
@@ -34,12 +34,12 @@ const DEFAULT_LARGEST: usize = 100;
 /// let report = Search::new().cases(1000).run(&problem);
 /// assert_eq!(report.counterexamples()[0].input(), &(2, vec![0, 0, 1]));
 /// ```
-pub fn from_fn<I, F>(draw: F) -> impl Generator<Input = I>
+pub fn from_fn<I, F>(draw: F) -> impl Generator<Input = I> + Clone
 where
     I: Input,
     F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static,
 {
-    Closure { draw, largest: OnceLock::new() }
+    Arc::new(Closure { draw, largest: OnceLock::new() })
 }
 
 struct Closure<F> {

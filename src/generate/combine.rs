@@ -3,11 +3,13 @@
 //! These are functions and not methods of [`Generator`]: ranges are iterators too, and a second
 //! `map` would make `(0..=9).map(..)` ambiguous.
 
+use std::sync::Arc;
+
 use super::literal;
 use crate::engine::draw::{Choice, Kind, Site};
 use crate::engine::shrink::by_choices;
 use crate::engine::shrink::stretches::adopt;
-use crate::{Draw, Fails, Generator, Input, OutOfTime};
+use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
 
 /// How often [`filter`] draws before it rejects the whole attempt.
 const FILTER_TRIES: usize = 50;
@@ -15,21 +17,21 @@ const FILTER_TRIES: usize = 50;
 const NONE_RARITY: usize = 4;
 
 /// Always `value`.
-pub fn just<T: Input>(value: T) -> impl Generator<Input = T> {
-    Combined {
+pub fn just<T: Input>(value: T) -> impl Generator<Input = T> + Clone {
+    Arc::new(Combined {
         parts: value,
         largest: |_| 1,
         draw: |value: &T, _: &mut Draw<'_>| Some(value.clone()),
-    }
+    })
 }
 
 /// What `convert` makes of each of `inputs`. Shrinking needs no way back.
 pub fn map<G: Generator, T: Input>(
     inputs: G,
     convert: impl Fn(G::Input) -> T + Send + Sync + 'static,
-) -> impl Generator<Input = T> {
+) -> impl Generator<Input = T> + Clone {
     let draw = move |inputs: &G, draw: &mut Draw<'_>| inputs.draw(draw).map(&convert);
-    Combined { parts: inputs, largest: G::largest, draw }
+    Arc::new(Combined { parts: inputs, largest: G::largest, draw })
 }
 
 /// Those of `inputs` that `keep` accepts. One that it refuses is drawn again, so a vector of them
@@ -37,17 +39,17 @@ pub fn map<G: Generator, T: Input>(
 pub fn filter<G: Generator>(
     inputs: G,
     keep: impl Fn(&G::Input) -> bool + Send + Sync + 'static,
-) -> impl Generator<Input = G::Input> {
+) -> impl Generator<Input = G::Input> + Clone {
     let draw = move |inputs: &G, draw: &mut Draw<'_>| {
         draw.retry(FILTER_TRIES, |draw| inputs.draw(draw).filter(&keep))
     };
-    Combined { parts: inputs, largest: G::largest, draw }
+    Arc::new(Combined { parts: inputs, largest: G::largest, draw })
 }
 
 /// An input from any one of a tuple of generators, which may be of different types. It shrinks
 /// toward the first.
-pub fn one_of<A: Alternatives>(alternatives: A) -> impl Generator<Input = A::Input> {
-    Combined {
+pub fn one_of<A: Alternatives>(alternatives: A) -> impl Generator<Input = A::Input> + Clone {
+    Arc::new(Combined {
         parts: alternatives,
         largest: |all| all.each().as_ref().iter().map(|it| it.largest()).fold(1, usize::max),
         draw: |all: &A, draw: &mut Draw<'_>| {
@@ -58,12 +60,12 @@ pub fn one_of<A: Alternatives>(alternatives: A) -> impl Generator<Input = A::Inp
             all.as_ref()[draw.choose(request, |random| random.below(options) as i128) as usize]
                 .draw(draw)
         },
-    }
+    })
 }
 
 /// `None`, or more often `Some` of `inputs`.
-pub fn option<G: Generator>(inputs: G) -> impl Generator<Input = Option<G::Input>> {
-    Options(inputs)
+pub fn option<G: Generator>(inputs: G) -> impl Generator<Input = Option<G::Input>> + Clone {
+    Arc::new(Options(inputs))
 }
 
 /// Generators of one type of input.
@@ -119,6 +121,10 @@ impl<G: Generator> Generator for Options<G> {
     fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
         values.push(input.is_some().into());
         input.as_ref().is_none_or(|inner| self.0.write_choices(inner, values))
+    }
+
+    fn families(&self) -> Vec<Family<Self::Input>> {
+        self.0.families().into_iter().map(|family| family.map(Some)).collect()
     }
 
     fn largest(&self) -> usize {

@@ -1,115 +1,83 @@
-//! Ready-made [`Generator`]s, and functions that combine them. All favour edge cases, and all
-//! shrink, save and fuzz.
+//! Ready-made [`Generator`](crate::Generator)s, and functions that combine them. All favour the
+//! inputs on which optimized code breaks, and all shrink, save and fuzz.
 //!
-//! An inclusive range of integers or `f64`s is a generator, and so is a tuple of generators.
+//! A range of integers, `char`s or `f64`s is a generator, and so is a tuple of generators. Lengths
+//! are a range, or one number.
 //!
 //! ```
-//! use twincheck::generate::{any, just, map, one_of, option, string, vec};
+//! use twincheck::generate::*;
 //!
-//! let bytes = any::<Vec<u8>>();
-//! let queries = vec((0..=9_usize, -1000..=1000_i64), 1..=50);
-//! let text_and_pattern = (string("abc", 0..=200), string("abc", 1..=10));
+//! let queries = vec((0..10_usize, -1000..=1000_i64), 1..=50);
+//! let haystack_and_needle = (bytes(0..=20_000), any::<u8>());
+//! let text_and_pattern = (text(0..=200), string("abc", 1..=10));
+//! let lanes = vec(floats(-1.0_f32..=1.0), 16);
+//! let heights = matrix(0..=9, 1..=50, 1..=50);
+//! let roads = graph(2..=100, 1..=300).connected().weighted(1..=1_000_000);
 //! let limits = option(one_of((just(0), map(0..=30, |bits| 1_u32 << bits))));
 //! ```
 //!
 //! Where one part of an input depends on another, write a closure: see [`from_fn`].
 
+mod any;
 mod arbitrary;
+mod buffer;
 mod closure;
 mod combine;
+mod float;
+pub(crate) mod graph;
+mod lift;
 mod literal;
+mod matrix;
 mod number;
+pub(crate) mod permutation;
 mod recipe;
 mod sequence;
+mod shared;
 mod strategy;
+mod text;
 mod tuple;
 
-use std::ops::RangeInclusive;
-
+pub use self::any::{Any, any};
+pub use self::buffer::{Buffer, bytes};
 pub use self::closure::from_fn;
 pub use self::combine::{filter, just, map, one_of, option};
-use crate::{Generator, Input};
-
-/// The longest vector or string that [`any`] draws.
-const DEFAULT_LONGEST: usize = 130;
-
-/// Vectors of `elements`: random, constant, sorted, periodic, mirrored or full of duplicates.
-///
-/// # Panics
-/// If `lengths` is empty.
-pub fn vec<G: Generator>(
-    elements: G,
-    lengths: RangeInclusive<usize>,
-) -> impl Generator<Input = Vec<G::Input>> {
-    sequence::Vecs::new(elements, lengths)
-}
-
-/// Strings over `alphabet`, in the same styles as [`vec()`]. Lengths count characters, and
-/// shrinking moves toward the front of the alphabet.
-///
-/// # Panics
-/// If `alphabet` or `lengths` is empty.
-pub fn string(
-    alphabet: &str,
-    lengths: RangeInclusive<usize>,
-) -> impl Generator<Input = String> + use<> {
-    sequence::Strings::new(alphabet, lengths)
-}
-
-/// Any value of a plain type: integers over their whole range, `bool`s, strings, and vectors and
-/// tuples of those.
-pub fn any<T: Any>() -> impl Generator<Input = T> {
-    T::generator()
-}
-
-/// A type that [`any`] can generate.
-pub trait Any: Input {
-    /// The generator for the whole type.
-    fn generator() -> impl Generator<Input = Self>;
-}
-
-impl Any for String {
-    fn generator() -> impl Generator<Input = Self> {
-        // Random picks favour both ends: a few letters and digits, and then separators, escapes and
-        // a character of every UTF-8 length.
-        let (first, last) = ("abcxyzABZ019", " ,.-\n\t\"\\\0é가🦀");
-        let others = ('!'..='~').filter(|&it| !first.contains(it) && !last.contains(it));
-        string(&format!("{first}{}{last}", String::from_iter(others)), 0..=DEFAULT_LONGEST)
-    }
-}
-
-impl<T: Any> Any for Vec<T> {
-    fn generator() -> impl Generator<Input = Self> {
-        vec(T::generator(), 0..=DEFAULT_LONGEST)
-    }
-}
+pub use self::float::floats;
+pub use self::graph::generator::{Graph, Graphs, graph, tree};
+pub use self::matrix::matrix;
+pub use self::permutation::permutation;
+pub(crate) use self::sequence::Lengths;
+pub use self::sequence::{collection, string, vec};
+pub use self::text::text;
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Draw;
+    use crate::{Draw, Generator};
 
-    fn assert_round_trips<G: Generator<Input: PartialEq>>(generator: G) {
+    fn assert_round_trips<G: Generator>(generator: G) {
         for seed in 0..300 {
             let input = generator.draw(&mut Draw::seeded(seed, 6)).unwrap();
             let text = generator.print(&input);
             let mut rest = text.as_str();
-            assert_eq!(generator.read(&mut rest).as_ref(), Ok(&input));
+            assert_eq!(generator.print(&generator.read(&mut rest).unwrap()), text);
             assert_eq!(rest, "");
 
             let mut values = Vec::new();
             assert!(generator.write_choices(&input, &mut values));
-            assert_eq!(generator.draw(&mut Draw::from_values(&values, 6)), Some(input));
+            let again = generator.draw(&mut Draw::from_values(&values, 6)).unwrap();
+            assert_eq!(generator.print(&again), text);
         }
     }
 
     #[test]
     fn an_input_comes_back_from_its_print_and_from_its_choices() {
-        assert_round_trips(any::<(i128, u64, bool)>());
-        assert_round_trips(any::<Vec<(String, Vec<i8>)>>());
-        assert_round_trips(vec(option((0..=3, option(false..=true))), 0..=5));
-        assert_round_trips(vec(-1e9..=1e9, 0..=5));
+        assert_round_trips(any::<(i128, u128, u64, bool, char)>());
+        assert_round_trips(any::<Vec<(String, Vec<i8>, [f32; 2], Option<f64>)>>());
+        assert_round_trips(vec(option((0..3, option(false..=true))), 0..6));
+        assert_round_trips((vec(-1e9..=1e9, 5), '\u{d000}'..='\u{e100}', 7..u128::MAX, ()));
         assert_round_trips(string("'\r\u{301}\u{7f}", 0..=5));
+        assert_round_trips((bytes(0..=9), matrix(0..=9, 0..=3, 0..=3), permutation(0..=6)));
+        assert_round_trips((tree(1..=6), graph(1..=6, 0..=9).acyclic().weighted(1..=9)));
     }
 
     #[test]
@@ -117,5 +85,7 @@ mod tests {
         for mut text in ["[1, 2", "[1,, 2]", "[300]", "", "(1)"] {
             assert!(any::<Vec<u8>>().read(&mut text).is_err());
         }
+        assert!(any::<[u8; 2]>().read(&mut "[1]").is_err());
+        assert!(any::<char>().read(&mut "'ab'").is_err());
     }
 }

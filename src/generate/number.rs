@@ -1,46 +1,63 @@
-//! Integers, floats and `bool`s.
+//! Ranges as generators.
 
-use std::ops::RangeInclusive;
-use std::str::FromStr;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Any, literal};
-use crate::engine::draw::{Choice, Kind, Random, Site, choice_to_float, float_to_choice};
+use crate::engine::draw::{Choice, Kind, Site};
 use crate::{Draw, Generator, Input};
 
 /// A type whose ranges are generators. One `impl` for all of them lets the compiler infer the type
-/// of `0..=9` from the solvers.
-pub trait Scalar: Input + Copy + PartialOrd + FromStr {
+/// of `0..=9` from the solvers. `f32` is not among them, or `0.0..=1.0` would have no known type.
+#[diagnostic::on_unimplemented(note = "for a range of `f32`, use `generate::floats(range)`")]
+pub trait Scalar: Input + Copy + PartialOrd {
     #[track_caller]
     fn draw(draw: &mut Draw<'_>, low: Self, high: Self) -> Self;
 
-    fn to_choice(self) -> i128;
+    /// The choices from which `draw` makes it.
+    fn write_choices(self, values: &mut Vec<i128>);
+
+    /// The next value down. There is one, since a range that ends here is not empty.
+    fn before(self) -> Self;
+
+    fn read(text: &mut &str) -> Result<Self, String>;
 }
 
-impl<T: Scalar> Generator for RangeInclusive<T> {
-    type Input = T;
+macro_rules! ranges {
+    ($($range:ident: |$it:ident| $ends:expr;)+) => {$(
+        impl<T: Scalar> Generator for $range<T> {
+            type Input = T;
 
-    #[track_caller]
-    #[inline]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<T> {
-        if self.is_empty() { None } else { Some(T::draw(draw, *self.start(), *self.end())) }
-    }
+            #[track_caller]
+            #[inline]
+            fn draw(&self, draw: &mut Draw<'_>) -> Option<T> {
+                let $it = Some(self).filter(|it| !it.is_empty())?;
+                let (low, high) = $ends;
+                Some(T::draw(draw, low, high))
+            }
 
-    fn write_choices(&self, input: &T, values: &mut Vec<i128>) -> bool {
-        values.push(input.to_choice());
-        true
-    }
+            fn write_choices(&self, input: &T, values: &mut Vec<i128>) -> bool {
+                input.write_choices(values);
+                true
+            }
 
-    fn largest(&self) -> usize {
-        1
-    }
+            fn largest(&self) -> usize {
+                1
+            }
 
-    fn weight(&self, _: &T) -> usize {
-        1
-    }
+            fn weight(&self, _: &T) -> usize {
+                1
+            }
 
-    fn read(&self, text: &mut &str) -> Result<T, String> {
-        literal::word(text)
-    }
+            fn read(&self, text: &mut &str) -> Result<T, String> {
+                T::read(text)
+            }
+        }
+    )+};
+}
+
+ranges! {
+    RangeInclusive: |range| (*range.start(), *range.end());
+    Range: |range| (range.start, range.end.before());
 }
 
 macro_rules! integers {
@@ -51,8 +68,16 @@ macro_rules! integers {
                 draw.integer(low as i128..=high as i128) as Self
             }
 
-            fn to_choice(self) -> i128 {
-                self as i128
+            fn write_choices(self, values: &mut Vec<i128>) {
+                values.push(self as i128);
+            }
+
+            fn before(self) -> Self {
+                self - 1
+            }
+
+            fn read(text: &mut &str) -> Result<Self, String> {
+                literal::word(text)
             }
         }
 
@@ -66,32 +91,33 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
 
-impl Scalar for f64 {
-    fn draw(draw: &mut Draw<'_>, low: f64, high: f64) -> f64 {
-        // The two zeros are equal, so `0.0..=-0.0` is a range too.
-        let [first, last] = [low, high].map(float_to_choice);
-        let request =
-            Choice::request(Site::caller(), Kind::Float, first.min(last), last.max(first));
-        let invent = |random: &mut Random<'_>| {
-            request.nearest_legal(float_to_choice(random_float(random, low, high)))
-        };
-        choice_to_float(draw.choose(request, invent))
+/// Too wide for one choice, so it is drawn as two words.
+impl Scalar for u128 {
+    fn draw(draw: &mut Draw<'_>, low: u128, high: u128) -> u128 {
+        let upper = draw.integer((low >> u64::BITS) as i128..=(high >> u64::BITS) as i128);
+        let base = (upper as u128) << u64::BITS;
+        let [least, most] =
+            [low, high].map(|end| end.saturating_sub(base).min(u64::MAX.into()) as i128);
+        base + draw.integer(least..=most) as u128
     }
 
-    fn to_choice(self) -> i128 {
-        float_to_choice(self)
+    fn write_choices(self, values: &mut Vec<i128>) {
+        values.extend([(self >> u64::BITS) as i128, (self as u64).into()]);
+    }
+
+    fn before(self) -> u128 {
+        self - 1
+    }
+
+    fn read(text: &mut &str) -> Result<u128, String> {
+        literal::word(text)
     }
 }
 
-fn random_float(random: &mut Random<'_>, low: f64, high: f64) -> f64 {
-    const STEPS: usize = 1 << 30;
-    let share = random.below(STEPS) as f64 / STEPS as f64;
-    let number = match random.below(4) {
-        0 => random.pick(&[0.0, low, high]),
-        1 => low * (1.0 - share) + high * share,
-        _ => random.integer(-1 << 60..=1 << 60) as f64 / random.pick(&[1.0, 2.0, 10.0, 1e9]),
-    };
-    number.max(low).min(high)
+impl Any for u128 {
+    fn generator() -> impl Generator<Input = u128> {
+        0..=u128::MAX
+    }
 }
 
 impl Scalar for bool {
@@ -99,13 +125,45 @@ impl Scalar for bool {
         draw.pick(&[low, high])
     }
 
-    fn to_choice(self) -> i128 {
-        self.into()
+    fn write_choices(self, values: &mut Vec<i128>) {
+        values.push(self.into());
+    }
+
+    fn before(self) -> bool {
+        false
+    }
+
+    fn read(text: &mut &str) -> Result<bool, String> {
+        literal::word(text)
     }
 }
 
-impl Any for bool {
-    fn generator() -> impl Generator<Input = Self> {
-        false..=true
+/// The surrogates, which are no characters, stand for the last one before them.
+pub(super) fn character(code: i128) -> char {
+    char::from_u32(code as u32).unwrap_or('\u{d7ff}')
+}
+
+impl Scalar for char {
+    fn draw(draw: &mut Draw<'_>, low: char, high: char) -> char {
+        let (first, span) = (low as i128, high as i128 - low as i128);
+        let request = Choice::request(Site::caller(), Kind::Number, first, first + span);
+        let code = |character| (low..=high).contains(&character).then_some(character as i128);
+        character(draw.choose_spelt(
+            request,
+            |bytes| bytes.take_character(code),
+            |random| first + random.integer(0..=span),
+        ))
+    }
+
+    fn write_choices(self, values: &mut Vec<i128>) {
+        values.push(self as i128);
+    }
+
+    fn before(self) -> char {
+        character(self as i128 - 1)
+    }
+
+    fn read(text: &mut &str) -> Result<char, String> {
+        literal::character(text)
     }
 }

@@ -1,23 +1,80 @@
-//! Vectors and strings.
+//! Vectors, arrays, other collections and strings.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use super::literal;
+use super::lift::lifted;
+use super::{literal, map};
 use crate::engine::draw::LONGEST;
 use crate::engine::shrink::by_choices;
 use crate::engine::shrink::stretches::{adopt, delete_stretches};
-use crate::{Draw, Fails, Generator, OutOfTime};
+use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
 
-pub(super) struct Vecs<G> {
+/// Vectors of `elements`: random, constant, sorted, periodic, mirrored or full of duplicates.
+///
+/// # Panics
+/// If `lengths` is empty.
+pub fn vec<G: Generator>(
     elements: G,
-    lengths: RangeInclusive<usize>,
+    lengths: impl Lengths,
+) -> impl Generator<Input = Vec<G::Input>> + Clone {
+    Arc::new(Vecs { elements, lengths: lengths.checked() })
 }
 
-impl<G> Vecs<G> {
-    pub(super) fn new(elements: G, lengths: RangeInclusive<usize>) -> Self {
-        assert!(!lengths.is_empty(), "the lengths {lengths:?} are an empty range");
-        Vecs { elements, lengths }
+/// Any collection, such as a set or a map, of what [`vec()`] would draw. Repeats may leave it shorter.
+pub fn collection<C, G>(elements: G, lengths: impl Lengths) -> impl Generator<Input = C> + Clone
+where
+    C: Input + FromIterator<G::Input>,
+    G: Generator,
+{
+    map(vec(elements, lengths), C::from_iter)
+}
+
+/// Strings over `alphabet`, in the same styles as [`vec()`]. Lengths count characters, and
+/// shrinking moves toward the front of the alphabet.
+///
+/// # Panics
+/// If `alphabet` or `lengths` is empty.
+pub fn string<L: Lengths>(
+    alphabet: &str,
+    lengths: L,
+) -> impl Generator<Input = String> + Clone + use<L> {
+    assert!(!alphabet.is_empty(), "the alphabet is empty");
+    Arc::new(Strings::new(Alphabet(alphabet.chars().collect()), lengths))
+}
+
+/// `0..=10`, `0..10` or just `10`.
+pub trait Lengths: Sized + 'static {
+    fn range(self) -> RangeInclusive<usize>;
+
+    fn checked(self) -> RangeInclusive<usize> {
+        let range = self.range();
+        assert!(!range.is_empty(), "the lengths {range:?} are an empty range");
+        range
     }
+}
+
+impl Lengths for RangeInclusive<usize> {
+    fn range(self) -> Self {
+        self
+    }
+}
+
+impl Lengths for Range<usize> {
+    fn range(self) -> RangeInclusive<usize> {
+        self.end.checked_sub(1).map_or(RangeInclusive::new(1, 0), |last| self.start..=last)
+    }
+}
+
+impl Lengths for usize {
+    fn range(self) -> RangeInclusive<usize> {
+        self..=self
+    }
+}
+
+struct Vecs<G> {
+    elements: G,
+    lengths: RangeInclusive<usize>,
 }
 
 impl<G: Generator> Generator for Vecs<G> {
@@ -70,45 +127,87 @@ impl<G: Generator> Generator for Vecs<G> {
     }
 
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
-        literal::expect(text, "[")?;
-        let mut elements = Vec::new();
-        while !literal::skip(text, "]") {
-            if !elements.is_empty() {
-                literal::expect(text, ",")?;
-            }
-            elements.push(self.elements.read(text)?);
-        }
-        Ok(elements)
+        literal::list(text, |text| self.elements.read(text))
+    }
+
+    fn families(&self) -> Vec<Family<Self::Input>> {
+        lifted(self, self.elements.families(), |mut all, member| {
+            *all.last_mut()? = member;
+            Some(all)
+        })
     }
 }
 
-pub(super) struct Strings {
-    alphabet: Vec<char>,
+pub(super) struct Arrays<G, const N: usize>(Vecs<G>);
+
+impl<G, const N: usize> Arrays<G, N> {
+    pub(super) fn new(elements: G) -> Self {
+        Arrays(Vecs { elements, lengths: N..=N })
+    }
+}
+
+impl<G: Generator, const N: usize> Generator for Arrays<G, N> {
+    type Input = [G::Input; N];
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
+        self.0.draw(draw)?.try_into().ok()
+    }
+
+    fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
+        self.0.write_choices(&input.to_vec(), values)
+    }
+
+    fn largest(&self) -> usize {
+        self.0.elements.largest()
+    }
+
+    fn weight(&self, input: &Self::Input) -> usize {
+        input.iter().map(|element| self.0.elements.weight(element)).sum()
+    }
+
+    fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
+        self.0.read(text)?.try_into().map_err(|_| format!("expected {N} elements"))
+    }
+}
+
+struct Alphabet(Vec<char>);
+
+impl Generator for Alphabet {
+    type Input = char;
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<char> {
+        Some(draw.letter(&self.0))
+    }
+
+    fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {
+        values.push(self.0.iter().position(|known| known == input).unwrap_or(0) as i128);
+        true
+    }
+}
+
+pub(super) struct Strings<G> {
+    characters: G,
     lengths: RangeInclusive<usize>,
 }
 
-impl Strings {
-    pub(super) fn new(alphabet: &str, lengths: RangeInclusive<usize>) -> Self {
-        assert!(!alphabet.is_empty(), "the alphabet is empty");
-        assert!(!lengths.is_empty(), "the lengths {lengths:?} are an empty range");
-        Strings { alphabet: alphabet.chars().collect(), lengths }
+impl<G> Strings<G> {
+    pub(super) fn new(characters: G, lengths: impl Lengths) -> Self {
+        Strings { characters, lengths: lengths.checked() }
     }
 }
 
-impl Generator for Strings {
+impl<G: Generator<Input = char>> Generator for Strings<G> {
     type Input = String;
 
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<String> {
-        let letters = draw.sequence(self.lengths.clone(), |draw| Some(draw.letter(&self.alphabet)));
-        letters.map(String::from_iter)
+        draw.sequence(self.lengths.clone(), |draw| self.characters.draw(draw))
+            .map(String::from_iter)
     }
 
     fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {
-        let place = |letter| self.alphabet.iter().position(|&known| known == letter).unwrap_or(0);
         values.push(self.size(input) as i128);
-        values.extend(input.chars().map(|letter| place(letter) as i128));
-        true
+        input.chars().all(|character| self.characters.write_choices(&character, values))
     }
 
     fn largest(&self) -> usize {
@@ -124,6 +223,6 @@ impl Generator for Strings {
     }
 
     fn read(&self, text: &mut &str) -> Result<String, String> {
-        literal::string(text)
+        literal::quoted(text, '"')
     }
 }

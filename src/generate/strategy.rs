@@ -36,10 +36,10 @@ impl<I: Input, O: Answer> Problem<I, O> {
 struct StrategyValues<F>(F);
 
 impl<S: Strategy, F: Fn() -> S> StrategyValues<F> {
-    fn tree(&self, recipe: &[u8]) -> Option<S::Tree> {
+    fn tree(&self, recipe: &[u8], config: Config) -> Option<S::Tree> {
         let (seed, steps) = recipe.split_at_checked(SEED_BYTES)?;
         let rng = TestRng::from_seed(RngAlgorithm::ChaCha, seed);
-        let mut runner = TestRunner::new_with_rng(Config::default(), rng);
+        let mut runner = TestRunner::new_with_rng(config, rng);
         let mut tree = (self.0)().new_tree(&mut runner).ok()?;
         for &step in steps {
             take_step(&mut tree, step);
@@ -47,8 +47,19 @@ impl<S: Strategy, F: Fn() -> S> StrategyValues<F> {
         Some(tree)
     }
 
-    fn build(&self, recipe: Vec<u8>) -> Option<Sample<S::Value>> {
-        self.tree(&recipe).map(|tree| Sample { input: tree.current(), recipe })
+    fn build(&self, recipe: Vec<u8>, config: Config) -> Option<Sample<S::Value>> {
+        self.tree(&recipe, config).map(|tree| Sample { input: tree.current(), recipe })
+    }
+}
+
+/// proptest's own defaults. Its variables would change what a recipe builds.
+fn fixed_config() -> Config {
+    Config {
+        cases: 256,
+        max_local_rejects: 65_536,
+        max_flat_map_regens: 1_000_000,
+        max_default_size_range: 100,
+        ..Config::default()
     }
 }
 
@@ -68,7 +79,7 @@ where
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
         let mut random = draw.recipe();
-        self.build((0..SEED_BYTES).map(|_| random.byte()).collect())
+        self.build((0..SEED_BYTES).map(|_| random.byte()).collect(), fixed_config())
     }
 
     fn shrink(
@@ -76,7 +87,7 @@ where
         sample: &mut Self::Input,
         fails: &mut Fails<'_, Self::Input>,
     ) -> Result<(), OutOfTime> {
-        let Some(mut tree) = self.tree(&sample.recipe) else { return Ok(()) };
+        let Some(mut tree) = self.tree(&sample.recipe, fixed_config()) else { return Ok(()) };
         let (mut recipe, mut step) = (sample.recipe.clone(), SIMPLIFY);
         while recipe.len() < MOST_STEPS && take_step(&mut tree, step) {
             recipe.push(step);
@@ -91,6 +102,9 @@ where
     }
 
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
-        recipe::read(text, |recipe| self.build(recipe))
+        let whole = std::mem::take(text);
+        let read = |config| recipe::read(&mut { whole }, |recipe| self.build(recipe, config));
+        // An earlier release may have saved it under the variables that are set now.
+        read(fixed_config()).or_else(|_| read(Config::default()))
     }
 }

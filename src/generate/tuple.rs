@@ -1,10 +1,32 @@
 //! Tuples of generators.
 
 use super::combine::Alternatives;
+use super::lift::lifted;
 use super::{Any, literal};
 use crate::engine::shrink::by_choices;
 use crate::engine::shrink::stretches::adopt;
-use crate::{Draw, Fails, Generator, Input, OutOfTime};
+use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
+
+/// For an operation that takes no argument.
+impl Generator for () {
+    type Input = ();
+
+    fn draw(&self, _: &mut Draw<'_>) -> Option<()> {
+        Some(())
+    }
+
+    fn write_choices(&self, (): &(), _: &mut Vec<i128>) -> bool {
+        true
+    }
+
+    fn largest(&self) -> usize {
+        1
+    }
+
+    fn read(&self, text: &mut &str) -> Result<(), String> {
+        literal::expect(text, "()")
+    }
+}
 
 macro_rules! tuples {
     ($(($($part:ident $at:tt),+))+) => {$(
@@ -33,6 +55,15 @@ macro_rules! tuples {
 
             fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
                 $(self.$at.write_choices(&input.$at, values))&&+
+            }
+
+            fn families(&self) -> Vec<Family<Self::Input>> {
+                let mut families = Vec::new();
+                $(families.extend(lifted(self, self.$at.families(), |mut whole, member| {
+                    whole.$at = member;
+                    Some(whole)
+                }));)+
+                families
             }
 
             fn largest(&self) -> usize {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::SpecError;
 use super::interval::Interval;
+pub(super) use crate::generate::graph::GraphKind;
 
 /// A place in the spec's text, in bytes.
 pub(super) type Span = Range<usize>;
@@ -105,13 +106,6 @@ pub(super) enum Domain {
 pub(super) struct Bounds {
     pub(super) low: Expr,
     pub(super) high: Expr,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct GraphKind {
-    pub(super) connected: bool,
-    pub(super) directed: bool,
-    pub(super) acyclic: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::generate::graph::Flaw;
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Mismatch {
     #[error("this has no value")]
@@ -30,16 +32,8 @@ pub(super) enum Mismatch {
 
     #[error("no such graph has {vertices} vertices and {edges} edges")]
     NoSuchGraph { vertices: usize, edges: usize },
-    #[error("vertex {vertex} is outside 1..{vertices}")]
-    Vertex { vertex: i64, vertices: usize },
-    #[error("the edge {0} {0} is a loop")]
-    Loop(i64),
-    #[error("{0} and {1} are already joined")]
-    RepeatedEdge(u32, u32),
-    #[error("the graph is not connected: nothing joins {0} to 1")]
-    Disconnected(usize),
-    #[error("the graph has a cycle")]
-    Cycle,
+    #[error(transparent)]
+    Graph(#[from] Flaw),
 
     /// `ended` is the input or the line.
     #[error("the {ended} ends before {wanted}")]

@@ -7,7 +7,6 @@
 mod ast;
 mod enumerate;
 mod error;
-mod graph;
 mod inputs;
 mod instance;
 mod interval;

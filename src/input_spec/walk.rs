@@ -9,7 +9,8 @@ use super::mismatch::Mismatch;
 use super::names::{Checkpoint, Names, NoValue};
 use super::outlook::{Frame, Outlook};
 use super::supplier::{Request, Supplier};
-use super::{MOST_VALUES, SpecError, graph};
+use super::{MOST_VALUES, SpecError};
+use crate::generate::graph;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
@@ -233,7 +234,7 @@ impl<'a, S: Supplier> Walk<'a, S> {
                 walk.supplier.edge(span.start, vertices).map_err(|it| walk.mismatch(span, it))?;
             match graph::check_edge(vertices, ends) {
                 Ok(edge) => edges.push(edge),
-                Err(found) => walk.refuse(walk.mismatch(span, found))?,
+                Err(found) => walk.refuse(walk.mismatch(span, found.into()))?,
             }
             positions.push(walk.supplier.position());
             ends.into_iter().for_each(|end| walk.instance.push_number(end, 0));
@@ -241,7 +242,7 @@ impl<'a, S: Supplier> Walk<'a, S> {
             walk.end_line(span)
         })?;
         graph::check_whole(kind, vertices, &edges).or_else(|(edge, found)| {
-            let mut violation = self.mismatch(span, found);
+            let mut violation = self.mismatch(span, found.into());
             violation.position = positions.get(edge).copied().unwrap_or(violation.position);
             self.refuse(violation)
         })

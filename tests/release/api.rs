@@ -213,3 +213,9 @@ fn boards_and_puzzles_keep_their_methods() {
         other => panic!("{other}"),
     }
 }
+
+#[test]
+fn a_range_of_float_literals_is_known_to_be_of_f64() {
+    let problem = Problem::new("root", 0.0..=4.0, |x| x.sqrt());
+    assert_eq!(problem.solve("reference", &4.0), Ok(2.0_f64));
+}

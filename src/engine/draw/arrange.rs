@@ -31,6 +31,14 @@ const FILLS: [(usize, Fill); 7] = [
     (2, Fill::Duplicates),
     (1, Fill::SelfSimilar),
 ];
+/// A narrow counter wraps only if most items count.
+const LONG_FILLS: [(usize, Fill); 5] = [
+    (2, Fill::Independent),
+    (3, Fill::Constant),
+    (1, Fill::Periodic),
+    (3, Fill::NearlyConstant),
+    (1, Fill::Runs),
+];
 const ORDERS: [(usize, Order); 4] =
     [(9, Order::AsDrawn), (1, Order::Ascending), (1, Order::Descending), (1, Order::Mirrored)];
 
@@ -48,6 +56,7 @@ impl Arrangement {
     pub(crate) fn random(random: &mut Random<'_>, length: usize) -> Self {
         let (fill, order) = match random.is_full() {
             true => (Fill::Independent, Order::AsDrawn),
+            false if random.is_long() => (random.weighted(&LONG_FILLS), random.weighted(&ORDERS)),
             false => (random.weighted(&FILLS), random.weighted(&ORDERS)),
         };
         let pool_size = match fill {

@@ -76,13 +76,24 @@ impl<'a> Bytes<'a> {
         Some(value)
     }
 
-    /// The place in `alphabet` of the next character, which stands as its own UTF-8.
-    pub(super) fn take_letter(&mut self, alphabet: &[char]) -> Option<usize> {
+    /// The choice for the next character, which stands as its own UTF-8.
+    pub(crate) fn take_character(
+        &mut self,
+        choice: impl FnOnce(char) -> Option<i128>,
+    ) -> Option<i128> {
         let start = &self.rest()[..self.rest().len().min(size_of::<char>())];
-        let letter = start.utf8_chunks().next()?.valid().chars().next()?;
-        let place = alphabet.iter().position(|&known| known == letter)?;
-        self.wanted += letter.len_utf8();
-        Some(place)
+        let character = start.utf8_chunks().next()?.valid().chars().next()?;
+        choice(character).inspect(|_| self.wanted += character.len_utf8())
+    }
+
+    /// The choice for the next `N` bytes.
+    pub(crate) fn take_word<const N: usize>(
+        &mut self,
+        choice: impl FnOnce([u8; N]) -> i128,
+    ) -> Option<i128> {
+        let word = *self.rest().first_chunk()?;
+        self.wanted += N;
+        Some(choice(word))
     }
 }
 

@@ -108,10 +108,14 @@ impl Draw<'_> {
         if *range.end() <= LONGEST {
             self.longest_request = self.longest_request.max(*range.end());
         }
-        let (least, most) = self.random.within_size(range).into_inner();
+        let (least, most) = self.random.within_size(range.clone()).into_inner();
+        if let Supply::Odometer(odometer) = &mut self.supply {
+            odometer.is_defeated |= most < *range.end();
+        }
         let request = Choice::request(Site::caller(), Kind::Length, least as i128, most as i128);
         let most = if self.must_wind_down() { least } else { most };
-        self.choose(request, |random| random.length(least..=most) as i128) as usize
+        let depth = self.depth;
+        self.choose(request, |random| random.length_at(depth, least..=most) as i128) as usize
     }
 
     /// An integer in `range`. It favours small numbers, both ends, and the neighbours of powers of
@@ -309,18 +313,34 @@ impl<'a> Draw<'a> {
         self.choose(request, |random| invent(random).into()) == 1
     }
 
+    /// Answers `request` with what `read` makes of a fuzzer's next bytes, where it can: a value that
+    /// has a spelling of its own must stand so, for the fuzzer to solve comparisons with it.
+    #[inline]
+    pub(crate) fn choose_spelt(
+        &mut self,
+        request: Choice,
+        read: impl FnOnce(&mut Bytes<'_>) -> Option<i128>,
+        invent: impl FnOnce(&mut Random<'_>) -> i128,
+    ) -> i128 {
+        let Some(value) = self.fuzzers_bytes().and_then(read) else {
+            return self.choose(request, invent);
+        };
+        let (depth, starts_item) = (self.depth, self.starts_item);
+        self.record(Choice { value, depth, starts_item, ..request });
+        value
+    }
+
     /// A character of `alphabet`. It shrinks toward the first.
     #[track_caller]
     pub(crate) fn letter(&mut self, alphabet: &[char]) -> char {
         let last = alphabet.len() as i128 - 1;
         let request = Choice::request(Site::caller(), Kind::Number, 0, last);
-        if let Supply::Fuzzer(bytes) = &mut self.supply
-            && let Some(place) = bytes.take_letter(alphabet)
-        {
-            let (depth, starts_item) = (self.depth, self.starts_item);
-            self.record(Choice { value: place as i128, depth, starts_item, ..request });
-            return alphabet[place];
-        }
-        alphabet[self.choose(request, |random| random.integer(0..=last)) as usize]
+        let place =
+            |letter| alphabet.iter().position(|&known| known == letter).map(|it| it as i128);
+        alphabet[self.choose_spelt(
+            request,
+            |bytes| bytes.take_character(place),
+            |random| random.integer(0..=last),
+        ) as usize]
     }
 }

@@ -12,6 +12,12 @@ const BOUNDARIES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 /// Numbers that contest answers are reduced by.
 const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
 
+/// Beside a long sequence, those around it and within it have at most this many items to spare.
+const SHORT: usize = 4;
+/// One input in this many has integers at their edges, and one in this many has ones that repeat.
+const EDGES_RARITY: usize = 8;
+const ECHO_RARITY: usize = 8;
+
 /// Random sizes follow a Pareto distribution from this least size, with this exponent.
 const LEAST_RANDOM_SIZE: f64 = 4.0;
 const SIZE_EXPONENT: f64 = -4.0 / 3.0;
@@ -22,7 +28,15 @@ pub(crate) struct Random<'a> {
     noise: Rng,
     size: usize,
     is_full: bool,
+    /// How deep among the sequences lengths are near their most. At other depths they are short.
+    long_at: Option<u16>,
     scale: Option<Scale>,
+    /// The last integer, if this input's integers tend to repeat it.
+    echo: Option<Option<i128>>,
+    /// What else the values of this input have in common.
+    theme: Option<u64>,
+    /// Saved seeds of proptest's stand for the integers that they always did.
+    is_saved_seed: bool,
 }
 
 /// How large the numbers of one input are. They share a scale, because bugs need numbers that
@@ -36,6 +50,8 @@ pub(crate) enum Scale {
     High,
     /// At or near the bottom of the range.
     Low,
+    /// An end of the range, or next to one or to zero.
+    Edges,
     /// A new choice for every number.
     Mixed,
 }
@@ -54,8 +70,9 @@ impl Random<'static> {
 
 impl<'a> Random<'a> {
     pub(crate) fn new(bytes: &'a [u8], seed: u64, size: usize) -> Self {
-        let (bytes, noise) = (Unstructured::new(bytes), Rng::with_seed(seed));
-        Random { bytes, noise, size, is_full: false, scale: None }
+        let (is_saved_seed, noise) = (!bytes.is_empty(), Rng::with_seed(seed));
+        let (bytes, (long_at, scale, echo, theme)) = (Unstructured::new(bytes), Default::default());
+        Random { bytes, noise, size, is_full: false, long_at, scale, echo, theme, is_saved_seed }
     }
 
     /// Picks a size up to `largest`. The tail is heavy enough to reach every size, and light
@@ -70,6 +87,23 @@ impl<'a> Random<'a> {
     /// Whether [`length`](Self::length) always gives its most, as timing needs.
     pub(crate) fn at_full_size(self, is_full: bool) -> Self {
         Random { is_full, ..self }
+    }
+
+    /// For an input that is long enough to wrap a narrow counter, and mostly of one value.
+    pub(crate) fn long(mut self) -> Self {
+        Random { long_at: Some(self.one_in(4).into()), ..self }
+    }
+
+    pub(crate) fn is_long(&self) -> bool {
+        self.long_at.is_some()
+    }
+
+    /// One of `options` that is the same throughout an input, whoever asks.
+    pub(crate) fn themed<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
+        let theme = self.theme.unwrap_or_else(|| self.up_to(u64::MAX.into()) as u64);
+        self.theme = Some(theme);
+        // Tables of different lengths make unrelated choices.
+        Random::new(&[], theme.rotate_left(options.len() as u32), 0).weighted(options)
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -132,6 +166,16 @@ impl<'a> Random<'a> {
         if self.is_full { *range.end() } else { self.biased(range) }
     }
 
+    /// Likewise, for a sequence that lies within `depth` others.
+    pub(crate) fn length_at(&mut self, depth: u16, range: RangeInclusive<usize>) -> usize {
+        let (least, most) = self.within_size(range).into_inner();
+        match self.long_at {
+            None => self.length(least..=most),
+            Some(long_at) if long_at == depth => most - self.biased(0..=(most - least) / 2),
+            Some(_) => self.biased(least..=most.min(least.saturating_add(SHORT))),
+        }
+    }
+
     /// A position or a count that favours both ends, and the neighbours of word sizes.
     pub(crate) fn biased(&mut self, range: RangeInclusive<usize>) -> usize {
         #[derive(Clone, Copy)]
@@ -170,9 +214,22 @@ impl<'a> Random<'a> {
     /// An integer at the scale that this input's integers share.
     #[inline]
     pub(crate) fn integer(&mut self, range: RangeInclusive<i128>) -> i128 {
-        let scale = self.scale.unwrap_or_else(|| self.new_scale());
-        self.scale = Some(scale);
-        self.integer_at(scale, range)
+        let scale = self.scale.unwrap_or_else(|| self.start_integers());
+        let Some(last) = self.echo else { return self.integer_at(scale, range) };
+        let echoed = last.filter(|last| range.contains(last) && self.one_in(2));
+        let value = echoed.unwrap_or_else(|| self.integer_at(scale, range));
+        self.echo = Some(Some(value));
+        value
+    }
+
+    /// A needle is seldom in a haystack by chance, so in some inputs integers repeat the last one.
+    #[cold]
+    fn start_integers(&mut self) -> Scale {
+        let is_plain = self.is_saved_seed || self.is_full;
+        self.echo = (!is_plain && (self.is_long() || self.one_in(ECHO_RARITY))).then_some(None);
+        let scale =
+            if !is_plain && self.one_in(EDGES_RARITY) { Scale::Edges } else { self.new_scale() };
+        *self.scale.insert(scale)
     }
 
     pub(crate) fn new_scale(&mut self) -> Scale {
@@ -202,6 +259,22 @@ impl<'a> Random<'a> {
             Scale::Uniform => self.uniform(low, high),
             Scale::High => high.saturating_sub_unsigned(self.offset_from_end(span)),
             Scale::Low => low.saturating_add_unsigned(self.offset_from_end(span)),
+            Scale::Edges => {
+                let edges = [
+                    low,
+                    high,
+                    low,
+                    high,
+                    0,
+                    1,
+                    -1,
+                    -1,
+                    2,
+                    low.saturating_add(1),
+                    high.saturating_sub(1),
+                ];
+                self.pick(&edges).clamp(low, high)
+            }
             Scale::Mixed if high > MODULI[0] && self.one_in(6) => {
                 (self.pick(&MODULI) + self.uniform(-1, 1)).clamp(low, high)
             }
@@ -227,7 +300,7 @@ impl<'a> Random<'a> {
         self.up_to(most.min(span))
     }
 
-    fn uniform(&mut self, low: i128, high: i128) -> i128 {
+    pub(crate) fn uniform(&mut self, low: i128, high: i128) -> i128 {
         low.saturating_add_unsigned(self.up_to(high.abs_diff(low)))
     }
 

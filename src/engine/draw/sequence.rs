@@ -13,9 +13,18 @@ impl Draw<'_> {
     pub(crate) fn sequence<T: Clone>(
         &mut self,
         lengths: RangeInclusive<usize>,
-        mut item: impl FnMut(&mut Self) -> Option<T>,
+        item: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let length = self.length(lengths);
+        self.arranged_items(length, item)
+    }
+
+    /// The items of a [`sequence`](Self::sequence), for a length that was the last choice.
+    pub(crate) fn arranged_items<T: Clone>(
+        &mut self,
+        length: usize,
+        mut item: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
         if !self.is_random() {
             return self.items(length, item);
         }

@@ -11,11 +11,13 @@ use std::time::Duration;
 pub(crate) use self::plan::Extent;
 use self::plan::Plan;
 use self::schedule::Schedule;
+pub(crate) use self::sweep::on_large_stack;
 use self::sweep::{Budget, Finding, Sweep};
 use super::report::{Enumeration, Tally};
 use super::sample::{Sample, Traced};
 use super::shrink::minimize::{Candidate, Minimizer};
-use super::{Answer, Counterexample, Error, Input, Problem, Report, store};
+use super::solver::Mode;
+use super::{Counterexample, Error, Input, Output, Problem, Report, store};
 
 pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// What a budget of time is taken to allow, before anything has been timed.
@@ -48,6 +50,7 @@ pub(crate) struct Run<'a, I, O> {
     pub(crate) is_costly: bool,
     pub(crate) avoids_repeats: bool,
     pub(crate) counts_distinct: bool,
+    pub(crate) has_statistics: bool,
     /// Whether to end early once every input there is has been checked.
     pub(crate) may_exhaust: bool,
 }
@@ -62,6 +65,7 @@ impl<I, O> Default for Run<'_, I, O> {
             is_costly: false,
             avoids_repeats: false,
             counts_distinct: false,
+            has_statistics: false,
             may_exhaust: false,
         }
     }
@@ -87,6 +91,7 @@ pub struct Search {
     jobs: Option<usize>,
     only: Option<String>,
     regressions: Option<PathBuf>,
+    has_statistics: bool,
 }
 
 impl Search {
@@ -138,25 +143,37 @@ impl Search {
         self
     }
 
-    /// Searches, and shrinks the first failure of each solver.
-    pub fn run<I: Input, O: Answer>(&self, problem: &Problem<I, O>) -> Report<I, O> {
-        self.run_with(problem, Run::default())
+    /// Has the report print what the search covered: sizes, and how many inputs and answers differed.
+    pub fn statistics(mut self) -> Self {
+        self.has_statistics = true;
+        self
     }
 
-    pub(crate) fn run_with<I: Input, O: Answer>(
+    /// Searches, and shrinks the first failure of each solver. If there are no more inputs than the
+    /// budget allows, each is tried once.
+    pub fn run<I: Input, O: Output>(&self, problem: &Problem<I, O>) -> Report<I, O> {
+        self.run_with(problem, Run { may_exhaust: true, ..Run::default() })
+    }
+
+    pub(crate) fn run_with<I: Input, O: Output>(
         &self,
         problem: &Problem<I, O>,
         run: Run<'_, I, O>,
     ) -> Report<I, O> {
         let (mut report, watcher) = (Report::new(problem.name(), self.seed), run.watcher);
-        let finished = self.fill(&mut report, problem, run);
+        let run = Run {
+            counts_distinct: run.counts_distinct || self.has_statistics,
+            has_statistics: self.has_statistics,
+            ..run
+        };
+        let finished = on_large_stack(|| self.fill(&mut report, problem, run));
         report.interrupted = watcher.wants_to_stop();
         // An interruption may kill the solvers, which then look broken.
         report.error = finished.err().filter(|_| !report.interrupted).map(|it| it.to_string());
         report
     }
 
-    fn fill<I: Input, O: Answer>(
+    fn fill<I: Input, O: Output>(
         &self,
         report: &mut Report<I, O>,
         problem: &Problem<I, O>,
@@ -172,7 +189,7 @@ impl Search {
         }
         let mut plan = Plan::new(problem, self.seed, given, &run);
         if run.may_exhaust && run.extent != Extent::Given {
-            plan.exhaust_if_within(self.cases.unwrap_or(CASES_IN_USUAL_TIME));
+            plan.exhaust_if_within(self.cases.or(plan.wanted).unwrap_or(CASES_IN_USUAL_TIME));
         }
         let findings = self.sweep(report, problem, &plan, candidates, &run);
 
@@ -195,7 +212,7 @@ impl Search {
         }
     }
 
-    fn candidates<I: Input, O: Answer>(
+    fn candidates<I: Input, O: Output>(
         &self,
         problem: &Problem<I, O>,
     ) -> Result<Vec<usize>, Error> {
@@ -210,13 +227,13 @@ impl Search {
         }
     }
 
-    fn folder<I: Input, O: Answer>(&self, problem: &Problem<I, O>) -> Option<PathBuf> {
+    fn folder<I: Input, O: Output>(&self, problem: &Problem<I, O>) -> Option<PathBuf> {
         self.regressions.as_ref().map(|root| root.join(store::file_name(problem.name())))
     }
 
     /// Sweeps the plan. A solver that fails drops out, and the others go on from the same case.
     /// Gives each finding with the number of cases that it took.
-    fn sweep<I: Input, O: Answer>(
+    fn sweep<I: Input, O: Output>(
         &self,
         report: &mut Report<I, O>,
         problem: &Problem<I, O>,
@@ -224,7 +241,9 @@ impl Search {
         mut candidates: Vec<usize>,
         run: &Run<'_, I, O>,
     ) -> Vec<(Finding<I, O>, u64)> {
-        let cases = self.cases.or(plan.wanted);
+        let cases = self
+            .cases
+            .or(plan.wanted.map(|wanted| if plan.is_whole_space() { plan.len() } else { wanted }));
         let budget =
             Budget::starting_now(cases, self.time.or(cases.is_none().then_some(DEFAULT_TIME)));
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -254,7 +273,7 @@ impl Search {
         findings
     }
 
-    fn write_up<I: Input, O: Answer>(
+    fn write_up<I: Input, O: Output>(
         &self,
         problem: &Problem<I, O>,
         plan: &Plan<'_, I, O>,
@@ -264,8 +283,12 @@ impl Search {
     ) -> Result<Counterexample<I, O>, Error> {
         let found = Candidate { failure: failure?, trace: plan.trace(index) };
         let minimizer = Minimizer { problem, run, seed: self.seed, time: self.shrink_time };
-        let (Candidate { failure, trace }, shrink_timed_out) = minimizer.minimize(found)?;
-        let saved = self.folder(problem).map(|folder| {
+        let (Candidate { mut failure, trace }, shrink_timed_out) = minimizer.minimize(found)?;
+        if failure.fault.is_fatal && failure.solver > 0 {
+            failure.expected = problem.run_solver(0, &failure.sample.input, Mode::Exact).ok();
+        }
+        // An input that the reference fails on is to be ruled out, and must not come back.
+        let saved = self.folder(problem).filter(|_| failure.solver > 0).map(|folder| {
             store::save_regression(&folder, &*problem.inputs, &failure.sample, trace.as_deref())
                 .map_err(|error| error.to_string())
         });
@@ -275,7 +298,7 @@ impl Search {
 }
 
 /// Puts each solver's tally in the report. The one that got furthest speaks for the search.
-fn summarize<I: Input, O: Answer>(
+fn summarize<I: Input, O: Output>(
     report: &mut Report<I, O>,
     problem: &Problem<I, O>,
     plan: &Plan<'_, I, O>,
@@ -291,7 +314,7 @@ fn summarize<I: Input, O: Answer>(
         .map(|(index, stage)| Enumeration {
             name: stage.name.clone(),
             visited: report.tally.visited.get(&index).copied().unwrap_or(0),
-            count: stage.count,
+            count: stage.whole_count(),
         })
         .collect();
     let is_visited = |last: &Enumeration| last.visited == last.count;

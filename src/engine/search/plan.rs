@@ -8,7 +8,7 @@ use super::space::{Reading, Space};
 use crate::engine::draw::{Draw, Odometer, Random, Trace};
 use crate::engine::generator::Role;
 use crate::engine::sample::{Sample, Traced};
-use crate::engine::{Answer, Family, Input, Problem, fingerprint};
+use crate::engine::{Family, Input, Output, Problem, fingerprint};
 
 /// The sizes of the ramp double from here.
 const FIRST_SIZE: usize = 4;
@@ -19,20 +19,28 @@ const LATER_CASES: u64 = 4;
 /// Random cases between the ramp and the enumerations, so that a short budget sees every size.
 const RANDOM_BEFORE_ENUMERATING: u64 = 1000;
 
+/// Random inputs are seldom both long and mostly of one value, so this many are, if any can be long.
+const LONG_CASES: u64 = 48;
+const LEAST_LONG: usize = 64;
+const SAVED: &str = "saved failures";
+
 /// A repeated input is drawn again up to this many times. A problem with few inputs must still go on.
-const REDRAWS: u8 = 12;
+const REDRAWS: u8 = 24;
 /// Inputs that may be larger than this, or have been heavier, seldom repeat and are slow to compare.
 const COMPARED_SIZE: usize = 32;
 const COMPARED_WEIGHT: usize = 10_000;
+/// A search that has got this far is quick enough to afford repeats.
+const COMPARED_CASES: u64 = 50_000;
 
 /// How far a search goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
     /// Nothing but the given inputs.
     Given,
-    /// The examples, saved failures, families and a ramp of sizes; then this many random inputs.
+    /// The examples, saved failures, families and a ramp of sizes; then up to this many from each
+    /// enumeration, and this many random inputs.
     Random(u64),
-    /// Likewise, but with the enumerations, and with random inputs for ever.
+    /// Likewise, but with whole enumerations, and with random inputs for ever.
     Endless,
 }
 
@@ -41,6 +49,7 @@ enum Cases<I> {
     Family(Family<Sample<I>>),
     RandomUpTo(usize),
     RandomOfAnySize,
+    RandomAndLong,
     /// Every input there is.
     Space(Vec<Reading>),
 }
@@ -58,7 +67,12 @@ impl<I> Stage<I> {
     }
 
     pub(super) fn is_random(&self) -> bool {
-        matches!(self.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize)
+        matches!(self.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize | Cases::RandomAndLong)
+    }
+
+    /// More than `count`, if only some of a family is planned.
+    pub(super) fn whole_count(&self) -> u64 {
+        if let Cases::Family(family) = &self.cases { family.count } else { self.count }
     }
 }
 
@@ -82,14 +96,16 @@ pub(super) struct Plan<'a, I, O> {
     history: Option<Mutex<History>>,
 }
 
-impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
+impl<'a, I: Input, O: Output> Plan<'a, I, O> {
     pub(super) fn new(
         problem: &'a Problem<I, O>,
         seed: u64,
         saved: Vec<Traced<Sample<I>>>,
         run: &Run<'_, I, O>,
     ) -> Self {
-        let (history, saved_count) = (run.avoids_repeats.then(Mutex::default), saved.len() as u64);
+        // An input of a few numbers has no lengths to give it variety.
+        let avoids_repeats = run.avoids_repeats || problem.inputs.largest() <= 1;
+        let (history, saved_count) = (avoids_repeats.then(Mutex::default), saved.len() as u64);
         let mut plan =
             Plan { problem, seed, stages: Vec::new(), saved_count, wanted: None, history };
         if run.extent == Extent::Given {
@@ -98,12 +114,18 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
         }
         let examples = problem.examples.iter().map(|(input, _)| input.clone().into());
         plan.push_listed("examples", examples.collect());
-        plan.push_listed("saved failures", saved);
+        plan.push_listed(SAVED, saved);
 
         let mut families = problem.inputs.families();
         plan.push_families(&mut families, |role| role == Role::Smallest);
         plan.push_ramp(&mut families);
+        if !run.is_costly && problem.inputs.largest() >= LEAST_LONG {
+            plan.push("long inputs", LONG_CASES, Cases::RandomAndLong);
+        }
         if let Extent::Random(count) = run.extent {
+            for family in families {
+                plan.push(&family.name.clone(), family.count.min(count), Cases::Family(family));
+            }
             plan.wanted = Some(plan.len().saturating_add(count));
         } else {
             plan.push_random(RANDOM_BEFORE_ENUMERATING, Cases::RandomOfAnySize);
@@ -141,6 +163,10 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
 
     pub(super) fn is_whole_space(&self) -> bool {
         self.stages.last().is_some_and(|last| matches!(last.cases, Cases::Space(_)))
+    }
+
+    pub(super) fn is_saved(&self, index: u64) -> bool {
+        self.stage(index).name == SAVED
     }
 
     pub(super) fn is_endless(&self) -> bool {
@@ -217,7 +243,11 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
             draw.start_recording();
         }
         let input = match &stage.cases {
-            Cases::Family(family) => (family.member)(offset, &mut draw),
+            Cases::Family(family) => {
+                let spread =
+                    u128::from(offset) * u128::from(family.count) / u128::from(stage.count);
+                (family.member)(spread as u64, &mut draw)
+            }
             _ => inputs.draw(&mut draw),
         }?;
         Some(Traced { input, trace: is_recorded.then(|| draw.take_trace(inputs.largest())) })
@@ -238,6 +268,7 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
                 random(*size)
             }
             Cases::Family(_) | Cases::Listed(_) | Cases::Space(_) => random(0),
+            Cases::RandomAndLong => random(self.problem.inputs.largest()).long(),
             Cases::RandomOfAnySize => random(0).with_random_size(self.problem.inputs.largest()),
         }
     }
@@ -245,7 +276,9 @@ impl<'a, I: Input, O: Answer> Plan<'a, I, O> {
     /// How often case `index` must be drawn again to differ from the random cases before it. Those
     /// are worked out first, whichever worker asks.
     fn redraws(&self, index: u64) -> u8 {
-        let Some(history) = &self.history else { return 0 };
+        let Some(history) = self.history.as_ref().filter(|_| index < COMPARED_CASES) else {
+            return 0;
+        };
         let history = &mut *history.lock().unwrap_or_else(PoisonError::into_inner);
         for case in history.redraws.len() as u64..=index {
             let redraws = (0..REDRAWS).find(|&redraws| self.is_new(case, redraws, history));

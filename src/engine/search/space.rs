@@ -48,12 +48,13 @@ impl Space {
             let reading = odometer.reading();
             choices_left = choices_left.checked_sub(reading.len() as u64)?;
             if let Some(input) = input {
-                space.places.entry(fingerprint(inputs.print(&input).as_bytes())).or_insert_with(
-                    || {
-                        space.readings.push(Some(reading));
-                        space.readings.len() - 1
-                    },
-                );
+                let (next, text) = (space.readings.len(), inputs.print(&input));
+                let is_new =
+                    *space.places.entry(fingerprint(text.as_bytes())).or_insert(next) == next;
+                // Only a ready-made generator's print is sure to show all of an input.
+                if is_new || !inputs.write_choices(&input, &mut Vec::new()) {
+                    space.readings.push(Some(reading));
+                }
             }
             if space.readings.len() as u64 > most {
                 return None;
@@ -92,14 +93,15 @@ mod tests {
     }
 
     #[test]
-    fn each_input_is_listed_once() {
+    fn each_input_is_listed_once_if_its_print_can_be_trusted() {
         assert_eq!(count(vec(0..=2_u8, 0..=3), 100), Some(1 + 3 + 9 + 27));
-        assert_eq!(count(from_fn(|draw| Some(draw.below(6) + draw.below(6))), 100), Some(11));
+        assert_eq!(count(from_fn(|draw| Some(draw.below(6) + draw.below(6))), 100), Some(36));
     }
 
     #[test]
     fn a_space_that_is_too_large_or_cannot_be_seen_whole_is_not_listed() {
         assert_eq!(count(vec(0..=2_u8, 0..=3), 39), None);
+        assert_eq!(count(from_fn(|draw| Some(draw.length(0..=usize::MAX))), 1000), None);
         assert_eq!(count(vec(0..=u64::MAX, 0..=1000), u64::MAX), None);
         assert_eq!(count(from_fn(|draw| Some(draw.size() % 3)), 100), None);
     }

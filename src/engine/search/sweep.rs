@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{panic, thread};
 
 use super::Run;
 use super::plan::Plan;
 use super::schedule::Schedule;
 use crate::engine::judge::{Failure, Outcome};
 use crate::engine::report::Tally;
-use crate::engine::{Answer, Error, FailureKind, Input, Problem};
+use crate::engine::{Error, FailureKind, Input, Output, Problem};
 
 /// Workers take cases in batches that last about this long, so the lock stays cold.
 const BATCH_TIME: Duration = Duration::from_millis(1);
@@ -21,6 +21,19 @@ const LARGEST_BATCH: u64 = 256;
 const PATIENCE: u64 = 1000;
 /// Recursive solvers get the stack that they would have on a judge.
 const WORKER_STACK: usize = 256 << 20;
+
+/// Runs `work` on a worker's stack, or where no thread can be had, on this one.
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let work = Mutex::new(Some(work));
+    let run =
+        || work.lock().unwrap_or_else(PoisonError::into_inner).take().expect("it runs once")();
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, run) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+            Err(_) => run(),
+        }
+    })
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
@@ -75,7 +88,7 @@ pub(super) struct Sweep<'a, I, O> {
     stall_forgiven: AtomicBool,
 }
 
-impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
+impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
     pub(super) fn new(
         run: &'a Run<'a, I, O>,
         problem: &'a Problem<I, O>,
@@ -116,9 +129,8 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
                 let builder = thread::Builder::new().stack_size(WORKER_STACK);
                 builder.spawn_scoped(scope, || self.work(&ledger)).ok()
             };
-            if (0..workers).map_while(|_| spawn()).count() == 0 {
-                self.work(&ledger);
-            }
+            (1..workers).map_while(|_| spawn()).for_each(drop);
+            self.work(&ledger);
         });
         let ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
         (ledger.tally, ledger.finding)
@@ -194,8 +206,19 @@ impl<'a, I: Input, O: Answer> Sweep<'a, I, O> {
             tally.largest_passed_over = tally.largest_passed_over.max(inputs.size(&sample));
         }
         match outcome {
-            Outcome::Agreed => tally.count_checked(inputs, &sample, self.run.counts_distinct),
+            Outcome::Agreed(answer) => {
+                tally.count_checked(inputs, &sample, self.run.counts_distinct);
+                if self.run.has_statistics {
+                    tally.statistics.count(inputs.size(&sample), answer.as_ref());
+                }
+            }
             Outcome::Rejected => tally.rejected += 1,
+            // The inputs may have been narrowed since. If not, the search will come to one like it.
+            Outcome::Failed(failure)
+                if failure.solver == 0 && self.plan.is_saved(index) && !self.run.is_costly =>
+            {
+                tally.rejected += 1
+            }
             Outcome::Failed(failure) if !self.forgives(&failure) => return Some(Ok(failure)),
             Outcome::Skipped | Outcome::Failed(_) => {
                 tally.skipped += 1;

@@ -16,7 +16,7 @@ use crate::engine::sample::{Sample, Traced};
 use crate::engine::search::Run;
 use crate::engine::solver::Mode;
 use crate::engine::store::show_the_same;
-use crate::engine::{Answer, Error, FailureKind, Input, OutOfTime, Problem};
+use crate::engine::{Error, FailureKind, Input, OutOfTime, Output, Problem};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A slow solver gets more than the default time: this many runs, within `MOST_STRETCH` times that,
@@ -61,7 +61,7 @@ pub(super) struct Tried {
     pub(super) prints: HashSet<u64>,
 }
 
-impl<I: Input, O: Answer> Minimizer<'_, I, O> {
+impl<I: Input, O: Output> Minimizer<'_, I, O> {
     /// The smallest failure found that is like `original`, and whether time ran out.
     pub(crate) fn minimize(
         &self,
@@ -97,7 +97,7 @@ impl<I: Input, O: Answer> Minimizer<'_, I, O> {
     }
 }
 
-impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
+impl<'a, I: Input, O: Output> Attempt<'a, I, O> {
     fn new(settings: &'a Minimizer<'a, I, O>, original: &'a Failure<I, O>, mode: Mode) -> Self {
         Attempt {
             settings,
@@ -113,10 +113,14 @@ impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
 
     /// Even when time runs out, `best` holds what was reached.
     fn improve(&self, original: &Candidate<I, O>, best: &mut Option<Candidate<I, O>>) -> Step {
+        self.settings.problem.monitor.get().iter().for_each(|monitor| monitor.starts_shrinking());
         let mut tried = Tried::default();
         *best = self.first_suspect()?;
         let from = best.as_ref().unwrap_or(original).traced();
         self.descend(from, &mut tried, best)?;
+        if self.original.fault.is_fatal {
+            return Ok(());
+        }
 
         let time = self.time.get();
         self.time.set(time.min(self.start.elapsed() + time / SECOND_SEARCH_SHARE));
@@ -227,8 +231,12 @@ impl<'a, I: Input, O: Answer> Attempt<'a, I, O> {
     pub(super) fn check_time(&self) -> Step {
         let (runs, misses) = (self.runs.get(), self.runs.get() - self.last_failing_run.get());
         let is_stretched = self.may_stretch.get() && runs < LEAST_RUNS && misses < MOST_MISSES;
-        let is_late =
-            self.start.elapsed() / if is_stretched { MOST_STRETCH } else { 1 } > self.time.get();
+        let is_late = match self.settings.problem.monitor.get().filter(|it| it.is_repeated()) {
+            Some(monitor) => monitor.is_out_of_time(),
+            None => {
+                self.start.elapsed() / if is_stretched { MOST_STRETCH } else { 1 } > self.time.get()
+            }
+        };
         match is_late || self.settings.run.watcher.wants_to_stop() {
             true => Err(OutOfTime(())),
             false => Ok(()),

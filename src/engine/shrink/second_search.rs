@@ -7,10 +7,10 @@ use super::shrinker::{LARGE, Step, digest};
 use crate::engine::draw::{Draw, Random};
 use crate::engine::generator::Role;
 use crate::engine::sample::{Sample, Traced};
-use crate::engine::{Answer, Input};
+use crate::engine::{Input, Output};
 
 /// The passes seldom miss much, so their result gets few runs: this many for each of its choices.
-const RUNS_PER_CHOICE: u32 = 20;
+const RUNS_PER_CHOICE: u32 = 40;
 const LEAST_RUNS: u32 = 100;
 /// The most for the passes, and for any solver whose runs are costly.
 const MOST_RUNS: u32 = 1000;
@@ -42,7 +42,7 @@ struct Target {
     is_own_find: bool,
 }
 
-impl<I: Input, O: Answer> Attempt<'_, I, O> {
+impl<I: Input, O: Output> Attempt<'_, I, O> {
     pub(super) fn search_again(
         &self,
         original: &Candidate<I, O>,

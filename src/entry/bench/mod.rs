@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode, Throughput};
 
 use self::summary::Summary;
+use crate::engine::Output;
 use crate::engine::draw::Random;
 use crate::engine::sample::Sample;
 use crate::engine::solver::Mode;
-use crate::{Answer, Draw, Input, Problem};
+use crate::{Draw, Input, Problem};
 
 /// Solvers cycle through this many inputs, so that the branch predictor cannot learn them...
 const MOST_INPUTS: usize = 256;
@@ -60,7 +61,7 @@ impl Bench {
     ///
     /// # Panics
     /// If a solver's answer is wrong.
-    pub fn problem<I: Input, O: Answer>(&mut self, problem: &Problem<I, O>) {
+    pub fn problem<I: Input, O: Output>(&mut self, problem: &Problem<I, O>) {
         for workload in &problem.workloads {
             let make = |draw: &mut Draw<'_>| Some((workload.make)(draw));
             self.workload(problem, &workload.name, &workload.sizes, &make);
@@ -79,7 +80,7 @@ impl Bench {
         print!("{}", self.summary.table());
     }
 
-    fn workload<I: Input, O: Answer>(
+    fn workload<I: Input, O: Output>(
         &mut self,
         problem: &Problem<I, O>,
         name: &str,
@@ -109,7 +110,7 @@ impl Bench {
                     }
                     bencher.iter(|| {
                         next = if next + 1 < inputs.len() { next + 1 } else { 0 };
-                        run.run(black_box(&inputs[next]), Mode::Quick)
+                        run.run(black_box(&inputs[next]), Mode::Timed)
                     });
                 });
                 self.summary.expect(&name, solver, size, weight);
@@ -120,7 +121,7 @@ impl Bench {
 }
 
 /// The inputs for one size, and their mean weight.
-fn draw_inputs<I: Input, O: Answer>(
+fn draw_inputs<I: Input, O: Output>(
     problem: &Problem<I, O>,
     size: usize,
     make: &dyn Fn(&mut Draw<'_>) -> Option<I>,
@@ -143,7 +144,7 @@ fn draw_inputs<I: Input, O: Answer>(
 
 /// Checks each solver against the first: the reference, unless it is too slow for this size. When
 /// the first has had its time, the second takes over, so that every input is compared.
-fn check_answers<I: Input, O: Answer>(problem: &Problem<I, O>, solvers: &[&str], inputs: &[I]) {
+fn check_answers<I: Input, O: Output>(problem: &Problem<I, O>, solvers: &[&str], inputs: &[I]) {
     let start = Instant::now();
     for input in inputs {
         let retired = usize::from(solvers.len() > 2 && start.elapsed() > REFERENCE_TIME);

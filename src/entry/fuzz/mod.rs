@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use self::guide::Gate;
 use crate::engine::Error;
+use crate::engine::Output;
 use crate::engine::judge::Outcome;
 use crate::engine::sample::{Sample, Traced};
 use crate::engine::search::Run;
 use crate::engine::shrink;
 use crate::engine::shrink::minimize::{Candidate, Minimizer};
 use crate::engine::solver::{Mode, catch_quietly};
-use crate::{Answer, Counterexample, Draw, Input, Problem};
+use crate::{Counterexample, Draw, Input, Problem};
 
 /// Short, since libFuzzer runs a crashing input again and instrumented code is slow.
 const SHRINK_TIME: Duration = Duration::from_secs(3);
@@ -80,7 +81,7 @@ pub trait Target: Send + Sync {
 pub type LazyTarget = std::sync::LazyLock<Box<dyn Target>>;
 
 /// The body of [`fuzz_target!`].
-pub fn fuzz<I: Input, O: Answer>(problem: Problem<I, O>) -> Box<dyn Target> {
+pub fn fuzz<I: Input, O: Output>(problem: Problem<I, O>) -> Box<dyn Target> {
     let candidates: Vec<usize> = (1..problem.solvers.len()).collect();
     assert!(!candidates.is_empty(), "{}", Error::NoSolver);
     Box::new(Fuzzed {
@@ -98,7 +99,7 @@ struct Fuzzed<I, O> {
     gate: Gate,
 }
 
-impl<I: Input, O: Answer> Target for Fuzzed<I, O> {
+impl<I: Input, O: Output> Target for Fuzzed<I, O> {
     fn run(&self, bytes: &[u8]) -> bool {
         let Fuzzed { problem, candidates, .. } = self;
         // The solvers come last: libFuzzer remembers few comparisons, and any of ours may displace theirs.
@@ -130,7 +131,7 @@ impl<I: Input, O: Answer> Target for Fuzzed<I, O> {
 }
 
 /// The input that a fuzzer's bytes stand for.
-pub(crate) fn decode<I: Input, O: Answer>(
+pub(crate) fn decode<I: Input, O: Output>(
     problem: &Problem<I, O>,
     bytes: &[u8],
 ) -> Option<Traced<Sample<I>>> {
@@ -143,7 +144,7 @@ pub(crate) fn decode<I: Input, O: Answer>(
 ///
 /// libFuzzer scans a counter for every branch in the target after each run, so this keeps clear of
 /// the search and its threads.
-fn account<I: Input, O: Answer>(
+fn account<I: Input, O: Output>(
     problem: &Problem<I, O>,
     candidates: &[usize],
     sample: &Sample<I>,
@@ -159,8 +160,9 @@ fn account<I: Input, O: Answer>(
     let minimizer = Minimizer { problem, run: &Run::default(), seed: 0, time: Some(SHRINK_TIME) };
     match minimizer.minimize(Candidate { failure, trace }) {
         Ok((shrunk, shrink_timed_out)) => {
-            let found = Counterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
-            format!("{}\n\n{}", problem.name(), Counterexample { shrink_timed_out, ..found })
+            let mut found = Counterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
+            found.shrink_timed_out = shrink_timed_out;
+            format!("{}\n\n{found}", problem.name())
         }
         Err(error) => error.to_string(),
     }

@@ -12,13 +12,14 @@ use smallvec::smallvec;
 use self::fit::{Fitter, SPLITS, Split, fair_share, settle};
 use self::words::Words;
 use super::ast::{Domain, Form, GraphKind, Item, Kind};
-use super::graph::{self, Edge};
 use super::interval::Interval;
 use super::mismatch::Mismatch;
 use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
 use crate::engine::draw::arrange::Arrangement;
 use crate::engine::draw::{Random, Scale};
+use crate::generate::graph::{self, Edge};
+use crate::generate::permutation;
 
 /// Inside a repeat, lengths may always reach this; beyond it the rows share the input's size.
 const SMALL: usize = 8;
@@ -174,8 +175,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             return self.word(request, &range.collect::<Vec<_>>(), length);
         }
         // A name in the upper bound suggests a position among that many.
-        let is_position =
-            !request.name.at_most.is_empty() || matches!(request.domain, Domain::Permutation);
+        let is_position = !request.name.at_most.is_empty();
         let scale = if is_styled {
             self.scale
         } else if (is_position || each.width() <= NARROW) && !self.random.one_in(3) {
@@ -297,14 +297,10 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             Domain::Parents => graph::parents(self.random, length + 1, self.style.paths)
                 .map(|parent| i64::from(parent) + 1)
                 .collect(),
-            Domain::Permutation if self.random.one_in(2) => {
-                let mut values: Run = (1..=length as i64).collect();
-                match self.random.one_in(4) {
-                    true => values.rotate_left(self.random.biased(0..=length)),
-                    false => self.random.shuffle(&mut values),
-                }
-                values
-            }
+            Domain::Permutation => permutation::random(self.random, length)
+                .into_iter()
+                .map(|it| it as i64 + 1)
+                .collect(),
             _ => self.numbers(request, length, request.each()),
         };
         self.quote(request, &mut values);

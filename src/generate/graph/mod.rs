@@ -1,25 +1,36 @@
-//! Trees and graphs: what they can hold, their rules and their shapes.
+//! Trees and graphs: what they can hold, their rules and their shapes. Input specs share them.
 
+pub(super) mod generator;
 mod rules;
 mod shapes;
 
 use std::ops::RangeInclusive;
 
-pub(super) use self::rules::{check_edge, check_whole};
-pub(super) use self::shapes::{parents, random};
-use super::ast::GraphKind;
+#[cfg(feature = "cli")]
+pub(crate) use self::rules::Flaw;
+pub(crate) use self::rules::{check_edge, check_whole};
+#[cfg(feature = "cli")]
+pub(crate) use self::shapes::parents;
+pub(crate) use self::shapes::random;
 
 /// Two vertices, numbered from 1. Narrow, so that more of a large graph stays in the cache.
-pub(super) type Edge = [u32; 2];
+pub(crate) type Edge = [u32; 2];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct GraphKind {
+    pub(crate) connected: bool,
+    pub(crate) directed: bool,
+    pub(crate) acyclic: bool,
+}
 
 impl GraphKind {
-    pub(super) fn edge_counts(self, vertices: usize) -> RangeInclusive<usize> {
+    pub(crate) fn edge_counts(self, vertices: usize) -> RangeInclusive<usize> {
         let ordered_pairs = vertices.saturating_mul(vertices.saturating_sub(1));
         let least = if self.connected { vertices.saturating_sub(1) } else { 0 };
         least..=if self.has_both_ways() { ordered_pairs } else { ordered_pairs / 2 }
     }
 
-    pub(super) fn has_both_ways(self) -> bool {
+    pub(crate) fn has_both_ways(self) -> bool {
         self.directed && !self.acyclic
     }
 

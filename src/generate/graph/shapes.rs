@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Edge;
+use super::{Edge, GraphKind};
 use crate::engine::draw::Random;
-use crate::input_spec::ast::GraphKind;
 
 #[derive(Clone, Copy)]
 enum Tree {
@@ -44,7 +43,7 @@ const LABELS: [(usize, Labels); 4] =
 const NEAR: usize = 3;
 
 /// A tree of a random shape, or a path: for each vertex after 0, an earlier one.
-pub(in crate::input_spec) fn parents(
+pub(crate) fn parents(
     random: &mut Random<'_>,
     vertices: usize,
     is_path: bool,
@@ -66,7 +65,7 @@ pub(in crate::input_spec) fn parents(
 
 /// A graph of a random shape, or one built on a path from the first vertex to the last. `edges` must
 /// be among the kind's [`edge_counts`](GraphKind::edge_counts).
-pub(in crate::input_spec) fn random(
+pub(crate) fn random(
     random: &mut Random<'_>,
     kind: GraphKind,
     vertices: usize,

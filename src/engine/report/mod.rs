@@ -1,16 +1,20 @@
 //! What a search found, as data and as plain text.
 
-use std::collections::{BTreeMap, HashSet};
+mod excerpt;
+mod tally;
+
 use std::fmt::{self, Debug, Display};
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub(crate) use self::excerpt::{cut, cut_text, wants_colour};
+pub(crate) use self::tally::Tally;
 use super::judge::Failure;
 use super::problem::REFERENCE;
 use super::solver::Fault;
-use super::{Answer, Generator, Input, Problem, fingerprint};
+use super::{Input, Output, Problem};
 
-/// How a solver failed. A Rust function can only be wrong, crash (panic) or be flaky.
+/// How a solver failed. A Rust function is never over a memory or output limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -38,70 +42,6 @@ impl Display for FailureKind {
             Self::OutputLimit => "output limit",
             Self::Flaky => "flaky",
         })
-    }
-}
-
-/// What became of the cases.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) checked: u64,
-    pub(crate) rejected: u64,
-    pub(crate) skipped: u64,
-    /// The least and the greatest size among the checked cases.
-    pub(crate) sizes: Option<(usize, usize)>,
-    /// The greatest size among the others.
-    pub(crate) largest_passed_over: usize,
-    /// Of the checked cases, if the search counts distinct ones.
-    pub(crate) digests: HashSet<u64>,
-    /// By stage of the plan, the cases that were settled: checked, or found illegal.
-    pub(super) visited: BTreeMap<usize, u64>,
-}
-
-impl Tally {
-    pub(super) fn count_checked<G: Generator + ?Sized>(
-        &mut self,
-        inputs: &G,
-        input: &G::Input,
-        is_digested: bool,
-    ) {
-        let size = inputs.size(input);
-        self.checked += 1;
-        self.cover((size, size));
-        if is_digested {
-            self.digests.insert(fingerprint(inputs.print(input).as_bytes()));
-        }
-    }
-
-    pub(super) fn add(&mut self, other: Tally) {
-        self.checked += other.checked;
-        self.rejected += other.rejected;
-        self.skipped += other.skipped;
-        self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
-        self.digests.extend(other.digests);
-        if let Some(sizes) = other.sizes {
-            self.cover(sizes);
-        }
-        for (stage, visited) in other.visited {
-            *self.visited.entry(stage).or_default() += visited;
-        }
-    }
-
-    fn cover(&mut self, (least, most): (usize, usize)) {
-        let (low, high) = self.sizes.unwrap_or((least, most));
-        self.sizes = Some((low.min(least), high.max(most)));
-    }
-
-    pub(crate) fn passed_over(&self) -> String {
-        let (rejected, skipped) = (self.rejected, self.skipped);
-        format!("{rejected} rejected as illegal, {skipped} skipped")
-    }
-
-    pub(crate) fn size_range(&self) -> String {
-        match self.sizes {
-            Some((least, most)) if least == most => least.to_string(),
-            Some((least, most)) => format!("{least} to {most}"),
-            None => "none".to_owned(),
-        }
     }
 }
 
@@ -133,6 +73,8 @@ pub struct Counterexample<I, O> {
     pub(crate) text: String,
     pub(crate) expected: Option<O>,
     pub(crate) actual: Option<O>,
+    /// Shown in place of the input and the answers.
+    pub(crate) depiction: Option<String>,
     pub(crate) explanation: Option<String>,
     /// The stage of the search that found it.
     pub(crate) origin: String,
@@ -143,7 +85,7 @@ pub struct Counterexample<I, O> {
     pub(crate) saved: Option<Result<PathBuf, String>>,
 }
 
-impl<I: Input, O: Answer> Counterexample<I, O> {
+impl<I: Input, O: Output> Counterexample<I, O> {
     pub(crate) fn new(
         problem: &Problem<I, O>,
         failure: Failure<I, O>,
@@ -155,6 +97,9 @@ impl<I: Input, O: Answer> Counterexample<I, O> {
             solver: problem.solvers[failure.solver].0.clone(),
             fault: failure.fault,
             text: problem.inputs.print(&failure.sample),
+            depiction: problem.depict.map(|depict| {
+                depict(&failure.sample.input, failure.expected.as_ref(), failure.actual.as_ref())
+            }),
             explanation: explain.map(|explain| explain(&failure.sample.input)),
             input: failure.sample.input,
             expected: failure.expected,
@@ -207,20 +152,23 @@ impl<I, O: Debug> Display for Counterexample<I, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { solver, origin, .. } = self;
         writeln!(f, "`{solver}`: {} (found by: {origin})", self.fault.kind)?;
-        writeln!(f, "\ninput:\n{}\n", self.text.trim_end())?;
-        match (&self.expected, &self.actual) {
-            (Some(expected), Some(actual)) => {
-                writeln!(f, "expected (left): {expected:?}\nactual  (right): {actual:?}")?;
-                write!(f, "{}", pretty_assertions::Comparison::new(expected, actual))?;
+        match (&self.depiction, &self.expected, &self.actual) {
+            (Some(depiction), _, _) => writeln!(f, "\n{}\n", cut_text(depiction))?,
+            (None, expected, actual) => {
+                writeln!(f, "\ninput:\n{}\n", cut_text(&self.text))?;
+                expected.iter().try_for_each(|it| writeln!(f, "expected: {}", cut(it)))?;
+                actual.iter().try_for_each(|it| writeln!(f, "actual:   {}", cut(it)))?;
+                if let (Some(expected), Some(actual), "") = (expected, actual, &*self.fault.detail)
+                {
+                    write!(f, "{}", excerpt::first_difference(expected, actual))?;
+                }
             }
-            (Some(expected), None) => writeln!(f, "expected: {expected:?}")?,
-            (None, _) => {}
         }
         if !self.fault.detail.is_empty() {
             writeln!(f, "{}", self.fault.detail.trim_end())?;
         }
         if !self.fault.printed.is_empty() {
-            writeln!(f, "\nit printed:\n{}", self.fault.printed.trim_end())?;
+            writeln!(f, "\nit printed:\n{}", cut_text(&self.fault.printed))?;
         }
         if let Some(explanation) = &self.explanation {
             writeln!(f, "\n{}", explanation.trim_end())?;
@@ -304,6 +252,7 @@ impl<I, O: Debug> Display for Report<I, O> {
         for enumeration in &self.enumerations {
             writeln!(f, "  {enumeration}")?;
         }
+        tally.statistics.write(tally.digests.len(), f)?;
         let has_failed = |solver: &str| self.counterexamples.iter().any(|it| it.solver == solver);
         for (solver, tally) in self.rows.iter().filter(|_| !self.counterexamples.is_empty()) {
             if !has_failed(solver) {

@@ -1,38 +1,47 @@
 //! Whether some edges are a graph of the kind asked for.
 
-use super::Edge;
-use crate::input_spec::ast::GraphKind;
-use crate::input_spec::mismatch::Mismatch;
+use super::{Edge, GraphKind};
 
-/// What is wrong with a graph, and at which edge it shows.
-type Flaw = (usize, Mismatch);
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("vertex {vertex} is outside 1..{vertices}")]
+    Vertex { vertex: i64, vertices: usize },
+    #[error("the edge {0} {0} is a loop")]
+    Loop(i64),
+    #[error("{0} and {1} are already joined")]
+    RepeatedEdge(u32, u32),
+    #[error("the graph is not connected: nothing joins {0} to 1")]
+    Disconnected(usize),
+    #[error("the graph has a cycle")]
+    Cycle,
+}
 
-pub(in crate::input_spec) fn check_edge(vertices: usize, ends: [i64; 2]) -> Result<Edge, Mismatch> {
+pub(crate) fn check_edge(vertices: usize, ends: [i64; 2]) -> Result<Edge, Flaw> {
     match ends.iter().find(|&end| !(1..=vertices as i64).contains(end)) {
-        Some(&vertex) => Err(Mismatch::Vertex { vertex, vertices }),
-        None if ends[0] == ends[1] => Err(Mismatch::Loop(ends[0])),
+        Some(&vertex) => Err(Flaw::Vertex { vertex, vertices }),
+        None if ends[0] == ends[1] => Err(Flaw::Loop(ends[0])),
         None => Ok(ends.map(|end| end as u32)),
     }
 }
 
-/// The rules that take all the edges. In loops of their own, their cache misses overlap; between
+/// The rules that take all the edges; a flaw comes with the edge at which it shows. In loops of their own, their cache misses overlap; between
 /// the lines being read, each would be waited for.
-pub(in crate::input_spec) fn check_whole(
+pub(crate) fn check_whole(
     kind: GraphKind,
     vertices: usize,
     edges: &[Edge],
-) -> Result<(), Flaw> {
+) -> Result<(), (usize, Flaw)> {
     // A tree that repeats an edge is not connected either, and that is cheaper to find.
     let is_tree = kind.connected && edges.len() + 1 == vertices;
     let lost = kind.connected.then(|| cut_off_vertex(vertices, edges)).flatten();
     if (!is_tree || lost.is_some())
         && let Some(at) = first_repeat(kind, edges)
     {
-        return Err((at, Mismatch::RepeatedEdge(edges[at][0], edges[at][1])));
+        return Err((at, Flaw::RepeatedEdge(edges[at][0], edges[at][1])));
     }
     let cause = match lost {
-        Some(lost) => Mismatch::Disconnected(lost),
-        None if kind.acyclic && has_cycle(vertices, edges) => Mismatch::Cycle,
+        Some(lost) => Flaw::Disconnected(lost),
+        None if kind.acyclic && has_cycle(vertices, edges) => Flaw::Cycle,
         None => return Ok(()),
     };
     Err((edges.len().saturating_sub(1), cause))
@@ -51,7 +60,7 @@ fn first_repeat(kind: GraphKind, edges: &[Edge]) -> Option<usize> {
 
 /// A vertex that nothing joins to vertex 1, ignoring directions.
 fn cut_off_vertex(vertices: usize, edges: &[Edge]) -> Option<usize> {
-    let mut sets = DisjointSets(vec![-1; vertices + 1]);
+    let mut sets = DisjointSets::new(vertices);
     let joins = edges.iter().filter(|&&edge| sets.join(edge)).count();
     if joins + 1 >= vertices {
         return None;
@@ -60,9 +69,13 @@ fn cut_off_vertex(vertices: usize, edges: &[Edge]) -> Option<usize> {
 }
 
 /// For each vertex its parent; for a root, minus the size of its set.
-struct DisjointSets(Vec<i32>);
+pub(super) struct DisjointSets(Vec<i32>);
 
 impl DisjointSets {
+    pub(super) fn new(vertices: usize) -> Self {
+        DisjointSets(vec![-1; vertices + 1])
+    }
+
     fn root(&self, mut vertex: usize) -> usize {
         while let Ok(parent) = usize::try_from(self.0[vertex]) {
             vertex = parent;
@@ -71,7 +84,7 @@ impl DisjointSets {
     }
 
     /// False if the ends were joined already.
-    fn join(&mut self, [from, to]: Edge) -> bool {
+    pub(super) fn join(&mut self, [from, to]: Edge) -> bool {
         let (from, to) = (self.root(from as usize), self.root(to as usize));
         let (larger, smaller) = if self.0[from] <= self.0[to] { (from, to) } else { (to, from) };
         if from != to {

@@ -1,0 +1,102 @@
+//! Counts of what a search has run.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::{self, Debug};
+
+use crate::engine::{Generator, fingerprint};
+
+/// The width of the longest bar in a histogram.
+const BAR: u64 = 30;
+
+/// What became of the cases.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) checked: u64,
+    pub(crate) rejected: u64,
+    pub(crate) skipped: u64,
+    /// The least and the greatest size among the checked cases.
+    pub(crate) sizes: Option<(usize, usize)>,
+    /// The greatest size among the others.
+    pub(crate) largest_passed_over: usize,
+    /// Of the checked cases, if the search counts distinct ones.
+    pub(crate) digests: HashSet<u64>,
+    pub(in crate::engine) statistics: Statistics,
+    /// By stage of the plan, the cases that were settled: checked, or found illegal.
+    pub(in crate::engine) visited: BTreeMap<usize, u64>,
+}
+
+impl Tally {
+    pub(in crate::engine) fn count_checked<G: Generator + ?Sized>(
+        &mut self,
+        inputs: &G,
+        input: &G::Input,
+        is_digested: bool,
+    ) {
+        let size = inputs.size(input);
+        self.checked += 1;
+        self.cover((size, size));
+        if is_digested {
+            self.digests.insert(fingerprint(inputs.print(input).as_bytes()));
+        }
+    }
+
+    pub(in crate::engine) fn add(&mut self, other: Tally) {
+        self.checked += other.checked;
+        self.rejected += other.rejected;
+        self.skipped += other.skipped;
+        self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
+        self.digests.extend(other.digests);
+        self.statistics.answers.extend(other.statistics.answers);
+        for (most, cases) in other.statistics.sizes {
+            *self.statistics.sizes.entry(most).or_default() += cases;
+        }
+        if let Some(sizes) = other.sizes {
+            self.cover(sizes);
+        }
+        for (stage, visited) in other.visited {
+            *self.visited.entry(stage).or_default() += visited;
+        }
+    }
+
+    fn cover(&mut self, (least, most): (usize, usize)) {
+        let (low, high) = self.sizes.unwrap_or((least, most));
+        self.sizes = Some((low.min(least), high.max(most)));
+    }
+
+    pub(crate) fn passed_over(&self) -> String {
+        let (rejected, skipped) = (self.rejected, self.skipped);
+        format!("{rejected} rejected as illegal, {skipped} skipped")
+    }
+
+    pub(crate) fn size_range(&self) -> String {
+        match self.sizes {
+            Some((least, most)) if least == most => least.to_string(),
+            Some((least, most)) => format!("{least} to {most}"),
+            None => "none".to_owned(),
+        }
+    }
+}
+
+/// Empty unless the search was asked for it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Statistics {
+    /// Cases by the power of two that their size is within.
+    sizes: BTreeMap<usize, u64>,
+    answers: HashSet<u64>,
+}
+
+impl Statistics {
+    pub(crate) fn count(&mut self, size: usize, answer: Option<&impl Debug>) {
+        *self.sizes.entry(size.next_power_of_two()).or_default() += 1;
+        self.answers.extend(answer.map(|answer| fingerprint(format!("{answer:?}").as_bytes())));
+    }
+
+    pub(super) fn write(&self, inputs: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(commonest) = self.sizes.values().max() else { return Ok(()) };
+        writeln!(f, "  {inputs} different inputs, {} different answers", self.answers.len())?;
+        self.sizes.iter().try_for_each(|(most, cases)| {
+            let bar = "#".repeat((cases * BAR).div_ceil(*commonest) as usize);
+            writeln!(f, "  size up to {most:<7} {cases:>7} {bar}")
+        })
+    }
+}

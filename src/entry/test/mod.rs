@@ -1,0 +1,203 @@
+//! The `cargo test` entry: one search, set up from proptest's environment variables.
+//!
+//! The test starts itself again as a [`child`], which a solver may kill. If one does, the [`parent`]
+//! repeats the search in new children that know the [`journal`] of the last.
+
+mod child;
+mod journal;
+mod parent;
+mod seeds;
+mod watchdog;
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::engine::search::{Extent, Run};
+use crate::engine::{Output, store};
+use crate::{Input, Problem, Report, Search};
+
+const DEFAULT_CASES: u64 = 4096;
+const IN_PROCESS: &str = "TWINCHECK_IN_PROCESS";
+const STATISTICS: &str = "TWINCHECK_STATISTICS";
+
+/// Declares a `#[test]` that checks every solver of a [`Problem`] against its reference.
+///
+/// `tests!(problem())` names the test `solvers_agree`; `tests!(first: a(), second: b())` declares
+/// several. Failures are saved in `proptest-regressions/` beside the calling crate's `Cargo.toml`,
+/// and replayed first.
+///
+/// The search runs in a process of its own, so a solver that hangs, aborts, overflows its stack or
+/// segfaults is shrunk and saved like any other. What solvers print is shown only for the final input.
+///
+/// | Variable | Effect |
+/// |---|---|
+/// | `PROPTEST_CASES` | Other than 4,096 random cases |
+/// | `PROPTEST_RNG_SEED` | Another seed. It is fixed by default, so that a green run stays green |
+/// | `PROPTEST_TIMEOUT` | The [limit](Problem::timeout) for one run, in milliseconds |
+/// | `PROPTEST_DISABLE_FAILURE_PERSISTENCE` | Neither save failures nor replay them |
+/// | `TWINCHECK_STATISTICS=1` | Print [what was covered](Search::statistics), on a pass too |
+/// | `TWINCHECK_IN_PROCESS=1` | No second process, for a debugger or to see every print. Under Miri it is always so |
+#[macro_export]
+macro_rules! tests {
+    // A test cannot have the name of the function that it calls, so it then goes in a module.
+    ($($name:ident: $function:ident $arguments:tt $(.$method:ident $more:tt)*),+ $(,)?) => {$(
+        $crate::__named_test!($name, $function, $function $arguments $(.$method $more)*);
+    )+};
+    ($($name:ident: $problem:expr),+ $(,)?) => {$(
+        $crate::__test!($name, $problem);
+    )+};
+    ($problem:expr $(,)?) => {
+        $crate::__test!(solvers_agree, $problem);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __named_test {
+    ($name:ident, $function:ident, $problem:expr) => {
+        macro_rules! __twincheck_by_name {
+            ($name) => {
+                #[cfg(test)]
+                mod $name {
+                    use super::*;
+                    $crate::__test!(solvers_agree, $problem);
+                }
+            };
+            ($function) => {
+                $crate::__test!($name, $problem);
+            };
+        }
+        __twincheck_by_name!($function);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __test {
+    ($name:ident, $problem:expr) => {
+        #[test]
+        fn $name() {
+            let place = $crate::__private::Place {
+                test: ::std::concat!(::std::module_path!(), "::", ::std::stringify!($name)),
+                package: ::std::option_env!("CARGO_PKG_NAME"),
+                root: ::std::env!("CARGO_MANIFEST_DIR"),
+            };
+            if !place.has_passed_apart() {
+                place.test(&$problem);
+            }
+        }
+    };
+}
+
+/// Where a test is declared.
+pub struct Place {
+    /// Its whole path, from the name of its crate.
+    pub test: &'static str,
+    /// Its package, and the folder that was built in.
+    pub package: Option<&'static str>,
+    /// See `package`.
+    pub root: &'static str,
+}
+
+impl Place {
+    /// Runs the test in a child, and panics if it fails. False if it is for this process to run.
+    #[track_caller]
+    pub fn has_passed_apart(&self) -> bool {
+        if child::Orders::for_test(self.name()).is_some() {
+            journal::Entry::Hello.send();
+            return false;
+        }
+        let is_wanted = !cfg!(miri) && !is_set(IN_PROCESS);
+        is_wanted.then(|| parent::supervise(self.name())).flatten().map(conclude).is_some()
+    }
+
+    /// Runs the search here.
+    #[track_caller]
+    pub fn test<I: Input, O: Output>(&self, problem: &Problem<I, O>) {
+        match child::Orders::for_test(self.name()) {
+            Some(orders) => child::serve(problem, &self.root(), &orders),
+            None => conclude(Verdict::of(&search(problem, &self.root(), Search::new()))),
+        }
+    }
+
+    /// As the test harness knows it.
+    fn name(&self) -> &str {
+        self.test.split_once("::").map_or(self.test, |(_, name)| name)
+    }
+
+    /// A test that runs from an archive is told where its package is now.
+    fn root(&self) -> PathBuf {
+        let is_ours =
+            env::var("CARGO_PKG_NAME").ok().is_none_or(|name| Some(&*name) == self.package);
+        env::var_os("CARGO_MANIFEST_DIR")
+            .filter(|_| is_ours)
+            .map_or_else(|| self.root.into(), PathBuf::from)
+    }
+}
+
+/// [`tests!`] with no second process, for a crate at `crate_root`.
+#[track_caller]
+pub fn test<I: Input, O: Output>(problem: &Problem<I, O>, crate_root: &str) {
+    conclude(Verdict::of(&search(problem, Path::new(crate_root), Search::new())));
+}
+
+struct Verdict {
+    has_passed: bool,
+    /// For a pass, whatever should be shown all the same.
+    text: String,
+}
+
+impl Verdict {
+    fn of<I, O: Output>(report: &Report<I, O>) -> Verdict {
+        let has_passed = report.agreed();
+        Verdict {
+            has_passed,
+            text: if has_passed && !is_set(STATISTICS) {
+                String::new()
+            } else {
+                report.to_string()
+            },
+        }
+    }
+}
+
+#[track_caller]
+fn conclude(Verdict { has_passed, text }: Verdict) {
+    assert!(has_passed, "{text}");
+    // Written directly, since the test harness hides what a passing test prints.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|it| !it.is_empty() && it != "0")
+}
+
+#[track_caller]
+fn number_in(variable: &str) -> Option<u64> {
+    let text = env::var(variable).ok().filter(|it| !it.is_empty())?;
+    Some(
+        text.trim()
+            .parse()
+            .unwrap_or_else(|_| panic!("{variable} is `{text}`, which is not a whole number")),
+    )
+}
+
+fn search<I: Input, O: Output>(
+    problem: &Problem<I, O>,
+    root: &Path,
+    mut search: Search,
+) -> Report<I, O> {
+    search = search.seed(number_in("PROPTEST_RNG_SEED").unwrap_or(0));
+    if is_set(STATISTICS) {
+        search = search.statistics();
+    }
+    let extent = Extent::Random(number_in("PROPTEST_CASES").unwrap_or(DEFAULT_CASES));
+    let mut run = Run { extent, may_exhaust: true, ..Run::default() };
+    if env::var_os("PROPTEST_DISABLE_FAILURE_PERSISTENCE").is_none() {
+        let folder = root.join("proptest-regressions");
+        run.given = seeds::inputs(problem, &folder.join(store::file_name(problem.name()) + ".txt"));
+        search = search.regressions(folder);
+    }
+    search.run_with(problem, run)
+}

@@ -1,0 +1,156 @@
+//! Starts children until one lives to give a verdict.
+
+use std::collections::VecDeque;
+use std::env;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
+
+use super::Verdict;
+use super::child::Orders;
+use super::journal::Entry;
+use crate::engine::report::{cut_text, wants_colour};
+
+/// Of what one run prints, this many bytes from the end are kept.
+const PRINTS_KEPT: usize = 1 << 14;
+/// A search that takes more children than this is not getting anywhere.
+const MOST_CHILDREN: usize = 10_000;
+
+/// What was heard from one child.
+#[derive(Default)]
+struct Life {
+    has_greeted: bool,
+    journal: Vec<Entry>,
+    /// The solver that was running at the end, and the digest of its input.
+    running: Option<(usize, u64)>,
+    hang: Option<(usize, String)>,
+    /// Since the last run began.
+    printed: VecDeque<u8>,
+    verdict: Option<Verdict>,
+    status: Option<ExitStatus>,
+}
+
+/// `None` if the test cannot be started again here, as under an emulator or another harness.
+pub(super) fn supervise(test: &str) -> Option<Verdict> {
+    let mut first = Life::of_child(test, Orders::Search, &[]).ok().filter(|it| it.has_greeted)?;
+    if let Some(verdict) = first.verdict.take() {
+        return Some(verdict);
+    }
+    let failed = |text| Some(Verdict { has_passed: false, text });
+    let (mut journal, mut hung) = (Vec::new(), first.hang.as_ref().map(|it| it.0));
+    for _ in 0..MOST_CHILDREN {
+        let mut life = match Life::of_child(test, Orders::Repeat(hung), &journal) {
+            Ok(life) => life,
+            Err(error) => {
+                return failed(format!(
+                    "{}\nIt cannot be started again: {error}",
+                    first.obituary()
+                ));
+            }
+        };
+        match (life.verdict.take(), life.running) {
+            (Some(verdict), _) if verdict.has_passed => return Some(first.unrepeated()),
+            (Some(verdict), _) => return Some(verdict),
+            (None, None) if life.hang.is_some() => journal = life.journal,
+            (None, None) => {
+                return failed(format!("outside any solver's run, {}", life.obituary()));
+            }
+            (None, Some((solver, digest))) => {
+                let (is_hang, detail, printed) = (life.hang.is_some(), life.cause(), life.prints());
+                hung = life.hang.map(|it| it.0).or(hung);
+                journal = life.journal;
+                journal.push(Entry::Fatal { solver, digest, is_hang, detail, printed });
+            }
+        }
+    }
+    failed(first.obituary())
+}
+
+impl Life {
+    fn of_child(test: &str, orders: Orders, past: &[Entry]) -> io::Result<Life> {
+        let (heard, said) = io::pipe()?;
+        let (name, value) = orders.variable(test);
+        let mut child = Command::new(env::current_exe()?)
+            .args([test, "--exact", "--nocapture", "--test-threads=1"])
+            .env(name, value)
+            .envs(wants_colour().then_some(("CLICOLOR_FORCE", "1")))
+            .stdin(Stdio::piped())
+            .stdout(said.try_clone()?)
+            .stderr(said)
+            .spawn()?;
+        let (mut life, mut heard, mut telling) =
+            (Life::default(), BufReader::new(heard), child.stdin.take());
+        let lines: String = past.iter().map(|entry| format!("{entry}\n")).collect();
+        std::thread::scope(|scope| {
+            // A blank line ends the past. The pipe stays open, which tells the child that we are alive.
+            scope.spawn(|| telling.as_mut().map(|pipe| pipe.write_all((lines + "\n").as_bytes())));
+            while life.listen(&mut heard).is_ok_and(|bytes| bytes > 0) {}
+        });
+        Ok(Life { status: Some(child.wait()?), ..life })
+    }
+
+    /// Takes in one line, or as much of a print as is worth keeping.
+    fn listen(&mut self, heard: &mut impl BufRead) -> io::Result<usize> {
+        let mut line = Vec::new();
+        heard.take(PRINTS_KEPT as u64).read_until(b'\n', &mut line)?;
+        if Entry::is_in(&line) && !line.ends_with(b"\n") {
+            heard.read_until(b'\n', &mut line)?;
+        }
+        match Entry::is_in(&line).then(|| Entry::parse(&String::from_utf8_lossy(&line))).flatten() {
+            Some(entry) => self.hear(entry),
+            None => {
+                self.printed.extend(&line);
+                self.printed.drain(..self.printed.len().saturating_sub(PRINTS_KEPT));
+            }
+        }
+        Ok(line.len())
+    }
+
+    fn hear(&mut self, entry: Entry) {
+        // The solver may yet return, in the moment before the process ends.
+        if self.hang.is_some() {
+            return;
+        }
+        let printed = if self.verdict.is_some() { self.prints() } else { String::new() };
+        match (entry, &mut self.verdict) {
+            (Entry::Hello, _) => self.has_greeted = true,
+            (Entry::Hung { solver, detail }, _) => return self.hang = Some((solver, detail)),
+            (Entry::Starts { solver, digest }, _) => self.running = Some((solver, digest)),
+            (Entry::Ends, Some(verdict)) if !printed.is_empty() => {
+                verdict.text += &format!("\nit printed:\n{}\n", cut_text(&printed));
+            }
+            (Entry::Ends, _) => self.running = None,
+            (Entry::Verdict { has_passed, text }, _) => {
+                self.verdict = Some(Verdict { has_passed, text })
+            }
+            (entry, _) => self.journal.push(entry),
+        }
+        self.printed.clear();
+    }
+
+    fn prints(&self) -> String {
+        String::from_utf8_lossy(&Vec::from(self.printed.clone())).trim().to_owned()
+    }
+
+    fn cause(&self) -> String {
+        let status = self.status.map(|status| format!("the process ended with {status}"));
+        self.hang.as_ref().map(|it| it.1.clone()).or(status).unwrap_or_default()
+    }
+
+    fn obituary(&self) -> String {
+        format!("{}\n{}", self.cause(), cut_text(&self.prints()))
+    }
+
+    /// For a first child that died of something that no later one met.
+    fn unrepeated(&self) -> Verdict {
+        let text = match &self.hang {
+            Some((_, detail)) => format!(
+                "warning: a solver was {detail} once, but passed on every input when run again\n"
+            ),
+            None => format!(
+                "flaky: on one thread every input passed, but on several {}",
+                self.obituary()
+            ),
+        };
+        Verdict { has_passed: self.hang.is_some(), text }
+    }
+}

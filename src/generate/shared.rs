@@ -1,0 +1,52 @@
+//! Generators that are cheap to clone, whatever they are made of.
+
+use std::sync::Arc;
+
+use crate::{Draw, Fails, Family, Generator, OutOfTime};
+
+/// `Arc<dyn Generator<Input = T>>` gives generators of different types one type.
+impl<G: Generator + ?Sized> Generator for Arc<G> {
+    type Input = G::Input;
+
+    #[track_caller]
+    #[inline]
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<G::Input> {
+        G::draw(self, draw)
+    }
+
+    fn shrink(
+        &self,
+        input: &mut G::Input,
+        fails: &mut Fails<'_, G::Input>,
+    ) -> Result<(), OutOfTime> {
+        G::shrink(self, input, fails)
+    }
+
+    fn write_choices(&self, input: &G::Input, values: &mut Vec<i128>) -> bool {
+        G::write_choices(self, input, values)
+    }
+
+    fn families(&self) -> Vec<Family<G::Input>> {
+        G::families(self)
+    }
+
+    fn largest(&self) -> usize {
+        G::largest(self)
+    }
+
+    fn size(&self, input: &G::Input) -> usize {
+        G::size(self, input)
+    }
+
+    fn weight(&self, input: &G::Input) -> usize {
+        G::weight(self, input)
+    }
+
+    fn print(&self, input: &G::Input) -> String {
+        G::print(self, input)
+    }
+
+    fn read(&self, text: &mut &str) -> Result<G::Input, String> {
+        G::read(self, text)
+    }
+}

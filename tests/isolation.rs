@@ -1,0 +1,167 @@
+//! `tests!` as a user runs it: each check starts this very binary on a solver with some habit.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use twincheck::{Problem, generate};
+
+const HABIT: &str = "HABIT";
+
+fn recurse(depth: u64) -> u64 {
+    let frame = std::hint::black_box([depth; 512]);
+    if frame[0] == u64::MAX { 0 } else { recurse(depth + 1) + frame[1] }
+}
+
+#[allow(unsafe_code, reason = "the segfault is what is tested")]
+fn misbehave(habit: &str) {
+    match habit {
+        "abort" => std::process::abort(),
+        "exit" => std::process::exit(0),
+        "overflow" => drop(recurse(0)),
+        // SAFETY: none is wanted. Nothing is mapped there, so the process dies.
+        "segfault" => unsafe { std::ptr::without_provenance_mut::<u8>(8).write_volatile(1) },
+        "hang" => loop {
+            println!("still here");
+        },
+        _ => {}
+    }
+}
+
+/// Right unless it is given a habit, which shows on two elements of 10 or more.
+fn subject() -> Problem<Vec<u32>, Vec<u32>> {
+    let habit = std::env::var(HABIT).unwrap_or_default();
+    let is_bad = |a: &[u32]| a.iter().filter(|&&it| it >= 10).count() >= 2;
+    let (in_reference, own) =
+        (habit.strip_prefix("reference ").unwrap_or("").to_owned(), habit.clone());
+    let reference = move |a: &Vec<u32>| {
+        misbehave(if is_bad(a) { &in_reference } else { "" });
+        (0..300).collect()
+    };
+    let problem =
+        Problem::new("subject", generate::vec(0..1000, 0..=50), reference).solver("it", move |a| {
+            println!("called with {a:?}");
+            misbehave(if is_bad(a) { &own } else { "" });
+            (0..300)
+                .map(|at| if at == 137 && own == "wrong" && is_bad(a) { 0 } else { at })
+                .collect()
+        });
+    if habit == "hang" { problem.timeout(Duration::from_secs(1)) } else { problem }
+}
+
+// A test may have the name of the function that it calls.
+twincheck::tests!(subject: subject());
+
+struct Outcome {
+    has_passed: bool,
+    said: String,
+    saved: Vec<String>,
+}
+
+fn run_in(root: &tempfile::TempDir, habit: &str, variables: &[(&str, &str)]) -> Outcome {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command
+        .args(["subject::solvers_agree", "--exact"])
+        .env(HABIT, habit)
+        .env("RUST_BACKTRACE", "0");
+    command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+    let output = command
+        .env("CARGO_MANIFEST_DIR", root.path())
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    let files =
+        fs::read_dir(root.path().join("proptest-regressions/subject")).into_iter().flatten();
+    Outcome {
+        has_passed: output.status.success(),
+        said: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        saved: files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect(),
+    }
+}
+
+fn run(habit: &str, variables: &[(&str, &str)]) -> Outcome {
+    run_in(&tempfile::tempdir().unwrap(), habit, variables)
+}
+
+#[track_caller]
+fn assert_shrunk_and_saved(
+    Outcome { has_passed, said, saved }: &Outcome,
+    kind: &str,
+    detail: &str,
+) {
+    let parts = [&format!("`it`: {kind}"), "input:\n[10, 10]\n", detail, "test result: FAILED"];
+    assert!(
+        !has_passed && parts.iter().all(|part| said.contains(part)) && said.lines().count() < 80,
+        "{said}"
+    );
+    assert_eq!(saved, &["# twincheck input, format 1\n[10, 10]\n"]);
+}
+
+#[test]
+fn a_solver_that_kills_its_process_is_shrunk_and_saved() {
+    for (habit, detail) in [
+        ("abort", "SIGABRT"),
+        ("exit", "exit status: 0"),
+        ("overflow", "overflowed its stack"),
+        ("segfault", "SIGSEGV"),
+    ] {
+        assert_shrunk_and_saved(&run(habit, &[]), "crash", if cfg!(unix) { detail } else { "" });
+    }
+}
+
+#[test]
+fn a_saved_crash_is_replayed_first_and_saved_once() {
+    let root = tempfile::tempdir().unwrap();
+    run_in(&root, "abort", &[]);
+    assert_shrunk_and_saved(&run_in(&root, "abort", &[]), "crash", "found by: saved failures");
+    assert!(run_in(&root, "", &[]).has_passed);
+}
+
+#[test]
+fn a_hang_has_the_problems_limit_or_the_variables() {
+    assert_shrunk_and_saved(&run("hang", &[]), "timeout", "still running after 1s");
+    assert_shrunk_and_saved(&run("hang", &[("PROPTEST_TIMEOUT", "700")]), "timeout", "after 700ms");
+}
+
+#[test]
+fn a_reference_that_dies_is_shown_and_not_saved() {
+    let Outcome { has_passed, said, saved } = run("reference abort", &[]);
+    assert!(
+        !has_passed && said.contains("the reference failed") && said.contains("[10, 10]"),
+        "{said}"
+    );
+    assert_eq!(saved, [""; 0]);
+}
+
+#[test]
+fn a_report_shows_the_first_difference_and_one_runs_prints() {
+    let outcome = run("wrong", &[]);
+    assert_shrunk_and_saved(&outcome, "wrong answer", "first difference at [137]");
+    let said = outcome.said;
+    assert!(
+        said.matches("called with").count() == 1 && said.contains("called with [10, 10]"),
+        "{said}"
+    );
+    let has_colour = |variables| run("wrong", variables).said.contains('\x1b');
+    assert_eq!(
+        [&[][..], &[("CLICOLOR_FORCE", "1")], &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]]
+            .map(has_colour),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn isolation_can_be_turned_off() {
+    let Outcome { has_passed, said, saved } = run("abort", &[("TWINCHECK_IN_PROCESS", "1")]);
+    assert!(!has_passed && !said.contains("test result") && saved.is_empty(), "{said}");
+}
+
+#[test]
+fn a_pass_shows_its_statistics_on_request_and_takes_proptests_variables() {
+    let variables =
+        [("TWINCHECK_STATISTICS", "1"), ("PROPTEST_CASES", "100"), ("PROPTEST_FORK", "true")];
+    let Outcome { has_passed, said, .. } = run("", &variables);
+    let parts =
+        ["subject, seed 0: 248 checked, 0 rejected", "1 different answers", "size up to 64"];
+    assert!(has_passed && parts.iter().all(|part| said.contains(part)), "{said}");
+}
