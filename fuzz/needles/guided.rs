@@ -7,8 +7,8 @@ mod needles;
 use arbitrary::Arbitrary;
 use needles::Message;
 use twincheck::__private::{Target, fuzz};
-use twincheck::generate::{any, from_fn, just, map, one_of, string, vec};
-use twincheck::{Draw, Generator, Input, Problem};
+use twincheck::generate::{any, bytes, from_fn, just, map, one_of, string, vec};
+use twincheck::{Draw, Generator, Input, Model, Problem};
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
 
@@ -28,6 +28,30 @@ fn check<I: Input + for<'a> Arbitrary<'a>>(
         _ => panic!("build with ROUTE set to generate, from_fn or from_arbitrary"),
     };
     fuzz(problem.solver("needle", hits))
+}
+
+/// For what only `generate` offers.
+fn ready<G: Generator>(inputs: G, hits: fn(&G::Input) -> bool) -> Box<dyn Target> {
+    fuzz(Problem::new("needle", inputs, |_| false).solver("needle", hits))
+}
+
+/// A structure that keeps its messages, and is wrong once they hold a session.
+fn model() -> Box<dyn Target> {
+    let send = |message: fn(u32) -> Message| {
+        move |sent: &mut Vec<Message>, &number: &u32| {
+            sent.push(message(number));
+            needles::session(&sent[sent.len().saturating_sub(3)..])
+        }
+    };
+    let model = Model::new("needle", (), |()| ()).against(|()| Vec::new()).steps(0..=50);
+    let model = model.operation("open", |()| any()).runs(|(), _| false, send(Message::Open));
+    let model = model.operation("seek", |()| any()).runs(|(), _| false, send(Message::Seek));
+    fuzz(
+        model
+            .operation("close", |()| 0..=0)
+            .runs(|(), _| false, send(|_| Message::Close))
+            .problem(),
+    )
 }
 
 fn several<T, C: FromIterator<T>>(
@@ -91,5 +115,9 @@ twincheck::__fuzz_with!(match needles::CHOSEN.expect("build with NEEDLE set") {
         |draw| several(draw, 50, message),
         |it| needles::session(it),
     ),
+    "floats" => ready(any(), needles::floats),
+    "unicode" => ready(any::<String>(), |it| needles::unicode(it)),
+    "header" => ready(bytes(0..=4096), |it| needles::header(it)),
+    "model" => model(),
     other => panic!("no needle is named {other}"),
 });

@@ -77,3 +77,21 @@ pub fn session(messages: &[Message]) -> bool {
         )
     })
 }
+
+#[inline(never)]
+pub fn floats(&(narrow, wide): &(f32, f64)) -> bool {
+    in_turn!(narrow.to_bits() == 1234.567_f32.to_bits(), wide > 1e77, wide < 1e78)
+}
+
+#[inline(never)]
+pub fn unicode(text: &str) -> bool {
+    let is = |at: usize, character: char| text.chars().nth(at) == Some(character);
+    in_turn!(is(0, 'λ'), is(1, '='), is(2, 'ж'), is(3, '!'))
+}
+
+#[inline(never)]
+pub fn header(bytes: &[u8]) -> bool {
+    let word =
+        |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|&it| u32::from_le_bytes(it));
+    in_turn!(word(0) == Some(0x474e_5089), word(4) == Some(0x0a1a_0a0d))
+}

@@ -21,7 +21,10 @@ static HITS: LazyLock<fn(&[u8]) -> bool> =
         "prefix" => |bytes| needles::prefix(&value::<String>(bytes)),
         "wide-pair" => |bytes| needles::wide_pair(&value::<Vec<_>>(bytes)),
         "in-range" => |bytes| needles::in_range(&value::<Vec<_>>(bytes)),
-        "session" => |bytes| needles::session(&value::<Vec<_>>(bytes)),
+        "floats" => |bytes| needles::floats(&value(bytes)),
+        "unicode" => |bytes| needles::unicode(&value::<String>(bytes)),
+        "header" => needles::header,
+        "session" | "model" => |bytes| needles::session(&value::<Vec<_>>(bytes)),
         other => panic!("no needle is named {other}"),
     });
 
