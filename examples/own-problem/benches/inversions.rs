@@ -1,1 +1,1 @@
-twincheck::benches!(own_problem::problem());
+twincheck::benches!(own_problem::problem(), own_problem::fenwick::problem());

@@ -1,5 +1,6 @@
 //! Counting inversions: tested, fuzzed and benchmarked from one declaration.
 
+pub mod fenwick;
 mod solvers;
 
 use twincheck::{Problem, generate};
