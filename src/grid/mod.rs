@@ -1,5 +1,6 @@
 //! Boards of letters: the type, its text forms, its generator and its picture.
 
+#[cfg(feature = "cli")]
 mod batch;
 mod board;
 mod boards;
@@ -11,6 +12,7 @@ mod shrink;
 mod storage;
 pub(crate) mod text;
 
+#[cfg(feature = "cli")]
 pub(crate) use batch::Batches;
 pub use board::{Board, BoardError, Case};
 pub(crate) use board::{MARGIN, View};

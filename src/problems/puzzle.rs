@@ -1,17 +1,24 @@
 //! A built-in problem together with its judge: names, limits and text format.
 
 use std::io::Read;
+#[cfg(feature = "cli")]
 use std::time::Duration;
 
 use super::{Case, PUZZLES, ReadError};
 use crate::Problem;
+#[cfg(feature = "cli")]
+use crate::grid::Batches;
 use crate::grid::text::Format;
-use crate::grid::{ALPHABET, Batches, Board, Boards};
+use crate::grid::{ALPHABET, Board, Boards};
 
 /// In-process solvers are tried on sides up to here: past every word size and byte counter.
 const LIBRARY_SIDE: usize = 260;
 
 /// A built-in problem, with its judge's text format.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command line speaks for the judge")
+)]
 pub struct Puzzle {
     pub(crate) name: &'static str,
     pub(crate) alias: &'static str,
@@ -72,7 +79,10 @@ impl Puzzle {
         };
         (self.declare)(boards.up_to(max_size)).explain_with(self.explain)
     }
+}
 
+#[cfg(feature = "cli")]
+impl Puzzle {
     /// Generates what the judge could send, but for its promise.
     pub(crate) fn judge_inputs(&self, max_size: Option<usize>) -> Batches {
         // A program runs too few cases to spend them on enumerating.

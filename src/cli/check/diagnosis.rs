@@ -76,7 +76,9 @@ fn timeout_advice(input: &str) -> &'static str {
     match tokens.by_ref().take(TINY_TOKENS).all(|it| it.len() <= TINY_TOKEN)
         && tokens.next().is_none()
     {
-        true => "On so small an input, look for an endless loop, or for a search that explodes.",
+        true => {
+            "On so small an input, look for an endless loop or recursion, or a search that explodes."
+        }
         false => "If the program is only slow, raise --timeout.",
     }
 }

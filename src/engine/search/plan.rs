@@ -117,9 +117,11 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
         plan.push_listed(SAVED, saved);
 
         let mut families = problem.inputs.families();
+        let has_own_extremes =
+            families.iter().any(|it| matches!(it.role, Role::Edge { size } if size >= LEAST_LONG));
         plan.push_families(&mut families, |role| role == Role::Smallest);
         plan.push_ramp(&mut families);
-        if !run.is_costly && problem.inputs.largest() >= LEAST_LONG {
+        if !run.is_costly && !has_own_extremes && problem.inputs.largest() >= LEAST_LONG {
             plan.push("long inputs", LONG_CASES, Cases::RandomAndLong);
         }
         if let Extent::Random(count) = run.extent {
@@ -253,9 +255,16 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
         Some(Traced { input, trace: is_recorded.then(|| draw.take_trace(inputs.largest())) })
     }
 
-    /// About how large case `index` may be, without drawing it.
-    pub(super) fn size_cap(&self, index: u64) -> usize {
-        self.random(index, 0).size()
+    /// A small number that case `index` shares with the cases that are likely to cost as much: those
+    /// of its family, or random ones of about its size.
+    pub(super) fn class_of(&self, index: u64) -> usize {
+        match self.stage(index).is_random() {
+            true => {
+                (usize::BITS - self.random(index, 0).size().saturating_sub(1).leading_zeros())
+                    as usize
+            }
+            false => usize::BITS as usize + 1 + self.stage_of(index),
+        }
     }
 
     fn random(&self, index: u64, redraws: u8) -> Random<'static> {

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Sizes are costly if they take this many times what the cheapest do, and at least this long.
+/// A class of cases is costly if they take this many times the cheapest, and at least this long.
 const COSTLY_RATIO: u32 = 4;
 const LEAST_COSTLY: Duration = Duration::from_millis(10);
-/// How far to look through the plan for a cheap case.
-const LOOK_AHEAD: usize = 64;
+/// How far to look through the plan for a cheap case, and how many may be put off in all.
+const LOOK_AHEAD: usize = 4096;
+const MOST_PUT_OFF: usize = 1 << 18;
 
 /// `None` keeps the plan's own order, which does not depend on the clock.
 pub(super) struct Schedule(Option<Mutex<Queue>>);
@@ -21,12 +22,8 @@ struct Queue {
     /// The first case that has neither had a turn nor been put off.
     next: u64,
     put_off: VecDeque<u64>,
-    /// Time and runs, by the number of bits in the size.
+    /// Time and runs, by class.
     spent: Vec<(Duration, u32)>,
-}
-
-fn class_of(size: usize) -> usize {
-    (usize::BITS - size.saturating_sub(1).leading_zeros()) as usize
 }
 
 impl Schedule {
@@ -38,29 +35,29 @@ impl Schedule {
     pub(super) fn take<T>(
         &self,
         turn: u64,
-        size_of: impl Fn(u64) -> usize,
+        class_of: impl Fn(u64) -> usize,
         run: impl FnOnce(u64) -> T,
     ) -> T {
         let Some(queue) = &self.0 else { return run(turn) };
         let lock = || -> MutexGuard<'_, _> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
-        let index = lock().case_at(turn, &size_of);
+        let index = lock().case_at(turn, &class_of);
         let start = Instant::now();
         let result = run(index);
-        lock().charge(size_of(index), start.elapsed());
+        lock().charge(class_of(index), start.elapsed());
         result
     }
 }
 
 impl Queue {
-    fn case_at(&mut self, turn: u64, size_of: impl Fn(u64) -> usize) -> u64 {
+    fn case_at(&mut self, turn: u64, class_of: impl Fn(u64) -> usize) -> u64 {
         while self.order.len() as u64 <= turn {
-            let index = self.choose(&size_of);
+            let index = self.choose(&class_of);
             self.order.push(index);
         }
         self.order[turn as usize]
     }
 
-    fn choose(&mut self, size_of: impl Fn(u64) -> usize) -> u64 {
+    fn choose(&mut self, class_of: impl Fn(u64) -> usize) -> u64 {
         let mean = |&(time, runs): &(Duration, u32)| time.checked_div(runs);
         let cheapest = self.spent.iter().filter_map(mean).min().unwrap_or_default();
         let limit = (cheapest * COSTLY_RATIO).max(LEAST_COSTLY);
@@ -68,11 +65,11 @@ impl Queue {
         let time = |costly| {
             self.spent.iter().filter(|it| is_costly(it) == costly).map(|it| it.0).sum::<Duration>()
         };
-        if time(true) > time(false) {
+        if time(true) > time(false) && self.put_off.len() < MOST_PUT_OFF {
             for _ in 0..LOOK_AHEAD {
                 let index = self.next;
                 self.next += 1;
-                if !self.spent.get(class_of(size_of(index))).is_some_and(is_costly) {
+                if !self.spent.get(class_of(index)).is_some_and(is_costly) {
                     return index;
                 }
                 self.put_off.push_back(index);
@@ -84,8 +81,7 @@ impl Queue {
         })
     }
 
-    fn charge(&mut self, size: usize, time: Duration) {
-        let class = class_of(size);
+    fn charge(&mut self, class: usize, time: Duration) {
         self.spent.resize(self.spent.len().max(class + 1), Default::default());
         self.spent[class] = (self.spent[class].0 + time, self.spent[class].1.saturating_add(1));
     }
@@ -98,9 +94,9 @@ mod tests {
     /// The cases that get a turn in ten seconds, if every other one is large.
     fn turns(large_cost: u64) -> Vec<u64> {
         let (mut queue, mut clock) = (Queue::default(), 0);
-        let size_of = |index| if index % 2 == 0 { 4 } else { 50 };
+        let class_of = |index| if index % 2 == 0 { 4 } else { 50 };
         while clock < 10_000 {
-            let size = size_of(queue.case_at(queue.order.len() as u64, size_of));
+            let size = class_of(queue.case_at(queue.order.len() as u64, class_of));
             let cost = if size == 4 { 1 } else { large_cost };
             queue.charge(size, Duration::from_millis(cost));
             clock += cost;
@@ -113,6 +109,15 @@ mod tests {
         let (large, small): (Vec<u64>, Vec<u64>) = turns(100).iter().partition(|&it| it % 2 == 1);
         assert!(small.len() > 4900, "{}", small.len());
         assert_eq!(large, (0..50).map(|it| 2 * it + 1).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_long_stretch_of_costly_cases_does_not_hold_up_the_cheap_ones() {
+        let (mut queue, class_of) =
+            (Queue::default(), |index| usize::from((1..500).contains(&index)));
+        queue.charge(0, Duration::from_millis(1));
+        queue.charge(1, Duration::from_secs(1));
+        assert_eq!([0, 1].map(|turn| queue.case_at(turn, class_of)), [0, 500]);
     }
 
     #[test]

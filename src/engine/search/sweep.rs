@@ -184,7 +184,7 @@ impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
         for turn in cases.take_while(|&turn| self.may_start(turn)) {
             let run = |index| (index, self.run_case(index, &mut batch.tally));
             if let (index, Some(failure)) =
-                self.schedule.take(turn, |it| self.plan.size_cap(it), run)
+                self.schedule.take(turn, |it| self.plan.class_of(it), run)
             {
                 self.stop_at.fetch_min(turn, Ordering::Relaxed);
                 batch.finding = Some(Finding { turn, index, failure });

@@ -57,7 +57,7 @@ pub(super) fn start(limit: impl Fn(usize, bool) -> Duration + Send + 'static) {
             {
                 *age =
                     if std::mem::replace(last, run) == run { *age + NAP } else { Duration::ZERO };
-                let solver = (run % (1 << SERIAL_SHIFT) >> SOLVER_SHIFT) as usize;
+                let solver = ((run % (1 << SERIAL_SHIFT)) >> SOLVER_SHIFT) as usize;
                 let limit = limit(solver, run & IS_QUICK != 0);
                 if run & IS_ON != 0 && *age >= limit {
                     Entry::Hung { solver, detail: format!("still running after {limit:?}") }

@@ -80,6 +80,7 @@ impl Format {
     }
 
     /// One line of the judge's output.
+    #[cfg(feature = "cli")]
     pub(crate) fn answer_line(self, label: usize, answer: usize) -> String {
         match self.has_many_cases() {
             true => format!("#{label} {answer}\n"),
