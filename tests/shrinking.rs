@@ -32,17 +32,15 @@ fn ends<I: Input>(problem: &Problem<I, bool>) -> String {
 
 #[test]
 fn the_shrinking_challenge_ends_at_its_minima() {
+    let mut runs = Vec::new();
     for challenge in challenge::all() {
         for seed in 100..104 {
             let outcome = (challenge.run)(challenge::Tool::Twincheck, seed).unwrap();
-            assert!(
-                outcome.is_minimal && outcome.runs < 1000,
-                "{}: {}",
-                challenge.name,
-                outcome.shrunk
-            );
+            assert!(outcome.is_minimal, "{}: {}", challenge.name, outcome.shrunk);
+            runs.push(outcome.runs as usize);
         }
     }
+    assert!(runs.iter().sum::<usize>() <= 400 * runs.len(), "{runs:?}");
 }
 
 #[test]

@@ -16,6 +16,9 @@ const LONGEST_BUFFER: usize = 20_000;
 
 /// Any value of a standard type: integers, floats (NaN and infinities too), `bool`, `char`,
 /// `String`, and options, results, tuples, arrays, vectors, sets and maps of those.
+///
+/// Strings and collections have up to 130 elements. Integers favour small values, both ends and the
+/// neighbours of powers, and those of one input often collide.
 pub fn any<T: Any>() -> impl Generator<Input = T> + Clone {
     Arc::new(T::generator())
 }

@@ -16,7 +16,8 @@
 //! let limits = option(one_of((just(0), map(0..=30, |bits| 1_u32 << bits))));
 //! ```
 //!
-//! Where one part of an input depends on another, write a closure: see [`from_fn`].
+//! Where one part of an input depends on another, write a closure: see [`from_fn`]. To give
+//! generators one type, put them in an `Arc<dyn Generator<Input = T>>`.
 
 mod any;
 mod arbitrary;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::literal;
 use super::number::character;
 use super::sequence::{Lengths, Strings};
-use crate::engine::draw::{Choice, Kind, Random, Site};
+use crate::engine::draw::{Bytes, Choice, Kind, Random, Site};
 use crate::{Draw, Generator};
 
 /// Strings of any characters: line ends, every kind of space, letters whose other case is longer,
@@ -69,9 +69,21 @@ static SIMPLEST: LazyLock<Vec<char>> = LazyLock::new(|| {
 });
 const ASCII: i128 = 128;
 
+/// The place of each ASCII character among those.
+static ASCII_PLACES: LazyLock<Vec<i128>> =
+    LazyLock::new(|| ('\0'..='\x7f').map(simplest_choice).collect());
+
+/// With no search, whose comparisons would crowd out those that a fuzzer should solve.
 fn to_choice(character: char) -> i128 {
+    ASCII_PLACES
+        .get(character as usize)
+        .copied()
+        .unwrap_or(SIMPLEST.len() as i128 + character as i128 - ASCII)
+}
+
+fn simplest_choice(character: char) -> i128 {
     let place = SIMPLEST.iter().position(|&known| known == character);
-    place.map_or(SIMPLEST.len() as i128 + character as i128 - ASCII, |place| place as i128)
+    place.map_or_else(|| to_choice(character), |place| place as i128)
 }
 
 fn from_choice(choice: i128) -> char {
@@ -108,17 +120,19 @@ impl Generator for Characters {
         let invent = |random: &mut Random<'_>| {
             let (style, rarity) = (random.themed(&STYLES), random.themed(&RARITIES));
             let style = if random.one_in(rarity) { style } else { Style::From(LETTERS) };
-            to_choice(in_style(random, style))
+            simplest_choice(in_style(random, style))
         };
-        Some(from_choice(draw.choose_spelt(
-            request,
-            |bytes| bytes.take_character(|it| Some(to_choice(it))),
-            invent,
-        )))
+        // A byte that starts no character stands for one of its own.
+        let read = |bytes: &mut Bytes<'_>| {
+            bytes
+                .take_character(|it| Some(to_choice(it)))
+                .or_else(|| bytes.take_word(|[byte]| to_choice(byte.into())))
+        };
+        Some(from_choice(draw.choose_spelt(request, read, invent)))
     }
 
     fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {
-        values.push(to_choice(*input));
+        values.push(simplest_choice(*input));
         true
     }
 
@@ -142,10 +156,12 @@ mod tests {
     #[test]
     fn every_character_has_a_choice() {
         assert!(
-            ('\0'..='\u{3000}')
-                .chain('\u{d7f0}'..='\u{e010}')
-                .chain([char::MAX])
-                .all(|it| from_choice(to_choice(it)) == it)
+            ('\0'..='\u{3000}').chain('\u{d7f0}'..='\u{e010}').chain([char::MAX]).all(|it| [
+                to_choice(it),
+                simplest_choice(it)
+            ]
+            .map(from_choice)
+                == [it; 2])
         );
     }
 

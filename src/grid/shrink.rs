@@ -91,9 +91,20 @@ impl Shrinker<'_, '_> {
                 Ok(false)
             });
         }
+        while self.delete_a_half()? {}
         delete_stretches(self.case.board.height(), |rows| self.delete(rows, 0..0))?;
         delete_stretches(self.case.board.width(), |columns| self.delete(0..0, columns))?;
         self.trim_both_ends()
+    }
+
+    /// Where every row is needed, finding that out takes many runs, and they should be on few columns.
+    fn delete_a_half(&mut self) -> Result<bool, OutOfTime> {
+        let (height, width) = (self.case.board.height(), self.case.board.width());
+        Ok(height * width > SMALL_BOARD
+            && (self.delete(height / 2..height, 0..0)?
+                || self.delete(0..height / 2, 0..0)?
+                || self.delete(0..0, width / 2..width)?
+                || self.delete(0..0, 0..width / 2)?))
     }
 
     /// What is symmetric may survive only the loss of both its ends.

@@ -81,8 +81,16 @@ impl<'a> Bytes<'a> {
         &mut self,
         choice: impl FnOnce(char) -> Option<i128>,
     ) -> Option<i128> {
-        let start = &self.rest()[..self.rest().len().min(size_of::<char>())];
-        let character = start.utf8_chunks().next()?.valid().chars().next()?;
+        let character = match *self.rest() {
+            // Every branch here gives the fuzzer inputs to keep, so most characters take few.
+            [first @ ..0x80, ..] => first.into(),
+            ref rest => rest[..rest.len().min(size_of::<char>())]
+                .utf8_chunks()
+                .next()?
+                .valid()
+                .chars()
+                .next()?,
+        };
         choice(character).inspect(|_| self.wanted += character.len_utf8())
     }
 

@@ -282,11 +282,13 @@ impl<'a, 'b> RandomValues<'a, 'b> {
     }
 
     fn length(&mut self, request: &Request<'_>, options: Interval) -> i128 {
-        let (least, mut most) = (options.low as usize, options.high as usize);
+        let (mut least, mut most) = (options.low as usize, options.high as usize);
         // A pattern must be well short of its text to be in it twice.
         let may_be_pattern = request.rows == 1 && !self.random.is_full() && self.previous.len() > 3;
         if may_be_pattern && self.random.one_in(2) {
             most = (self.previous.len() * 2 / 3).clamp(least, most);
+            // Only a long one can overlap itself.
+            least = if self.random.one_in(2) { least } else { least.max(most / 2) };
         }
         self.count(request, least, most) as i128
     }

@@ -16,7 +16,7 @@ enum Shape {
 }
 
 const SHAPES: [(usize, Shape); 4] =
-    [(1, Shape::Nested), (4, Shape::SelfSimilar), (5, Shape::Maze), (6, Shape::Arranged)];
+    [(1, Shape::Nested), (6, Shape::SelfSimilar), (5, Shape::Maze), (6, Shape::Arranged)];
 /// Odds are given in this many.
 const TENTHS: usize = 10;
 /// A larger palette is always the first letters of the class.
