@@ -110,13 +110,35 @@ fn invent(random: &mut Random<'_>) -> i128 {
 #[derive(Clone)]
 struct Buffers(RangeInclusive<usize>);
 
+impl Buffers {
+    /// Up to `length` of a fuzzer's bytes as they are, so that it runs at the speed of a plain target.
+    fn fuzzers_own<'a>(&self, draw: &mut Draw<'a>, length: usize) -> Option<&'a [u8]> {
+        let supply = draw.fuzzers_bytes()?;
+        let (_offset, rest) = supply.rest().split_last()?;
+        let bytes = rest.get(..length.min(rest.len()).max(*self.0.start()))?;
+        supply.wanted += bytes.len();
+        Some(bytes)
+    }
+}
+
 impl Generator for Buffers {
     type Input = Buffer;
 
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Buffer> {
         let byte = Choice::request(Site::default(), Kind::Number, 0, u8::MAX.into());
-        let bytes = draw.sequence(self.0.clone(), |draw| Some(draw.choose(byte, invent) as u8))?;
+        let length = draw.length(self.0.clone());
+        let bytes = match self.fuzzers_own(draw, length) {
+            Some(bytes) => {
+                draw.recorded()
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|it| it.value = bytes.len() as i128);
+                draw.record_items(byte, bytes.iter().map(|&it| it.into()));
+                bytes.to_vec()
+            }
+            None => draw.arranged_items(length, |draw| Some(draw.choose(byte, invent) as u8))?,
+        };
         let offset = Choice::request(Site::caller(), Kind::Number, 0, ALIGNMENT as i128 - 1);
         Some(Buffer::new(
             &bytes,
@@ -160,6 +182,15 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+
+    #[test]
+    fn a_fuzzers_bytes_stand_as_they_are_and_leave_a_trace_that_replays() {
+        let (buffers, mut draw) = (bytes(0..=200), Draw::fuzzing(b"\x63abc\x05", 200));
+        let (buffer, trace) = crate::engine::shrink::record(&buffers, &mut draw);
+        let values: Vec<i128> = trace[1..].iter().map(|it| it.value).collect();
+        assert_eq!(format!("{:?}", buffer.unwrap()), r#"Buffer::new(b"abc", 5)"#);
+        assert_eq!(values, [3, 97, 98, 99, 5]);
+    }
 
     #[test]
     fn every_alignment_comes_up_and_survives_a_clone() {

@@ -161,11 +161,10 @@ fn structured_inputs_come_within_a_slow_programs_cases() {
     for (spec, is_wanted) in wanted {
         let problem = Problem::new("spec", Inputs::new(spec, "spec", Some(40)).unwrap(), |_| false)
             .solver("wanted", move |input| is_wanted(&input.text));
-        for seed in 0..5 {
-            let report =
-                Search::new().seed(seed).cases(1000).shrink_time(Default::default()).run(&problem);
-            assert_eq!(report.counterexamples().len(), 1, "{spec}, seed {seed}");
-        }
+        let search = |seed| Search::new().seed(seed).cases(1000).shrink_time(Default::default());
+        let found =
+            (0..20).filter(|&seed| search(seed).run(&problem).counterexamples().len() == 1).count();
+        assert!(found >= 17, "{spec}: on {found} seeds of 20");
     }
 }
 

@@ -82,6 +82,14 @@ impl Draw<'_> {
         drawn.map(|()| items)
     }
 
+    /// Records items of one choice each, which the generator came by in bulk.
+    pub(crate) fn record_items(&mut self, request: Choice, values: impl Iterator<Item = i128>) {
+        let depth = self.depth.wrapping_add(1);
+        if let Some(trace) = &mut self.recording {
+            trace.extend(values.map(|value| Choice { value, depth, starts_item: true, ..request }));
+        }
+    }
+
     pub(crate) fn enter_sequence(&mut self) {
         self.depth = self.depth.wrapping_add(1);
     }

@@ -38,9 +38,8 @@ const EDGES_PER_VERTEX: usize = 4;
 const ALPHABET: i128 = 3;
 const NARROW: i128 = 10;
 
-/// One in this many strings that are shorter than the last quotes it, and one in that many other runs.
-const PATTERN_ODDS: usize = 2;
-const TWIN_ODDS: usize = 6;
+/// One run in this many quotes the last one, and one pattern in this many does not.
+const QUOTE_ODDS: usize = 6;
 
 /// Memory is looked for each time that an input grows by this many values: this much for each.
 const VALUES_PER_PROBE: usize = 1 << 20;
@@ -101,6 +100,8 @@ pub(super) struct RandomValues<'a, 'b> {
     favourite: Option<usize>,
     /// The latest array or string, which the next may quote.
     previous: Vec<i64>,
+    /// Whether the string being drawn was given the length of a pattern in that one.
+    is_pattern: bool,
     edges: std::vec::IntoIter<Edge>,
     values_drawn: usize,
 }
@@ -125,6 +126,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             words: Words::new(random),
             favourite: random.one_in(5).then(|| random.below(60)),
             previous: Vec::new(),
+            is_pattern: false,
             edges: Vec::new().into_iter(),
             random,
             size,
@@ -216,9 +218,10 @@ impl<'a, 'b> RandomValues<'a, 'b> {
     /// Sometimes copies in a stretch of the previous array or string, as a pattern or a twin would.
     fn quote(&mut self, request: &Request<'_>, values: &mut [i64]) {
         let length = values.len().min(self.previous.len());
-        let is_pattern = request.name.form == Form::Text && values.len() < self.previous.len();
-        let odds = if is_pattern { PATTERN_ODDS } else { TWIN_ODDS };
-        if !self.random.is_full() && self.random.one_in(odds * request.rows.isqrt()) {
+        let is_pattern = std::mem::take(&mut self.is_pattern) && !self.random.one_in(QUOTE_ODDS);
+        if is_pattern
+            || !self.random.is_full() && self.random.one_in(QUOTE_ODDS * request.rows.isqrt())
+        {
             // A self-similar text repeats its own beginning.
             let last = if self.random.one_in(2) { 0 } else { self.previous.len() - length };
             let quoted = &self.previous[self.random.biased(0..=last)..][..length];
@@ -285,7 +288,8 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         let (mut least, mut most) = (options.low as usize, options.high as usize);
         // A pattern must be well short of its text to be in it twice.
         let may_be_pattern = request.rows == 1 && !self.random.is_full() && self.previous.len() > 3;
-        if may_be_pattern && self.random.one_in(2) {
+        self.is_pattern = may_be_pattern && self.random.one_in(2);
+        if self.is_pattern {
             most = (self.previous.len() * 2 / 3).clamp(least, most);
             // Only a long one can overlap itself.
             least = if self.random.one_in(2) { least } else { least.max(most / 2) };
