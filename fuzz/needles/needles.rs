@@ -85,8 +85,7 @@ pub fn floats(&(narrow, wide): &(f32, f64)) -> bool {
 
 #[inline(never)]
 pub fn unicode(text: &str) -> bool {
-    let is = |at: usize, character: char| text.chars().nth(at) == Some(character);
-    in_turn!(is(0, 'λ'), is(1, '='), is(2, 'ж'), is(3, '!'))
+    in_turn!(text.starts_with(black_box("λόγος")))
 }
 
 #[inline(never)]

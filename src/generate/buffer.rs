@@ -114,7 +114,7 @@ impl Buffers {
     /// Up to `length` of a fuzzer's bytes as they are, so that it runs at the speed of a plain target.
     fn fuzzers_own<'a>(&self, draw: &mut Draw<'a>, length: usize) -> Option<&'a [u8]> {
         let supply = draw.fuzzers_bytes()?;
-        let (_offset, rest) = supply.rest().split_last()?;
+        let rest = supply.rest().split_last().map_or(&[][..], |(_offset, rest)| rest);
         let bytes = rest.get(..length.min(rest.len()).max(*self.0.start()))?;
         supply.wanted += bytes.len();
         Some(bytes)

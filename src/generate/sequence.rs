@@ -40,7 +40,7 @@ pub fn string<L: Lengths>(
     lengths: L,
 ) -> impl Generator<Input = String> + Clone + use<L> {
     assert!(!alphabet.is_empty(), "the alphabet is empty");
-    Arc::new(Strings::new(Alphabet(alphabet.chars().collect()), lengths))
+    Arc::new(Strings::new(Alphabet(alphabet.chars().collect()), |_, _, _| None, lengths))
 }
 
 /// `0..=10`, `0..10` or just `10`.
@@ -185,14 +185,18 @@ impl Generator for Alphabet {
     }
 }
 
+type FromFuzzer = fn(&mut Draw<'_>, usize, usize) -> Option<String>;
+
 pub(super) struct Strings<G> {
     characters: G,
+    /// Takes a whole string at once, if it can, of a length between the two that it is given.
+    from_fuzzer: FromFuzzer,
     lengths: RangeInclusive<usize>,
 }
 
 impl<G> Strings<G> {
-    pub(super) fn new(characters: G, lengths: impl Lengths) -> Self {
-        Strings { characters, lengths: lengths.checked() }
+    pub(super) fn new(characters: G, from_fuzzer: FromFuzzer, lengths: impl Lengths) -> Self {
+        Strings { characters, from_fuzzer, lengths: lengths.checked() }
     }
 }
 
@@ -201,8 +205,11 @@ impl<G: Generator<Input = char>> Generator for Strings<G> {
 
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<String> {
-        draw.sequence(self.lengths.clone(), |draw| self.characters.draw(draw))
-            .map(String::from_iter)
+        let length = draw.length(self.lengths.clone());
+        if let Some(text) = (self.from_fuzzer)(draw, *self.lengths.start(), length) {
+            return Some(text);
+        }
+        draw.arranged_items(length, |draw| self.characters.draw(draw)).map(String::from_iter)
     }
 
     fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {

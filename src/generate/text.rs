@@ -15,7 +15,7 @@ use crate::{Draw, Generator};
 /// # Panics
 /// If `lengths` is empty.
 pub fn text(lengths: impl Lengths) -> impl Generator<Input = String> + Clone {
-    Arc::new(Strings::new(Characters, lengths))
+    Arc::new(Strings::new(Characters, from_fuzzer, lengths))
 }
 
 const LETTERS: &str = "abcxyzABZ019";
@@ -108,6 +108,27 @@ fn in_style(random: &mut Random<'_>, style: Style) -> char {
     }
 }
 
+fn request() -> Choice {
+    Choice::request(Site::default(), Kind::Number, 0, to_choice(char::MAX))
+}
+
+/// Up to `most` of a fuzzer's bytes, decoded by the standard library. Decoding them here would give
+/// the fuzzer branches of ours to explore, in place of the solver's.
+fn from_fuzzer(draw: &mut Draw<'_>, least: usize, most: usize) -> Option<String> {
+    let supply = draw.fuzzers_bytes()?;
+    let bytes = &supply.rest()[..most.min(supply.rest().len())];
+    let text = String::from_utf8_lossy(bytes).into_owned();
+    if least > 0 && text.chars().count() < least {
+        return None;
+    }
+    supply.wanted += bytes.len();
+    if let Some(length) = draw.recorded().last_mut() {
+        length.value = text.chars().count() as i128;
+        draw.record_items(request(), text.chars().map(to_choice));
+    }
+    Some(text)
+}
+
 pub(super) struct Characters;
 
 impl Generator for Characters {
@@ -115,8 +136,7 @@ impl Generator for Characters {
 
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<char> {
-        let last = SIMPLEST.len() as i128 + char::MAX as i128 - ASCII;
-        let request = Choice::request(Site::caller(), Kind::Number, 0, last);
+        let request = Choice { site: Site::caller(), ..request() };
         let invent = |random: &mut Random<'_>| {
             let (style, rarity) = (random.themed(&STYLES), random.themed(&RARITIES));
             let style = if random.one_in(rarity) { style } else { Style::From(LETTERS) };
@@ -163,6 +183,15 @@ mod tests {
             .map(from_choice)
                 == [it; 2])
         );
+    }
+
+    #[test]
+    fn a_fuzzers_bytes_are_read_as_utf8_and_leave_a_trace_that_replays() {
+        let (texts, mut draw) = (text(0..=99), Draw::fuzzing(b"\x09a\xc3\xa9\xff", 99));
+        let (drawn, trace) = crate::engine::shrink::record(&texts, &mut draw);
+        let values: Vec<i128> = trace[1..].iter().map(|it| it.value).collect();
+        assert_eq!(drawn.as_deref(), Some("aé\u{fffd}"));
+        assert_eq!(texts.draw(&mut Draw::from_values(&values, 99)), drawn);
     }
 
     #[test]
