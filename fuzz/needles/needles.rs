@@ -14,7 +14,7 @@ static IS_SHARP: LazyLock<bool> = LazyLock::new(|| std::env::var_os("BLUNT").is_
 /// True if all the conditions hold, each tested by a branch of its own.
 macro_rules! in_turn {
     ($($condition:expr),+) => {{
-        $(if !$condition { return false; } black_box(());)+
+        $(if $condition { black_box(()); } else { return false; })+
         *IS_SHARP
     }};
 }

@@ -69,7 +69,9 @@ impl Queue {
             for _ in 0..LOOK_AHEAD {
                 let index = self.next;
                 self.next += 1;
-                if !self.spent.get(class_of(index)).is_some_and(is_costly) {
+                // A class that has not run yet may be the costliest of all.
+                if self.spent.get(class_of(index)).and_then(mean).is_some_and(|mean| mean <= limit)
+                {
                     return index;
                 }
                 self.put_off.push_back(index);
