@@ -46,7 +46,11 @@ fn subject() -> Problem<Vec<u32>, Vec<u32>> {
                 .map(|at| if at == 137 && own == "wrong" && is_bad(a) { 0 } else { at })
                 .collect()
         });
-    if habit == "hang" { problem.timeout(Duration::from_secs(1)) } else { problem }
+    match habit.as_str() {
+        "hang" => problem.timeout(Duration::from_secs(1)),
+        "reference hang" => problem.example(vec![10, 10], (0..300).collect()),
+        _ => problem,
+    }
 }
 
 // A test may have the name of the function that it calls.
@@ -131,6 +135,13 @@ fn a_reference_that_dies_is_shown_and_not_saved() {
         "{said}"
     );
     assert_eq!(saved, [""; 0]);
+}
+
+#[test]
+fn a_reference_that_hangs_on_an_example_is_stopped() {
+    let Outcome { has_passed, said, .. } = run("reference hang", &[("PROPTEST_TIMEOUT", "50")]);
+    let cause = "on an example, the reference was still running after 500ms";
+    assert!(!has_passed && said.contains(cause), "{said}");
 }
 
 #[test]

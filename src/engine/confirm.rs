@@ -127,7 +127,7 @@ impl<I: Input, O: Output> Problem<I, O> {
     /// Blames the candidate for an unsteady failure, unless it is the reference that wavers.
     fn mark_flaky(&self, failure: &mut Failure<I, O>) -> Result<(), Error> {
         for _ in 0..RERUNS {
-            let again = self.solvers[0].1.run(&failure.sample.input, Mode::Exact);
+            let again = self.run_solver(0, &failure.sample.input, Mode::Exact);
             self.check_reference_is_steady(failure, again.ok().as_ref())?;
         }
         let Fault { kind, detail, .. } = &mut failure.fault;
@@ -156,6 +156,7 @@ impl<I: Input, O: Output> Problem<I, O> {
     }
 }
 
+/// Unlike inputs, answers that hold the same characters in another order are different answers.
 fn print_alike<T: Debug>(one: &T, other: &T) -> bool {
     format!("{one:?}") == format!("{other:?}")
 }

@@ -124,7 +124,7 @@ impl<I: Input, O: Output> Problem<I, O> {
     /// Nothing else vouches for the reference, so one that misses an example ends the run.
     pub(super) fn check_examples(&self) -> Result<(), Error> {
         for (input, known) in &self.examples {
-            let found = match self.solvers[0].1.run(input, Mode::Exact) {
+            let found = match self.run_solver(0, input, Mode::Exact) {
                 Ok(answer) if (self.compare)(input, known, &answer).is_ok() => continue,
                 Ok(answer) => format!("answers {answer:?}"),
                 Err(halt) => halt.to_string(),

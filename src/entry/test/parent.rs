@@ -50,6 +50,10 @@ pub(super) fn supervise(test: &str) -> Option<Verdict> {
         match (life.verdict.take(), life.running) {
             (Some(verdict), _) if verdict.has_passed => return Some(first.unrepeated()),
             (Some(verdict), _) => return Some(verdict),
+            // The examples run before anything is written in the journal.
+            (None, None) if life.hang.is_some() && life.journal.is_empty() => {
+                return failed(format!("on an example, the reference was {}", life.obituary()));
+            }
             (None, None) if life.hang.is_some() => journal = life.journal,
             (None, None) => {
                 return failed(format!("outside any solver's run, {}", life.obituary()));
