@@ -130,11 +130,7 @@ impl Generator for Buffers {
         let length = draw.length(self.0.clone());
         let bytes = match self.fuzzers_own(draw, length) {
             Some(bytes) => {
-                draw.recorded()
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|it| it.value = bytes.len() as i128);
-                draw.record_items(byte, bytes.iter().map(|&it| it.into()));
+                draw.record_spelt_items(byte, bytes.iter().map(|&it| it.into()));
                 bytes.to_vec()
             }
             None => draw.arranged_items(length, |draw| Some(draw.choose(byte, invent) as u8))?,

@@ -122,10 +122,7 @@ fn from_fuzzer(draw: &mut Draw<'_>, least: usize, most: usize) -> Option<String>
         return None;
     }
     supply.wanted += bytes.len();
-    if let Some(length) = draw.recorded().last_mut() {
-        length.value = text.chars().count() as i128;
-        draw.record_items(request(), text.chars().map(to_choice));
-    }
+    draw.record_spelt_items(request(), text.chars().map(to_choice));
     Some(text)
 }
 

@@ -90,6 +90,19 @@ impl Draw<'_> {
         }
     }
 
+    /// Likewise for items that stand in a fuzzer's bytes, which may be fewer than the last choice said.
+    pub(crate) fn record_spelt_items(
+        &mut self,
+        request: Choice,
+        values: impl Iterator<Item = i128>,
+    ) {
+        let start = self.recorded().len();
+        self.record_items(request, values);
+        if let Some([length, items @ ..]) = self.recorded().get_mut(start.wrapping_sub(1)..) {
+            length.value = items.len() as i128;
+        }
+    }
+
     pub(crate) fn enter_sequence(&mut self) {
         self.depth = self.depth.wrapping_add(1);
     }
