@@ -1,16 +1,23 @@
 //! The commands and their flags.
 
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::builder::{
+    OsStringValueParser, PossibleValue, PossibleValuesParser, RangedU64ValueParser,
+    TypedValueParser,
+};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::Search;
 use crate::engine::search::DEFAULT_TIME;
 use crate::problems::Puzzle;
 use crate::program::CheckerStyle;
+
+/// In MiB.
+pub(super) const DEFAULT_MEMORY: u64 = 1024;
 
 #[derive(Parser)]
 #[command(name = "twincheck", version, about)]
@@ -140,13 +147,16 @@ pub(super) struct SolveArgs {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("inputs").required(true).args(["problem", "input"])))]
+#[command(group(ArgGroup::new("inputs").required(true).args(["problem", "input", "validator"])))]
 pub(super) struct GenArgs {
     #[arg(value_parser = puzzle())]
     pub(super) problem: Option<&'static Puzzle>,
     /// An input spec, or @FILE to read one
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     pub(super) input: Option<String>,
+    /// A testlib validator, to draw the input from
+    #[arg(long, value_name = "FILE")]
+    pub(super) validator: Option<PathBuf>,
     #[command(flatten)]
     pub(super) seed: Seed,
     /// Cap sides, lengths and counts, where the problem lets them vary
@@ -168,19 +178,29 @@ pub(super) struct ReplayArgs {
     pub(super) json: bool,
 }
 
+#[derive(Clone)]
+pub(super) enum ProblemName {
+    BuiltIn(&'static Puzzle),
+    Folder(PathBuf),
+}
+
 #[derive(Args)]
-#[command(group(ArgGroup::new("truth").required(true).args(["problem", "reference"])))]
-#[command(group(ArgGroup::new("inputs").multiple(true).args(["input", "generator", "from"])))]
 pub(super) struct CheckArgs {
     /// A .py, .c, .cpp, .java, .js or .rs file, an executable, or a quoted command
     pub(super) program: PathBuf,
-    /// Check it against a built-in problem
-    #[arg(long, value_parser = puzzle())]
-    #[arg(conflicts_with_all = ["input", "generator", "validator", "checker", "tolerance", "ignore_case"])]
-    pub(super) problem: Option<&'static Puzzle>,
+    /// A built-in problem, or a folder with brute*, input.spec, validator*, gen*, checker* or samples
+    /// [default: the program's folder]
+    #[arg(long, value_parser = OsStringValueParser::new().try_map(problem_name))]
+    pub(super) problem: Option<ProblemName>,
     /// Check it against your own brute force
-    #[arg(long, value_name = "PROGRAM", requires = "inputs")]
+    #[arg(long, value_name = "PROGRAM")]
     pub(super) reference: Option<PathBuf>,
+    /// Run these first: an input with its answer beside it, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    pub(super) samples: Option<PathBuf>,
+    /// The programs are this function, such as 'best(nums, k)', with names from the spec
+    #[arg(long, value_name = "CALL")]
+    pub(super) call: Option<String>,
     /// The input spec, such as 'n:1..2e5; a[n]:-1e9..1e9', or @FILE to read one
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     pub(super) input: Option<String>,
@@ -190,14 +210,14 @@ pub(super) struct CheckArgs {
     /// Take inputs from a program that is given a seed as its argument
     #[arg(long, value_name = "PROGRAM")]
     pub(super) generator: Option<PathBuf>,
-    /// Keep only inputs on which this program exits with 0 or 42
+    /// Keep only inputs that this program accepts. One that uses testlib.h also draws and shrinks them
     #[arg(long, value_name = "PROGRAM")]
     pub(super) validator: Option<PathBuf>,
     /// Judge answers with a program
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
     pub(super) checker: Option<PathBuf>,
     /// How the checker is called, and what its exit codes mean
-    #[arg(long, value_name = "STYLE", value_enum, default_value_t, requires = "checker")]
+    #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     pub(super) checker_style: CheckerStyle,
     /// Let capital and small letters stand for each other
     #[arg(long)]
@@ -218,7 +238,7 @@ pub(super) struct RunningArgs {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(super) timeout: Option<Duration>,
     /// The memory limit, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
     pub(super) memory: u64,
     /// Start a new process for every case
     #[arg(long)]
@@ -246,6 +266,17 @@ fn puzzle() -> impl TypedValueParser<Value = &'static Puzzle> {
     };
     PossibleValuesParser::new(Puzzle::all().flat_map(names))
         .try_map(|name| Puzzle::find(&name).ok_or("no such problem"))
+}
+
+fn problem_name(name: OsString) -> Result<ProblemName, String> {
+    match (name.to_str().and_then(Puzzle::find), PathBuf::from(name)) {
+        (Some(puzzle), _) => Ok(ProblemName::BuiltIn(puzzle)),
+        (None, folder) if folder.is_dir() => Ok(ProblemName::Folder(folder)),
+        _ => {
+            let names: Vec<_> = Puzzle::all().flat_map(|it| [it.name, it.alias]).collect();
+            Err(format!("it is no folder, and the built-in problems are {}", names.join(", ")))
+        }
+    }
 }
 
 fn positive(most: u64) -> RangedU64ValueParser<usize> {

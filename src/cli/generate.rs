@@ -1,32 +1,44 @@
 //! `twincheck gen`
 
-use anyhow::Context;
+use std::fs;
+use std::path::Path;
 
-use super::args::GenArgs;
-use super::{check, output};
+use anyhow::{Context, ensure};
+
+use super::args::{DEFAULT_MEMORY, GenArgs};
+use super::{check, output, progress};
 use crate::Generator;
 use crate::engine::draw::Random;
+use crate::input_spec::Instance;
+use crate::program::{BuildOptions, Validator};
 
 const ATTEMPTS: u64 = 1000;
-/// The size of a spec's input, unless one is asked for.
+/// Each of these is already a search of its own.
+const VALIDATOR_ATTEMPTS: u64 = 20;
+/// The size of an input from a spec or a validator, unless one is asked for.
 const READABLE_SIZE: usize = 10;
 
 pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
     let seed = args.seed.get();
-    let text = match (args.problem, &args.input) {
-        (Some(puzzle), _) => {
-            legal_input(&puzzle.judge_inputs(args.max_size), args, usize::MAX, |cases| {
+    let text = match (args.problem, &args.validator, &args.input) {
+        (Some(puzzle), ..) => {
+            legal_input(&puzzle.judge_inputs(args.max_size), args, usize::MAX, ATTEMPTS, |cases| {
                 puzzle.is_legal(cases)
             })?
         }
-        (None, spec) => {
+        (None, Some(validator), _) => from_validator(validator, args)?,
+        (None, None, spec) => {
             let inputs = check::read_spec(spec.as_deref().unwrap_or_default(), args.max_size)?;
             inputs.warnings().iter().for_each(|warning| output::warning(warning));
             match args.largest {
                 true => inputs.largest_input(seed)?.text,
-                false => {
-                    legal_input(&inputs, args, args.max_size.unwrap_or(READABLE_SIZE), |_| true)?
-                }
+                false => legal_input(
+                    &inputs,
+                    args,
+                    args.max_size.unwrap_or(READABLE_SIZE),
+                    ATTEMPTS,
+                    |_| true,
+                )?,
             }
         }
     };
@@ -37,17 +49,43 @@ pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn from_validator(path: &Path, args: &GenArgs) -> anyhow::Result<String> {
+    fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        Validator::uses_testlib(path),
+        "inputs can be drawn only from a validator in C++ that uses testlib.h"
+    );
+    let options = BuildOptions {
+        memory: DEFAULT_MEMORY << 20,
+        stop: progress::catch_interrupts(),
+        ..BuildOptions::default()
+    };
+    let validator = Validator::build(path, &options, args.max_size)?;
+    let size = args.max_size.unwrap_or(if args.largest { usize::MAX } else { READABLE_SIZE });
+    let is_legal = |input: &Instance| validator.read(&input.text).is_ok_and(|it| it.is_ok());
+    let input = legal_input(&validator, args, size, VALIDATOR_ATTEMPTS, is_legal)
+        .map_err(|error| validator.check_can_draw().err().map_or(error, Into::into))?;
+    let reached = validator.read(&input)?.map_or(0, |input| input.load.size);
+    if args.largest && 2 * reached < validator.largest() {
+        output::warning(&format!(
+            "this input has size {reached}; a larger one may be legal, but none got past the validator's checks"
+        ));
+    }
+    Ok(input)
+}
+
 fn legal_input<G: Generator>(
     inputs: &G,
     args: &GenArgs,
     size: usize,
+    attempts: u64,
     is_legal: impl Fn(&G::Input) -> bool,
 ) -> anyhow::Result<String> {
     let draw = |attempt| {
         let random = Random::for_case(args.seed.get(), attempt, size.min(inputs.largest()));
         inputs.draw(&mut random.at_full_size(args.largest).into()).filter(&is_legal)
     };
-    (0..ATTEMPTS)
+    (0..attempts)
         .find_map(draw)
         .map(|input| inputs.print(&input))
         .context("no legal input of this size was found")

@@ -44,6 +44,8 @@ pub(super) struct Found {
 pub(super) struct Advice {
     pub(super) board: Option<usize>,
     pub(super) hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) call: Option<String>,
 }
 
 /// An error before any search has started.

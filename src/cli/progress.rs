@@ -11,6 +11,7 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::{Status, output};
 use crate::engine::Output;
+use crate::engine::report::Counting;
 use crate::engine::search::{Run, Watcher};
 use crate::program::process::kill_strays;
 use crate::{Input, Problem, Report, Search};
@@ -86,7 +87,8 @@ impl Progress {
                 scope.spawn(move || self.spin(label, &done));
             }
             let _until_done = working;
-            search.run_with(problem, Run { watcher: self, counts_distinct: true, ..run })
+            search
+                .run_with(problem, Run { watcher: self, counting: Counting::DistinctInputs, ..run })
         })
     }
 

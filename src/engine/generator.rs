@@ -49,6 +49,12 @@ pub trait Generator: Send + Sync + 'static {
         false
     }
 
+    /// Whether a draw costs about as much as a run of a solver, so that shrinking must spare both.
+    #[doc(hidden)]
+    fn is_slow_to_draw(&self) -> bool {
+        false
+    }
+
     /// Inputs that are worth trying by name rather than by chance.
     fn families(&self) -> Vec<Family<Self::Input>> {
         Vec::new()

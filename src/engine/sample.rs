@@ -51,6 +51,10 @@ impl<I: Input, G: Generator<Input = I>> Generator for Plain<G> {
         self.0.write_choices(&sample.input, values)
     }
 
+    fn is_slow_to_draw(&self) -> bool {
+        self.0.is_slow_to_draw()
+    }
+
     fn families(&self) -> Vec<Family<Sample<I>>> {
         let families = self.0.families().into_iter();
         families.map(|family| family.map(Sample::plain)).collect()

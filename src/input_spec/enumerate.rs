@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::ast::{Domain, GraphKind};
 use super::interval::Interval;
 use super::mismatch::Mismatch;
+use super::names::Candidates;
 use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
 use crate::Draw;
@@ -16,18 +17,12 @@ pub(super) struct Enumerated<'a, 'b> {
     /// The user's cap on lengths and counts.
     max_size: i128,
     /// Of the current graph.
-    kind: GraphKind,
     edges: Vec<[i64; 2]>,
 }
 
 impl<'a, 'b> Enumerated<'a, 'b> {
     pub(super) fn new(draw: &'a mut Draw<'b>, max_size: usize) -> Self {
-        Enumerated {
-            draw,
-            max_size: max_size as i128,
-            kind: GraphKind::default(),
-            edges: Vec::new(),
-        }
+        Enumerated { draw, max_size: max_size as i128, edges: Vec::new() }
     }
 
     fn choose(&mut self, options: Option<Interval>) -> Result<i64, Mismatch> {
@@ -60,6 +55,9 @@ impl<'a, 'b> Enumerated<'a, 'b> {
         before: &[i64],
         after: i128,
     ) -> Result<i64, Mismatch> {
+        if let Some(&fixed) = request.fixed.get(before.len()) {
+            return Ok(fixed);
+        }
         let (mut options, distinct) = (request.each(), request.domain.is_distinct());
         match request.domain {
             Domain::Characters(class) => {
@@ -75,7 +73,7 @@ impl<'a, 'b> Enumerated<'a, 'b> {
                 options.high -= after * i128::from(distinct);
             }
             Domain::Numbers { .. } if request.is_count => options = self.capped(options),
-            Domain::Numbers { .. } | Domain::Permutation => {}
+            Domain::Numbers { .. } | Domain::Permutation | Domain::OneOf(_) => {}
         }
         let others = request
             .outlook
@@ -100,25 +98,30 @@ impl Supplier for Enumerated<'_, '_> {
         Ok(values)
     }
 
+    fn pick(&mut self, _: &Request<'_>, candidates: Candidates<'_>) -> Result<usize, Mismatch> {
+        Ok(self.choose(Some(Interval::new(0, candidates.len() as i128 - 1)))? as usize)
+    }
+
     fn alternatives(&mut self, _: usize, count: usize) -> Range<usize> {
         let chosen = self.choose(Some(Interval::new(0, count as i128 - 1))).unwrap_or(0) as usize;
         chosen..chosen + 1
     }
 
-    fn start_graph(&mut self, kind: GraphKind, _: usize, _: usize) -> Result<(), Mismatch> {
-        (self.kind, self.edges) = (kind, Vec::new());
+    fn start_graph(&mut self, _: GraphKind, _: usize, _: usize) -> Result<(), Mismatch> {
+        self.edges.clear();
         Ok(())
     }
 
-    fn edge(&mut self, _: usize, vertices: usize) -> Result<[i64; 2], Mismatch> {
-        let vertices = Some(Interval::new(1, vertices as i128));
-        let from = self.choose(vertices)?;
+    fn edge(&mut self, _: usize, kind: GraphKind, vertices: usize) -> Result<[i64; 2], Mismatch> {
+        let from = self.choose(Some(Interval::new(1, vertices as i128)))?;
         let other_end = |&[start, end]: &[i64; 2]| match () {
             () if start == from => Some(end),
-            () => (end == from && !self.kind.has_both_ways()).then_some(start),
+            () => (end == from && !kind.has_both_ways()).then_some(start),
         };
-        let taken: Vec<i64> = self.edges.iter().filter_map(other_end).chain([from]).collect();
-        let edge = [from, self.choose_new(vertices, &taken)?];
+        let joined = self.edges.iter().filter_map(other_end).filter(|_| !kind.has_repeats);
+        let taken: Vec<i64> = joined.chain((!kind.has_loops).then_some(from)).collect();
+        let least = if kind.is_ordered { from.into() } else { 1 };
+        let edge = [from, self.choose_new(Some(Interval::new(least, vertices as i128)), &taken)?];
         self.edges.push(edge);
         Ok(edge)
     }

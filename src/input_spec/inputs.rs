@@ -159,14 +159,6 @@ impl Inputs {
         })
     }
 
-    /// An input in each style, with every length at `size` or its most.
-    fn at_full_size(&self, name: &str, size: usize, styles: Vec<Style>) -> Family<Instance> {
-        let inputs = self.clone();
-        Family::edge(name, size, styles.len() as u64, move |index, draw| {
-            inputs.draw_in(&mut draw.unrecorded().fork().at_full_size(true), styles[index as usize])
-        })
-    }
-
     fn draw_in(&self, random: &mut Random<'_>, style: Style) -> Option<Instance> {
         self.kept(self.generate(random, style, &mut self.budget(random.size())))
     }
@@ -199,18 +191,20 @@ impl Generator for Inputs {
         true
     }
 
-    /// At a few sizes: every length at its most, with values at each extreme.
     fn families(&self) -> Vec<Family<Instance>> {
-        let mut styles =
-            [Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform].map(Style::at).to_vec();
-        styles
-            .extend(self.spec.has_graph.then_some(Style { paths: true, ..Style::at(Scale::High) }));
-        let sizes = EXTREME_SIZES.into_iter().filter(|&size| size < self.largest());
-        let extremes = |size| self.at_full_size("extreme lengths and values", size, styles.clone());
-        let steps = (FIRST_SMALL_STEP..WORD_SIZE.min(self.largest())).step_by(2).map(|size| {
-            self.at_full_size("growing lengths", size, vec![Style::at(Scale::Within(10))])
-        });
-        sizes.chain([self.largest()]).map(extremes).chain(steps).collect()
+        let family = |(name, size, scales): (_, _, &[Scale])| {
+            let (inputs, mut styles) =
+                (self.clone(), Vec::from_iter(scales.iter().copied().map(Style::at)));
+            let paths = Style { paths: true, ..Style::at(Scale::High) };
+            styles.extend((self.spec.has_graph && scales.len() > 1).then_some(paths));
+            Family::edge(name, size, styles.len() as u64, move |index, draw| {
+                inputs.draw_in(
+                    &mut draw.unrecorded().fork().at_full_size(true),
+                    styles[index as usize],
+                )
+            })
+        };
+        extreme_sizes(self.largest()).map(family).collect()
     }
 
     fn largest(&self) -> usize {
@@ -230,6 +224,18 @@ impl Generator for Inputs {
     }
 }
 
+/// The sizes at which every length is tried at its most, each with a name and the scales of the values.
+pub(crate) fn extreme_sizes(
+    largest: usize,
+) -> impl Iterator<Item = (&'static str, usize, &'static [Scale])> {
+    const EXTREMES: &[Scale] = &[Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform];
+    const MODEST: &[Scale] = &[Scale::Within(10)];
+    let sizes = EXTREME_SIZES.into_iter().filter(move |&size| size < largest).chain([largest]);
+    let steps = (FIRST_SMALL_STEP..WORD_SIZE.min(largest)).step_by(2);
+    (sizes.map(|size| ("extreme lengths and values", size, EXTREMES)))
+        .chain(steps.map(|size| ("growing lengths", size, MODEST)))
+}
+
 /// Panics unless small generated inputs of `spec`, and what they shrink to, replay and read back as
 /// the same text.
 pub(super) fn assert_round_trip(spec: Spec) {
@@ -243,8 +249,11 @@ pub(super) fn assert_round_trip(spec: Spec) {
         overflow,
     };
     // Which alternative a row was, or whether a line was empty, may be ambiguous in the text.
-    let is_plain =
-        inputs.spec.body.iter().all(|item| !matches!(item.kind, super::ast::Kind::Repeat { .. }));
+    let is_plain = inputs
+        .spec
+        .body
+        .iter()
+        .all(|item| !matches!(item.kind, super::ast::Kind::Repeat(_)) && !item.is_joined);
     let check = |input: &Instance| {
         assert!(inputs.is_within_max_size(input), "{:?} does not replay", input.text);
         let read = read::read(&inputs.spec, &input.text);

@@ -29,6 +29,21 @@ pub(super) enum Mismatch {
     Unsorted { name: String },
     #[error("`{name}` holds {value} twice")]
     Repeated { name: String, value: i64 },
+    #[error("`{name}` does not mirror the rows above it, or has another diagonal")]
+    Asymmetric { name: String },
+    #[error("`{name}` starts or ends with a space")]
+    OuterSpace { name: String },
+    #[error("there is nothing yet to choose from")]
+    NothingToPick,
+    #[error("`{found:.30}` is none of the values that `{name}` may take")]
+    NotAnOption { name: String, found: String },
+
+    #[error("`{0:.40}` comes twice")]
+    RepeatedRow(String),
+    #[error("`{0:.40}` is out of order")]
+    UnsortedRow(String),
+    #[error("a pass looks like what ends the repeat")]
+    RowLikeEnding,
 
     #[error("no such graph has {vertices} vertices and {edges} edges")]
     NoSuchGraph { vertices: usize, edges: usize },

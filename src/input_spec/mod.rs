@@ -4,6 +4,7 @@
 //! One [`walk`] over the spec enforces every rule. Generating, reading and shrinking differ only in
 //! where that walk gets its values: [`random`], [`enumerate`], [`read`] or [`replay`].
 
+mod arguments;
 mod ast;
 mod enumerate;
 mod error;
@@ -25,11 +26,14 @@ mod tests;
 mod trial;
 mod walk;
 
+pub(crate) use arguments::Argument;
 use ast::Spec;
 pub(crate) use error::Diagnostic;
 use error::SpecError;
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Inputs, extreme_sizes};
 pub(crate) use instance::{Instance, Load, WORD_SIZE};
+pub(crate) use random::{Words, arranged, notable_number};
+pub(crate) use supplier::spread_out;
 
 /// The most values in one input: ten times what judges use.
 const MOST_VALUES: usize = 20_000_000;

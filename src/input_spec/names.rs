@@ -3,13 +3,15 @@
 use std::cell::{RefCell, RefMut};
 use std::collections::HashSet;
 
-use super::ast::{Aggregate, Expr, Name, NameId, Term};
+use super::ast::{Aggregate, Expr, Form, Name, NameId, Term};
 
 /// Why an expression has no value.
 pub(super) enum NoValue {
     /// A division by zero, or the least of nothing: these values do not suit the spec.
     Undefined,
     Overflow,
+    /// `prev` in the first pass.
+    NoPrevious,
 }
 
 /// How far a name's log had got: its length and its sum.
@@ -25,11 +27,39 @@ struct Digest {
     different: HashSet<i64>,
 }
 
+/// The values that an item may be one of: single numbers, or whole words.
+#[derive(Clone, Copy)]
+pub(super) struct Candidates<'a> {
+    log: &'a [i64],
+    pub(super) start: usize,
+    ends: Option<&'a [usize]>,
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn of(values: &'a [i64]) -> Self {
+        Candidates { log: values, start: 0, ends: None }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.ends.map_or(self.log.len() - self.start, <[usize]>::len)
+    }
+
+    pub(super) fn get(self, place: usize) -> &'a [i64] {
+        match self.ends {
+            Some(ends) => {
+                &self.log[place.checked_sub(1).map_or(self.start, |it| ends[it])..ends[place]]
+            }
+            None => &self.log[self.start + place..][..1],
+        }
+    }
+}
+
 pub(super) struct Names<'a> {
     declared: &'a [Name],
     latest: Vec<i64>,
-    /// Kept only for names that some aggregate ranges over.
     logs: Vec<Vec<i64>>,
+    /// For a string, where each of its words ends in the log.
+    word_ends: Vec<Vec<usize>>,
     sums: Vec<i128>,
     /// For each open block, a mark for every name, and a digest of the log from there.
     blocks: Vec<Mark>,
@@ -42,6 +72,7 @@ impl<'a> Names<'a> {
             declared,
             latest: vec![0; declared.len()],
             logs: vec![Vec::new(); declared.len()],
+            word_ends: vec![Vec::new(); declared.len()],
             sums: vec![0; declared.len()],
             blocks: Vec::new(),
             digests: RefCell::default(),
@@ -50,8 +81,14 @@ impl<'a> Names<'a> {
 
     pub(super) fn record(&mut self, name: NameId, values: &[i64]) {
         self.latest[name] = values.last().copied().unwrap_or(0);
-        if !self.declared[name].aggregates.is_empty() {
+        let declared = &self.declared[name];
+        for &(target, tally) in &declared.counted {
+            self.record(tally, &[values.iter().filter(|&&it| it == target).count() as i64]);
+        }
+        if declared.is_logged && !values.is_empty() {
             self.logs[name].extend(values);
+            self.word_ends[name]
+                .extend((declared.form == Form::Text).then_some(self.logs[name].len()));
             self.sums[name] += values.iter().map(|&value| i128::from(value)).sum::<i128>();
         }
     }
@@ -68,6 +105,7 @@ impl<'a> Names<'a> {
     pub(super) fn roll_back(&mut self, checkpoint: &[Mark]) {
         for (name, &(length, sum)) in checkpoint.iter().enumerate() {
             self.logs[name].truncate(length);
+            while self.word_ends[name].pop_if(|end| *end > length).is_some() {}
             self.sums[name] = sum;
         }
         for (digest, log) in self.digests.get_mut().iter_mut().zip(self.logs.iter().cycle()) {
@@ -94,7 +132,12 @@ impl<'a> Names<'a> {
             Term::Constant(value) => Ok(*value),
             Term::Name(name) => Ok(self.latest[*name].into()),
             Term::Aggregate { function, name, depth } => {
-                self.aggregate(*function, *name, *depth).ok_or(NoValue::Undefined)
+                let lack = if *function == Aggregate::Previous {
+                    NoValue::NoPrevious
+                } else {
+                    NoValue::Undefined
+                };
+                self.aggregate(*function, *name, *depth).ok_or(lack)
             }
             Term::Binary(operator, left, right) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
@@ -122,11 +165,19 @@ impl<'a> Names<'a> {
             Aggregate::Distinct => Some(self.digest(name, depth).different.len() as i128),
             Aggregate::Min => self.digest(name, depth).extremes.map(|it| it.0.into()),
             Aggregate::Max => self.digest(name, depth).extremes.map(|it| it.1.into()),
+            Aggregate::Previous => self.so_far(name, depth).iter().nth_back(1).map(|&it| it.into()),
         }
     }
 
     pub(super) fn so_far(&self, name: NameId, depth: usize) -> &[i64] {
         &self.logs[name][self.blocks[self.slot(name, depth)].0..]
+    }
+
+    pub(super) fn candidates(&self, name: NameId, depth: usize) -> Candidates<'_> {
+        let (start, ends) = (self.blocks[self.slot(name, depth)].0, &self.word_ends[name]);
+        let ends = (self.declared[name].form == Form::Text)
+            .then(|| &ends[ends.partition_point(|&it| it <= start)..]);
+        Candidates { log: &self.logs[name], start, ends }
     }
 
     /// Only for a name that `distinct` ranges over.

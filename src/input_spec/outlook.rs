@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::ast::{
-    Aggregate, Bounds, Condition, Domain, Expr, Item, Kind, NameId, Spec, Term, Values,
+    Aggregate, Bounds, Comparison, Condition, Domain, Expr, Graph, Item, Kind, NameId, Options,
+    Repeat, Spec, Term, Values,
 };
 use super::interval::Interval;
 use super::names::Names;
@@ -101,6 +102,8 @@ pub(super) struct Outlook<'a> {
     pub(super) names: &'a Names<'a>,
     pub(super) frames: &'a [Frame<'a>],
     pub(super) name: NameId,
+    /// How often the item has each value that is counted in it, if that is settled.
+    pub(super) hits: &'a [Interval],
 }
 
 impl Outlook<'_> {
@@ -154,7 +157,7 @@ impl Outlook<'_> {
             to_come: SmallVec::new(),
             rows_entered: 0,
         };
-        forecast.add(self.name, assumed, ONCE);
+        forecast.add(self.name, assumed, self.hits, ONCE);
         for frame in self.frames.iter().rev() {
             let item = &frame.block[frame.at];
             forecast.rows(item, Interval::point(frame.rows_after as i128))?;
@@ -177,10 +180,21 @@ struct Forecast<'a> {
 }
 
 impl Forecast<'_> {
-    fn add(&mut self, name: NameId, totals: Totals, times: Interval) {
+    fn add(&mut self, name: NameId, totals: Totals, hits: &[Interval], times: Interval) {
+        let declared = &self.outlook.spec.names[name];
         self.latest[name] = Some(totals.sum);
-        if !self.outlook.spec.names[name].aggregates.is_empty() {
+        if !declared.aggregates.is_empty() {
             self.to_come.push((name, totals.times(times)));
+        }
+        for (slot, &(target, tally)) in declared.counted.iter().enumerate() {
+            let hits = hits.get(slot).copied().unwrap_or(
+                match Interval::new(totals.min.low, totals.max.high) {
+                    each if each == Interval::point(target.into()) => totals.length,
+                    each if each.contains(target.into()) => totals.length.hull(NONE),
+                    _ => NONE,
+                },
+            );
+            self.add(tally, Totals::any(ONCE, hits), &[], times);
         }
     }
 
@@ -199,8 +213,8 @@ impl Forecast<'_> {
         let count = match &item.kind {
             Kind::Literal(_) => return true,
             Kind::Values(values) => return self.values(values, times),
-            Kind::Repeat { count, .. } => self.bounds(count).meet(Interval::NATURAL),
-            Kind::Graph { vertices, edges, kind, .. } => {
+            Kind::Repeat(repeat) => self.bounds(&repeat.count).meet(Interval::NATURAL),
+            Kind::Graph(Graph { vertices, edges, kind, .. }) => {
                 let Interval { low, high } = self.bounds(vertices);
                 let edge_counts =
                     |vertices: i128| kind.edge_counts(vertices.clamp(0, u32::MAX.into()) as usize);
@@ -211,13 +225,60 @@ impl Forecast<'_> {
                 self.bounds(edges).meet(room)
             }
         };
-        !count.is_empty() && self.rows(item, count * times).is_some()
+        let is_possible = !count.is_empty() && self.rows(item, count * times).is_some();
+        match &item.kind {
+            Kind::Repeat(repeat) if repeat.distinct && is_possible => {
+                count.low
+                    <= repeat
+                        .choices
+                        .iter()
+                        .map(|body| self.variety(body))
+                        .fold(0, i128::saturating_add)
+            }
+            _ => is_possible,
+        }
+    }
+
+    /// At most how many different rows `body` can print.
+    fn variety(&self, body: &[Item]) -> i128 {
+        let of_item = |item: &Item| {
+            let Kind::Values(values) = &item.kind else {
+                return if let Kind::Literal(_) = item.kind { 1 } else { i128::MAX };
+            };
+            let each = match &values.domain {
+                Domain::Characters(options) | Domain::OneOf(Options::Listed(options)) => {
+                    options.len() as i128
+                }
+                Domain::OneOf(Options::Earlier { .. }) => return i128::MAX,
+                _ => self.each(values).width(),
+            };
+            let Interval { low, high } = self.range(&values.lengths).meet(Interval::NATURAL);
+            match u32::try_from(high).ok().filter(|&it| it < i128::BITS) {
+                Some(high) => (low as u32..=high)
+                    .map(|it| each.saturating_pow(it))
+                    .fold(0, i128::saturating_add),
+                None => i128::MAX,
+            }
+        };
+        body.iter().map(of_item).fold(1, i128::saturating_mul)
     }
 
     fn rows(&mut self, item: &Item, times: Interval) -> Option<()> {
         let bodies = match &item.kind {
-            Kind::Repeat { choices, .. } if times != NONE => &choices[..],
-            Kind::Graph { extras, .. } if times != NONE => std::slice::from_ref(extras),
+            Kind::Repeat(Repeat { choices, index, count, .. }) if times != NONE => {
+                if let Some((index, first)) = index {
+                    let each = self.bounds(first)
+                        + Interval::new(0, self.bounds(count).high.saturating_sub(1));
+                    self.add(*index, Totals::any(ONCE, each), &[], times);
+                }
+                &choices[..]
+            }
+            Kind::Graph(Graph { extras, ends, vertices, .. }) if times != NONE => {
+                for &end in ends.iter().flatten() {
+                    self.add(end, Totals::any(ONCE, self.bounds(vertices).hull(NONE)), &[], times);
+                }
+                std::slice::from_ref(extras)
+            }
             _ => return Some(()),
         };
         let times = if bodies.len() > 1 { times.hull(NONE) } else { times };
@@ -227,33 +288,70 @@ impl Forecast<'_> {
         rows
     }
 
-    fn values(&mut self, values: &Values, times: Interval) -> bool {
-        let mut length = self.range(&values.lengths).meet(Interval::NATURAL);
+    fn each(&self, values: &Values) -> Interval {
         let each = match &values.domain {
             Domain::Numbers { bounds, .. } => self.range(bounds),
-            Domain::Permutation | Domain::Parents => Interval::new(1, length.high),
-            Domain::Characters(_) => self.outlook.spec.names[values.name].reach,
+            Domain::Permutation | Domain::Parents => {
+                Interval::new(1, self.range(&values.lengths).high)
+            }
+            Domain::Characters(_) | Domain::OneOf(_) => self.outlook.spec.names[values.name].reach,
         };
+        values
+            .mirror
+            .and_then(|it| it.diagonal)
+            .map_or(each, |it| each.hull(Interval::point(it.into())))
+    }
+
+    fn values(&mut self, values: &Values, times: Interval) -> bool {
+        let (mut length, each) =
+            (self.range(&values.lengths).meet(Interval::NATURAL), self.each(values));
         if values.domain.is_distinct() || each.is_empty() {
             length.high = length.high.min(each.width());
         }
-        let assumed = self.every_row.filter(|_| values.name == self.outlook.name);
-        self.add(
-            values.name,
-            assumed.unwrap_or_else(|| Totals::within(&values.domain, length, each)),
-            times,
-        );
+        match self.every_row.filter(|_| values.name == self.outlook.name) {
+            Some(assumed) => self.add(values.name, assumed, self.outlook.hits, times),
+            None => self.add(values.name, Totals::within(&values.domain, length, each), &[], times),
+        }
         !length.is_empty()
     }
 
     fn conditions(&self, item: &Item) -> Option<()> {
-        let may_hold = |Condition { left, right, holds, .. }: &Condition| {
+        let may_hold = |Comparison { left, right, holds }: &Comparison| {
             let (left, right) = (self.bounds(left), self.bounds(right));
             let may_be =
                 [left.low < right.high, !left.meet(right).is_empty(), left.high > right.low];
             holds.iter().zip(may_be).any(|(&holds, may_be)| holds && may_be)
         };
-        item.conditions.iter().all(may_hold).then_some(())
+        let has_a_way = |condition: &Condition| {
+            condition
+                .ways
+                .iter()
+                .any(|way| way.iter().all(|it| self.is_about_first_pass(it) || may_hold(it)))
+        };
+        item.conditions.iter().all(has_a_way).then_some(())
+    }
+
+    /// Whether it may be decided in a pass that has no previous one, where it always holds.
+    fn is_about_first_pass(&self, comparison: &Comparison) -> bool {
+        fn has_no_previous(forecast: &Forecast<'_>, expr: &Expr) -> bool {
+            match &expr.term {
+                Term::Aggregate { function: Aggregate::Previous, name, depth } => {
+                    forecast.previous(*name, *depth).is_none()
+                }
+                Term::Binary(_, left, right) => {
+                    has_no_previous(forecast, left) || has_no_previous(forecast, right)
+                }
+                _ => false,
+            }
+        }
+        has_no_previous(self, &comparison.left) || has_no_previous(self, &comparison.right)
+    }
+
+    /// Known only in the pass that the walk is in.
+    fn previous(&self, name: NameId, depth: usize) -> Option<Interval> {
+        let so_far = (self.rows_entered == 0).then(|| self.outlook.names.so_far(name, depth))?;
+        let is_recorded = self.latest[name].is_none();
+        so_far.iter().nth_back(is_recorded.into()).map(|&it| Interval::point(it.into()))
     }
 
     fn range(&self, bounds: &Bounds) -> Interval {
@@ -292,6 +390,7 @@ impl Forecast<'_> {
         match function {
             Aggregate::Length => so_far(function, NONE) + to_come.length,
             Aggregate::Sum => so_far(function, NONE) + to_come.sum,
+            Aggregate::Previous => self.previous(name, depth).unwrap_or(Interval::ANY),
             Aggregate::Min => min(),
             Aggregate::Max => max(),
             Aggregate::Distinct => {

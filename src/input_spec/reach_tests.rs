@@ -41,7 +41,7 @@ fn exhausted(inputs: &Inputs) -> Option<Vec<String>> {
     let log = Arc::clone(&texts);
     let problem = Problem::new("spec", inputs.clone(), |_| ())
         .solver("log", move |input| log.lock().unwrap().push(input.text.clone()));
-    let run = Run { may_exhaust: true, ..Run::default() };
+    let run = Run { listing_draws: u64::MAX, ..Run::default() };
     let report = Search::new().cases(10_000).jobs(1).run_with(&problem, run);
     report.is_exhausted.then(|| texts.lock().unwrap().clone())
 }
@@ -89,6 +89,20 @@ fn tiny_specs() -> Vec<String> {
         "n:2..3 m:n-1..3; graph(n,m,connected,dag)",
         "n:1..3; a[n]:1..2; k:min(a)..sum(a) where k<=3",
         "n:2..3; 2*{ l:1..n r:1..n where l<r }",
+        "1..2*{ a,b:0..1 }; 0 0",
+        "2; 0..3*{ a:1..2 } where sum(a)<=4",
+        "n:1..4; n*{ x,y:0..1 } distinct",
+        "n:1..3; n*{ s:[ab]{1..2} } sorted distinct",
+        r#"n:1..3; n*{ g:[ab]{2} } where count(g,"b")==1"#,
+        "n:1..3; a[n]:0..2 where count(a,0)>=1 and count(a,2)==1",
+        "n:1..3; n*{ a:{1,3,4} } where count(a,3)==1",
+        r#"n:1..2; w[n]:[ab]{1..2}; d:{"a","ab"}; q:in(w)"#,
+        "n:1..2; for i in 1..n { a[i]:0..i }",
+        "n:1..3; n*[ a:0..2 where a!=prev(a) ]; x:in(a)",
+        "x,y:0..3 where x==0 or y==0 and x<3",
+        "n:1..3; n*{ a[n]:1..2 } symmetric(0)",
+        "n:1..3 m:0..3; graph(n,m,connected,multi,ordered)",
+        "n:1..2 m:0..3; graph(n,m,loops,from0)",
     ];
     let combined = runs.iter().flat_map(|run| rules.map(|rule| format!("n:1..3; {run} {rule}")));
     combined.chain(others.map(str::to_owned)).collect()
@@ -187,4 +201,49 @@ fn rules_that_chance_all_but_never_meets_are_met_with_variety() {
         let different = BTreeSet::from_iter(draws(spec, 200)).len();
         assert!(different >= 100, "`{spec}` gave {different}");
     }
+}
+
+#[test]
+fn counts_and_distinct_rows_are_met_by_construction() {
+    for spec in [
+        r#"h,w:30..30; h*{ g:[.#SG]{w} } where count(g,"S")==1 and count(g,"G")==1"#,
+        r#"h,w:30..30; h*{ g:[01]{w} } where count(g,"1")==450"#,
+        "n:100..100; n*{ x,y:0..9 } distinct",
+        "n:50..50; w[n]:[a-h]{2} sorted distinct",
+    ] {
+        let inputs = inputs(spec);
+        let drawn = (0..40).filter_map(|seed| inputs.draw(&mut Draw::seeded(seed, 100)));
+        let texts: Vec<String> = drawn.map(|it| it.text).collect();
+        assert!(texts.len() == 40 && BTreeSet::from_iter(texts).len() > 30, "{spec}");
+    }
+}
+
+#[test]
+fn a_lone_character_comes_in_every_cell() {
+    let inputs = inputs(r#"5*{ g:[.#S]{5} } where count(g,"S")==1"#);
+    let place = |seed| inputs.draw(&mut Draw::seeded(seed, 5)).and_then(|it| it.text.find('S'));
+    assert_eq!((0..300).filter_map(place).collect::<BTreeSet<_>>().len(), 25);
+}
+
+#[test]
+fn joined_tokens_blank_lines_and_spaces_are_written_and_read() {
+    for (spec, saved, tidy) in [
+        (r#"h:0..23 pad(2)~":"~m:0..59 pad(2) a:1..9~"/"~b:-9..9"#, "09:05  2/-5", "09:05 2/-5\n"),
+        (r#"c:[a-h]~r:1..8; d:{"L","LL"}~k:1..9"#, "e4\r\nLL3", "e4\nLL3\n"),
+        (r#"t:1..3; t*{ ""; n:1..9 }"#, "2\n4\n5", "2\n\n4\n\n5\n"),
+        (r#"1..9*{ s:[a-z ]{1..9} }; "end""#, "a  b \nc\nend\n", "a  b\nc\nend\n"),
+    ] {
+        let inputs = inputs(spec);
+        assert_eq!(inputs.parse_input(saved, "").map(|it| it.text), Ok(tidy.to_owned()));
+        for input in (0..50).filter_map(|seed| inputs.draw(&mut Draw::seeded(seed, 9))) {
+            assert_eq!(inputs.parse_input(&input.text, "").map(|it| it.text), Ok(input.text));
+        }
+    }
+}
+
+#[test]
+fn distinct_over_words_is_doubted_and_over_a_grid_is_not() {
+    let doubts =
+        |rule| inputs(&format!("n:1..3; n*{{ s:[a-z]{{3}} }} where {rule}")).warnings().len();
+    assert_eq!(["distinct(s)==n", "distinct(s)>1"].map(doubts), [1, 0]);
 }

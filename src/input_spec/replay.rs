@@ -7,8 +7,9 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use super::MOST_VALUES;
-use super::ast::{Domain, Form};
+use super::ast::{Domain, Form, GraphKind};
 use super::mismatch::Mismatch;
+use super::names::Candidates;
 use super::supplier::{Request, Run, Supplier};
 use crate::Draw;
 use crate::engine::draw::{Choice, Kind, Site};
@@ -37,18 +38,35 @@ impl Replayed<'_, '_> {
         self.draw.choose(request, |_| request.origin()) as i64
     }
 
+    /// The last few choices have been changed to `values`.
+    fn correct_record(&mut self, values: &[i64]) {
+        for (choice, &value) in self.draw.recorded().iter_mut().rev().zip(values.iter().rev()) {
+            choice.value = value.into();
+        }
+    }
+
     fn count(&mut self, at: usize, part: Part, low: i64, high: i64) -> i64 {
         let cap = i64::try_from(self.max_size).unwrap_or(i64::MAX);
         self.choose(at, part, low, high.min(cap).max(low))
     }
 
     fn element(&mut self, request: &Request<'_>, index: i64) -> i64 {
+        let place_of = |code| {
+            if let Domain::Characters(class) = request.domain {
+                class.iter().position(|&it| it == code).unwrap_or(0) as i64
+            } else {
+                code
+            }
+        };
         let (low, high) = match request.domain {
+            _ if index < request.fixed.len() as i64 => {
+                [place_of(request.fixed[index as usize]); 2].into()
+            }
             Domain::Characters(class) => (0, class.len() as i64 - 1),
             Domain::Parents => (1, index + 1),
             // Only the order counts, which a tighter bound would spoil when items are deleted.
             Domain::Permutation => (1, MOST_VALUES as i64),
-            Domain::Numbers { .. } => request.range.clone().into_inner(),
+            Domain::Numbers { .. } | Domain::OneOf(_) => request.range.clone().into_inner(),
         };
         self.draw.start_item();
         self.choose(request.declared_at, Part::Value, low, high)
@@ -66,7 +84,7 @@ impl Supplier for Replayed<'_, '_> {
                 return Ok(smallvec![self.count(at, Part::Value, low, high)]);
             }
             Form::Number => return Ok(smallvec![self.choose(at, Part::Value, low, high)]),
-            Form::List | Form::Text => {}
+            Form::List | Form::Text | Form::Word => {}
         }
         let (least, most) = request.lengths.clone().into_inner();
         let length = self.count(at, Part::Length, least as i64, most as i64);
@@ -76,11 +94,20 @@ impl Supplier for Replayed<'_, '_> {
         if let Domain::Characters(class) = request.domain {
             return Ok(values.iter().map(|&place| class[place as usize]).collect());
         }
-        request.conform(&mut values, request.range.clone());
-        for (choice, &value) in self.draw.recorded().iter_mut().rev().zip(values.iter().rev()) {
-            choice.value = value.into();
-        }
+        request.conform(
+            values.get_mut(request.fixed.len()..).unwrap_or_default(),
+            request.range.clone(),
+        );
+        self.correct_record(&values);
         Ok(values)
+    }
+
+    fn pick(
+        &mut self,
+        request: &Request<'_>,
+        candidates: Candidates<'_>,
+    ) -> Result<usize, Mismatch> {
+        Ok(self.choose(request.declared_at, Part::Value, 0, candidates.len() as i64 - 1) as usize)
     }
 
     fn alternatives(&mut self, at: usize, count: usize) -> Range<usize> {
@@ -89,8 +116,14 @@ impl Supplier for Replayed<'_, '_> {
         chosen as usize..chosen as usize + 1
     }
 
-    fn edge(&mut self, at: usize, vertices: usize) -> Result<[i64; 2], Mismatch> {
-        Ok([Part::From, Part::To].map(|part| self.choose(at, part, 1, vertices.max(1) as i64)))
+    fn edge(&mut self, at: usize, kind: GraphKind, vertices: usize) -> Result<[i64; 2], Mismatch> {
+        let mut ends =
+            [Part::From, Part::To].map(|part| self.choose(at, part, 1, vertices.max(1) as i64));
+        if kind.is_ordered {
+            ends.sort_unstable();
+            self.correct_record(&ends);
+        }
+        Ok(ends)
     }
 
     fn start_rows(&mut self, at: usize, count: usize) {

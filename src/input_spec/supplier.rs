@@ -5,13 +5,17 @@ use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
-use super::ast::{Domain, GraphKind, Item, Name};
+use super::ast::{Domain, GraphKind, Item, Name, Repeat};
 use super::interval::Interval;
 use super::mismatch::Mismatch;
+use super::names::Candidates;
 use super::outlook::{Outlook, Totals};
+use super::walk::Violation;
 
 /// The values of one item; code points for a string. Most are one number, which needs no allocation.
 pub(super) type Run = SmallVec<[i64; 1]>;
+
+pub(super) const SPACE: i64 = b' ' as i64;
 
 /// A request for the values of one item.
 pub(super) struct Request<'a> {
@@ -19,10 +23,14 @@ pub(super) struct Request<'a> {
     /// Where in the spec the item is declared.
     pub(super) declared_at: usize,
     pub(super) is_count: bool,
+    /// Whether its token goes on with the next item.
+    pub(super) is_joined: bool,
     pub(super) domain: &'a Domain,
     pub(super) lengths: RangeInclusive<usize>,
     /// What each value may be.
     pub(super) range: RangeInclusive<i64>,
+    /// The first values, where symmetry has settled them.
+    pub(super) fixed: Run,
     pub(super) outlook: Outlook<'a>,
     /// If the item counts the edges of a graph, the vertices of that graph.
     pub(super) vertices: Option<usize>,
@@ -32,6 +40,8 @@ pub(super) struct Request<'a> {
     pub(super) rows_left: usize,
     /// How many earlier values for this item have broken a condition.
     pub(super) attempt: usize,
+    /// Whether its row is being drawn again, having come out like another.
+    pub(super) is_redrawing_row: bool,
 }
 
 impl Request<'_> {
@@ -45,7 +55,12 @@ impl Request<'_> {
     }
 
     pub(super) fn allows(&self, values: &[i64]) -> bool {
-        !self.name.is_mentioned || self.outlook.allows(self.outlook.totals_of(values))
+        let hits = |&(target, _): &(i64, _)| {
+            Interval::point(values.iter().filter(|&&it| it == target).count() as i128)
+        };
+        let hits: Vec<Interval> = self.name.counted.iter().map(hits).collect();
+        !self.name.is_mentioned
+            || Outlook { hits: &hits, ..self.outlook }.allows(self.outlook.totals_of(values))
     }
 
     /// The rules that hold within one item.
@@ -55,7 +70,14 @@ impl Request<'_> {
             let wanted = self.lengths.clone();
             return Err(Mismatch::Length { name: name(), found: values.len(), wanted });
         }
+        let Some(values) = values.strip_prefix(&self.fixed[..]) else {
+            return Err(Mismatch::Asymmetric { name: name() });
+        };
         let mismatch = match self.domain {
+            Domain::OneOf(_) => None,
+            Domain::Characters(_) if [values.first(), values.last()].contains(&Some(&SPACE)) => {
+                Some(Mismatch::OuterSpace { name: name() })
+            }
             Domain::Characters(class) => (values.iter().find(|code| !class.contains(code)))
                 .and_then(|&code| char::from_u32(code as u32))
                 .map(|found| Mismatch::Character { name: name(), found }),
@@ -92,7 +114,19 @@ impl Request<'_> {
     pub(super) fn conform(&self, values: &mut [i64], range: RangeInclusive<i64>) {
         let (low, high) = range.into_inner();
         let (sorted, distinct) = match self.domain {
-            Domain::Characters(_) => return,
+            Domain::OneOf(_) => return,
+            Domain::Characters(class) => {
+                let letter = class.iter().copied().find(|&it| it != SPACE).unwrap_or(SPACE);
+                let last = values.len().wrapping_sub(1);
+                for at in [0, last] {
+                    values
+                        .get_mut(at)
+                        .filter(|it| **it == SPACE)
+                        .into_iter()
+                        .for_each(|it| *it = letter);
+                }
+                return;
+            }
             Domain::Parents => {
                 let latest = (1..).zip(values);
                 return latest.for_each(|(latest, parent)| *parent = (*parent).clamp(1, latest));
@@ -103,16 +137,21 @@ impl Request<'_> {
         if sorted {
             values.sort_unstable();
         }
-        if !distinct {
-            return values.iter_mut().for_each(|value| *value = (*value).clamp(low, high));
+        match distinct {
+            true => spread_out(values, low..=high),
+            false => values.iter_mut().for_each(|value| *value = (*value).clamp(low, high)),
         }
-        let mut ranks: Vec<usize> = (0..values.len()).collect();
-        ranks.sort_by_key(|&at| values[at]);
-        let mut floor = low;
-        for (above, &at) in (0..values.len() as i64).rev().zip(&ranks) {
-            values[at] = values[at].min(high.saturating_sub(above)).max(floor);
-            floor = values[at].saturating_add(1);
-        }
+    }
+}
+
+/// Moves numbers as little as it takes for all to differ and lie in `range`, keeping their order.
+pub(crate) fn spread_out(values: &mut [i64], range: RangeInclusive<i64>) {
+    let (mut floor, high) = range.into_inner();
+    let mut ranks: Vec<usize> = (0..values.len()).collect();
+    ranks.sort_by_key(|&at| values[at]);
+    for (above, &at) in (0..values.len() as i64).rev().zip(&ranks) {
+        values[at] = values[at].min(high.saturating_sub(above)).max(floor);
+        floor = values[at].saturating_add(1);
     }
 }
 
@@ -120,8 +159,19 @@ impl Request<'_> {
 pub(super) trait Supplier {
     /// Whether a walk that has broken a rule goes on to the end before it says so.
     const IS_PATIENT: bool = false;
+    /// Whether it takes its values from a text, in which a count that is not printed cannot be seen.
+    const IS_READER: bool = false;
+    /// Whether rows that come out of order are to be sorted, and not refused.
+    const SORTS_ROWS: bool = false;
 
     fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch>;
+
+    /// The place of one of the `candidates`, of which there are some.
+    fn pick(
+        &mut self,
+        request: &Request<'_>,
+        candidates: Candidates<'_>,
+    ) -> Result<usize, Mismatch>;
 
     /// The alternatives to try for a row, in order.
     fn alternatives(&mut self, at: usize, count: usize) -> Range<usize>;
@@ -136,7 +186,8 @@ pub(super) trait Supplier {
         Ok(())
     }
 
-    fn edge(&mut self, at: usize, vertices: usize) -> Result<[i64; 2], Mismatch>;
+    /// Its ends count from 1, however they are written.
+    fn edge(&mut self, at: usize, kind: GraphKind, vertices: usize) -> Result<[i64; 2], Mismatch>;
 
     /// A row is one pass through a repeat, or one edge.
     fn start_rows(&mut self, _at: usize, _count: usize) {}
@@ -145,7 +196,7 @@ pub(super) trait Supplier {
 
     fn end_rows(&mut self) {}
 
-    fn literal(&mut self, _: &str) -> Result<(), Mismatch> {
+    fn literal(&mut self, _: &str, _is_joined: bool) -> Result<(), Mismatch> {
         Ok(())
     }
 
@@ -158,10 +209,23 @@ pub(super) trait Supplier {
         0
     }
 
+    /// Likewise for a row that is like an earlier one, when there are so many of those.
+    fn row_retries(&self, _earlier: usize) -> usize {
+        0
+    }
+
     /// For a supplier that reads text: where it is, and a way back there.
     fn position(&self) -> usize {
         0
     }
 
     fn rewind(&mut self, _position: usize) {}
+
+    /// False if the text shows that an open repeat is over.
+    fn may_have_row(&self, _: &Repeat) -> bool {
+        true
+    }
+
+    /// An open repeat has ended because the next row did not fit, for this reason.
+    fn has_given_up(&mut self, _: Violation) {}
 }

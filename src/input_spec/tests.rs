@@ -221,7 +221,7 @@ fn a_bad_spec_gets_its_cause_and_a_fix() {
         ("n:1..9; n*{ x:1..9", "never closed"),
         ("n:1..200,000", "no commas"),
         ("n:1..9 n:1..9", "already declared"),
-        ("n:2..9; graph(n,n,conected)", "`connected`, `directed` and `dag`"),
+        ("n:2..9; graph(n,n,conected)", "`connected`, `directed`, `dag`"),
         ("", "expected an item"),
         ("1<=n<=100", "as `n:1..100`"),
         ("s:[^a]{3}", "cannot be negated"),
@@ -230,7 +230,13 @@ fn a_bad_spec_gets_its_cause_and_a_fix() {
         ("s:\"YES\"", "a choice of words"),
         ("x:0..1<<30", "as `2^30`"),
         ("n:1..9; a[2n]:1..9", "write `2*n`"),
-        ("x,y:0..5 where x!=0 or y!=0", "there is no `or`"),
+        ("x:{1,\"L\"}", "mixes words and numbers"),
+        ("s:[ab]{3} where count(s,1)>0", "must be in quotes"),
+        ("n:1..3; n*{ a[2]:0..9 } symmetric", "only a square"),
+        ("a[2]:0..9~x:1..9", "`~` must follow"),
+        ("x:1..9 where x>prev(x)", "in no repeat"),
+        ("s:[a ]{3} x:1..9", "must end its line"),
+        ("2*[ 2*{ x:1..9 } ]", "within one line"),
         ("n:2..9; p[n-1]:1..i", "`p:parents(n)`"),
         (&deep, "deeper than the limit"),
         (&brackets, "deeper than the limit"),
@@ -239,6 +245,26 @@ fn a_bad_spec_gets_its_cause_and_a_fix() {
             .err()
             .unwrap_or_else(|| panic!("`{spec}` was accepted"));
         assert!(error.to_string().contains(expected), "`{spec:.40}`: {error}");
+    }
+}
+
+#[test]
+fn any_mix_of_the_notation_is_refused_or_keeps_its_word() {
+    let pieces: Vec<&str> = concat!(
+        r#"; ¦; ¦; ¦n:0..3; ¦n:1..3 m:0..4; ¦a[n]:0..2 ¦a[n]:-1..3 sorted ¦x:-2..2 ¦y:0.0..1.5 ¦k:0..99 pad(2)¦"#,
+        r#"s:[ab]{0..n} ¦t:[a1 ]{1..3}; ¦c:[ab]¦w[n]:[ab]{1..2} ¦d:{"L","RR"} ¦e:{1,5} ¦p:perm(n) ¦q:in(a) ¦r:in(w) ¦"#,
+        r#"~¦~¦"/"¦"" ¦0 ¦n*{ ¦n*{ ¦0..2*{ ¦for i in 1..n { ¦} ¦} ¦} ¦} distinct ¦} sorted ¦} symmetric(0) ¦n*[ ¦0..2*[ ¦] ¦] ¦| ¦"#,
+        r#"where x!=prev(x) ¦where count(a,0)==1 ¦where count(s,"a")>0 or n==1 ¦where sum(x)<2 ¦where d=="L" ¦"#,
+        "u,v:tree(n,from0) ¦graph(n,m,loops) ¦graph(n,m,multi,ordered,connected) ¦graph(n,m,directed,multi,loops) ",
+    )
+    .split('¦')
+    .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..4000 {
+        let rest: String =
+            (0..random.usize(1..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let spec = ["", "n:0..3; ", "n:1..3 m:0..4; "][random.usize(..3)].to_owned() + &rest;
+        assert!(std::panic::catch_unwind(|| super::exercise(&spec)).is_ok(), "{spec}");
     }
 }
 

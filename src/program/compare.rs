@@ -2,6 +2,7 @@
 
 use bigdecimal::{BigDecimal, One};
 
+use super::function::spaced_value;
 use crate::FailureKind;
 use crate::engine::solver::{Fault, Halt};
 
@@ -81,6 +82,17 @@ impl Leeway {
         };
         let fault = Fault::new(FailureKind::WrongAnswer, detail);
         Err(Halt::Fault(Fault { is_cosmetic: cosmetic.is_some(), ..fault }))
+    }
+
+    /// For what two functions return.
+    pub(crate) fn compare_values(self, expected: &str, actual: &str) -> Result<(), Halt> {
+        self.compare(&spaced_value(expected), &spaced_value(actual)).map_err(|mut halt| {
+            // Brackets and commas count as tokens here, so a token's number would mislead.
+            if let Halt::Fault(fault @ Fault { is_cosmetic: false, .. }) = &mut halt {
+                fault.detail.clear();
+            }
+            halt
+        })
     }
 
     /// What to say of outputs that differ in form alone.

@@ -61,7 +61,11 @@ const ACCIDENTS: [&str; 23] = [
 ];
 
 /// Crashes that say nothing about the program's logic, with the remedy.
-const UNSERVED: [(&[&str], &str); 4] = [
+const UNSERVED: [(&[&str], &str); 5] = [
+    (
+        &["the call does not fit"],
+        "cannot be called like that. Make --call and the spec match its parameters",
+    ),
     (
         &[
             "FileNotFoundError",

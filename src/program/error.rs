@@ -16,12 +16,14 @@ pub(crate) enum ProgramError {
     NoFolder(io::Error),
     #[error("`{0}` is not a command")]
     NotACommand(String),
+    #[error("--flags has an unclosed quote")]
+    UnclosedQuote,
     #[error("`{tool}` was not found; {remedy}")]
     MissingTool { tool: String, remedy: &'static str },
     #[error("{} does not compile:\n{messages}", path.display())]
     DoesNotCompile { path: PathBuf, messages: String },
-    #[error("{} has no class with a `main` method", .0.display())]
-    NoMainClass(PathBuf),
+    #[error("{} has no class with a `{}` method", .0.display(), .1)]
+    NoMethod(PathBuf, String),
     #[error(
         "{} is neither executable nor in a known language (.py .c .cpp .java .js .rs); \
          say how to run it, as in --run 'swift {{}}'",
@@ -29,8 +31,8 @@ pub(crate) enum ProgramError {
     )]
     UnknownLanguage(PathBuf),
     #[error(
-        "the judge calls `solution` only in C++, Java, JavaScript and Python; give {} a `main` that \
-         reads `m n` and then m rows",
+        "a function can be called only in a C++, Java, JavaScript or Python source; give {} a `main` \
+         that reads the input",
         .0.display()
     )]
     FunctionInWrongLanguage(PathBuf),
@@ -64,6 +66,8 @@ pub(crate) enum ProgramError {
     CheckerRejectsReference { name: String, comment: String, input: String },
     #[error("the validator {name} failed: {why}\non this input:\n{input:.2000}")]
     ValidatorFailed { name: String, why: String, input: String },
+    #[error("no inputs can be drawn from the validator {name}: {why}")]
+    CannotDrive { name: String, why: String },
     #[error("the generator `{command}` failed: {why}")]
     GeneratorFailed { command: String, why: String },
 }

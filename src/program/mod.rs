@@ -6,11 +6,14 @@ mod checker;
 pub(crate) mod compare;
 mod compile;
 mod crash;
+mod dialogue;
 mod error;
-mod function;
+pub(crate) mod function;
+mod generator;
 mod pace;
 mod run;
 pub(crate) mod text;
+mod validator;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -18,18 +21,21 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 pub(crate) use self::checker::{Checker, CheckerStyle, HELPER_TIMEOUT, validate};
-pub(crate) use self::compile::{BuildOptions, Language, Role};
+pub(crate) use self::compile::{BuildOptions, Entry, Language, Role};
 pub(crate) use self::error::ProgramError;
+pub(crate) use self::function::Signature;
+pub(crate) use self::generator::OwnGenerator;
 pub(crate) use self::pace::Paced;
 use self::run::Runner;
 pub(crate) use self::run::process;
+pub(crate) use self::validator::Validator;
 use crate::FailureKind;
 use crate::engine::solver::{Fault, Halt, Mode};
 
 /// How much of the output before a failure is kept for the report.
 const PRINTED_KEPT: usize = 4096;
 
-pub(crate) struct Program(Runner);
+pub(crate) struct Program(Runner, Entry);
 
 /// One run.
 pub(crate) struct Job<'a> {
@@ -40,11 +46,15 @@ pub(crate) struct Job<'a> {
     pub(crate) arguments: &'a [&'a str],
     pub(crate) time: Duration,
     pub(crate) mode: Mode,
+    /// Replies to each message from the program. Only a warm run can send any.
+    pub(crate) dialogue: Option<&'a Replier<'a>>,
 }
+
+type Replier<'a> = dyn Fn(&[u8]) -> Vec<u8> + 'a;
 
 impl<'a> Job<'a> {
     pub(crate) fn new(input: &'a str, time: Duration, mode: Mode) -> Self {
-        Job { input, files: &[], arguments: &[], time, mode }
+        Job { input, files: &[], arguments: &[], time, mode, dialogue: None }
     }
 }
 
@@ -64,16 +74,11 @@ impl Program {
             return Err(ProgramError::BadInputFile(name.display().to_string()));
         }
         let launch = compile::build(path, options)?;
-        Ok(Program(Runner::new(path.display().to_string(), launch, options)))
+        Ok(Program(Runner::new(path.display().to_string(), launch, options), options.entry.clone()))
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.0.name
-    }
-
-    /// The files that its name or command mentions.
-    pub(crate) fn sources(&self) -> &[PathBuf] {
-        &self.0.launch.sources
     }
 
     /// The user's files that it has been seen to read besides its input.
@@ -81,8 +86,16 @@ impl Program {
         self.0.borrowed_files()
     }
 
+    pub(crate) fn entry(&self) -> &Entry {
+        &self.1
+    }
+
     pub(crate) fn is_function(&self) -> bool {
         self.0.launch.is_function
+    }
+
+    fn can_ask(&self) -> bool {
+        self.0.launch.can_ask
     }
 
     pub(crate) fn is_warm(&self) -> bool {
@@ -96,24 +109,11 @@ impl Program {
 
     /// Runs a program that should exit with 0; anything else is a crash.
     pub(crate) fn answer(&self, job: &Job<'_>) -> Result<Finished, Halt> {
-        let finished = self.run(job)?;
-        if finished.status.success() {
-            return Ok(finished);
-        }
-        let kind = if finished.ran_out_of_memory() {
-            FailureKind::MemoryLimit
-        } else {
-            FailureKind::Crash
-        };
-        let cause = match finished.errors.is_empty() && finished.status.code().is_some() {
-            true => "Judges want exit status 0; check what `main` returns.".to_owned(),
-            false => finished.excerpt(),
-        };
-        let printed = finished.output.chars().take(PRINTED_KEPT).collect();
-        Err(Halt::Fault(Fault {
-            printed,
-            ..Fault::new(kind, format!("{}\n{cause}", finished.status))
-        }))
+        let finished = self.run(job)?.successful()?;
+        Ok(match self.is_function() {
+            true => Finished { output: function::tidy_value(&finished.output), ..finished },
+            false => finished,
+        })
     }
 
     /// Runs a program whose exit code has a meaning of its own.
@@ -122,5 +122,21 @@ impl Program {
         let Some(remedy) = finished.lack() else { return Ok(finished) };
         let (name, errors) = (self.name().to_owned(), finished.excerpt());
         Err(ProgramError::Unserved { name, remedy, errors }.into())
+    }
+}
+
+impl Finished {
+    fn successful(self) -> Result<Finished, Halt> {
+        if self.status.success() {
+            return Ok(self);
+        }
+        let kind =
+            if self.ran_out_of_memory() { FailureKind::MemoryLimit } else { FailureKind::Crash };
+        let cause = match self.errors.is_empty() && self.status.code().is_some() {
+            true => "Judges want exit status 0; check what `main` returns.".to_owned(),
+            false => self.excerpt(),
+        };
+        let printed = self.output.chars().take(PRINTED_KEPT).collect();
+        Err(Halt::Fault(Fault { printed, ..Fault::new(kind, format!("{}\n{cause}", self.status)) }))
     }
 }

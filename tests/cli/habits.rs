@@ -108,3 +108,17 @@ fn what_cannot_be_run_is_no_verdict_and_has_a_remedy() {
     let run = finish(command.env("CXX", "no-such-compiler"), b"");
     assert!(run.code == 2 && run.err.contains("set CXX"), "{run:?}");
 }
+
+#[test]
+fn a_second_check_reuses_the_build() {
+    if can_run("a.c") {
+        let desk = Desk::new();
+        desk.write("a.c", "int main() {}");
+        let builds = || {
+            let mut command = desk.command(&["check", "a.c", "--problem", "candy", "--no-save"]);
+            crate::support::finish(command.env("TWINCHECK_CACHE_DIR", desk.path("cache")), b"");
+            fs::read_dir(desk.path("cache")).unwrap().count()
+        };
+        assert_eq!(builds(), builds());
+    }
+}

@@ -3,9 +3,12 @@
 mod check;
 mod commands;
 mod faults;
+mod folders;
+mod functions;
 mod habits;
 mod limits;
 mod solve;
 mod support;
 mod tasks;
+mod validators;
 mod warm;

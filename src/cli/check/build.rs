@@ -3,59 +3,101 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
-
 use super::Check;
 use crate::cli::output;
-use crate::program::{BuildOptions, Language, Program, ProgramError, Role};
+use crate::program::{BuildOptions, Entry, Language, OwnGenerator, Program, ProgramError, Role};
 
 impl Check<'_> {
-    pub(super) fn build_tested(&self, allow_function: bool) -> anyhow::Result<Program> {
+    pub(super) fn build_tested(&self, entry: &Entry) -> Result<Program, ProgramError> {
         let language = Language::of(&self.args.program);
         let is_native = matches!(language, Some(Language::C | Language::Cpp | Language::Rust));
         if self.args.running.sanitize && !is_native {
             output::note("--sanitize has no effect on this program");
         }
-        Ok(Program::build(&self.args.program, &self.options_of_tested(allow_function)?)?)
+        Program::build(&self.args.program, &self.options_of_tested(entry)?)
     }
 
     /// The program under test once more, so that a crash names its line.
-    pub(super) fn build_sanitized(&self, allow_function: bool) -> Option<Program> {
-        let options = self.options_of_tested(allow_function).ok()?;
+    pub(super) fn build_sanitized(&self, entry: &Entry) -> Option<Program> {
+        let options = self.options_of_tested(entry).ok()?;
         Program::build(&self.args.program, &BuildOptions { sanitize: true, cold: true, ..options })
             .ok()
     }
 
+    pub(super) fn build_helper(&self, path: &Path, role: Role) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, role, |options| Program::build(path, options))
+    }
+
+    pub(super) fn build_reference(
+        &self,
+        path: &Path,
+        entry: &Entry,
+    ) -> Result<Program, ProgramError> {
+        let build = |options: &BuildOptions| {
+            Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })
+        };
+        self.with_flags_if_needed(path, Role::Helper, build)
+    }
+
+    pub(super) fn build_generator(&self, path: &Path) -> Result<OwnGenerator, ProgramError> {
+        self.with_flags_if_needed(path, Role::Generator, |options| {
+            OwnGenerator::build(path, options)
+        })
+    }
+
+    /// For a helper that will hardly run. Optimizing all of testlib.h takes many seconds.
+    pub(super) fn build_unoptimized(&self, path: &Path) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| {
+            Program::build(
+                path,
+                &BuildOptions {
+                    flags: [&options.flags[..], &["-O0".to_owned()]].concat(),
+                    ..options.clone()
+                },
+            )
+        })
+    }
+
     /// Builds a reference, a checker, a validator or a generator. The tested program's flags could
     /// change what those do, so they serve only if there is no other way to compile it.
-    pub(super) fn build_helper(&self, path: &Path, role: Role) -> anyhow::Result<Program> {
+    pub(super) fn with_flags_if_needed<T>(
+        &self,
+        path: &Path,
+        role: Role,
+        build: impl Fn(&BuildOptions) -> Result<T, ProgramError>,
+    ) -> Result<T, ProgramError> {
         let (options, flags) = (self.options(role), self.flags()?);
         let has_same_compiler = Language::of(path) == Language::of(&self.args.program);
-        match Program::build(path, &options) {
+        match build(&options) {
             Err(error @ ProgramError::DoesNotCompile { .. })
                 if has_same_compiler && !flags.is_empty() =>
             {
-                let program =
-                    Program::build(path, &BuildOptions { flags, ..options }).or(Err(error))?;
+                let built = build(&BuildOptions { flags, ..options }).or(Err(error))?;
                 output::note(&format!(
                     "{} compiles only with --flags, so it gets them too",
                     path.display()
                 ));
-                Ok(program)
+                Ok(built)
             }
-            built => Ok(built?),
+            built => built,
         }
     }
 
-    fn flags(&self) -> anyhow::Result<Vec<String>> {
+    fn flags(&self) -> Result<Vec<String>, ProgramError> {
         shlex::split(self.args.running.flags.as_deref().unwrap_or_default())
-            .context("--flags has an unclosed quote")
+            .ok_or(ProgramError::UnclosedQuote)
     }
 
-    fn options_of_tested(&self, allow_function: bool) -> anyhow::Result<BuildOptions> {
+    fn options_of_tested(&self, entry: &Entry) -> Result<BuildOptions, ProgramError> {
         let (running, flags) = (&self.args.running, self.flags()?);
         let (run, sanitize) = (running.run.clone(), running.sanitize);
-        Ok(BuildOptions { run, flags, sanitize, allow_function, ..self.options(Role::Tested) })
+        Ok(BuildOptions {
+            run,
+            flags,
+            sanitize,
+            entry: entry.clone(),
+            ..self.options(Role::Tested)
+        })
     }
 
     fn options(&self, role: Role) -> BuildOptions {

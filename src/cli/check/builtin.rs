@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::culprit::{Inquiry, failing_board};
 use super::evidence::Evidence;
 use super::report::{self, Commentary};
 use super::tested::Tested;
 use super::{Check, LEAST_TIMEOUT, read_text};
+use crate::cli::args::CheckArgs;
 use crate::cli::{Status, output, solve};
-use crate::engine::search::Run;
+use crate::engine::search::{REDRAWS, Run};
 use crate::grid::Batches;
 use crate::grid::text::Format;
 use crate::problems::{Case, Puzzle};
-use crate::program::Language;
 use crate::program::compare::Leeway;
+use crate::program::{CheckerStyle, Entry, Language};
 use crate::{Generator, Problem};
 
 /// How much slower than the reference a plain solution may be, with room to spare.
@@ -23,6 +24,7 @@ const COMPILED_SLOWDOWN: u32 = 500;
 const SCRIPT_SLOWDOWN: u32 = 2500;
 
 pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<Status> {
+    refuse_other_parts(check.args)?;
     let from = check.args.from.as_deref().map(|path| {
         let text = solve::read(puzzle, Some(path))?;
         let is_numbered = text.labels.iter().copied().eq(1..=text.cases.len());
@@ -35,8 +37,11 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         Ok((text.cases, read_text(path)?))
     });
     let from = from.transpose()?;
-    let program = check.build_tested(puzzle.format == Format::HeightAndWidth)?;
-    if program.is_function() {
+    let is_blocks = puzzle.format == Format::HeightAndWidth;
+    let program =
+        check.build_tested(if is_blocks { &Entry::BlocksFunction } else { &Entry::Main })?;
+    let is_function = program.is_function();
+    if is_function {
         output::note("calling `solution(m, n, board)`; only its return value counts");
     }
     let timeout = check.args.running.timeout;
@@ -46,7 +51,8 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
     };
     let prepare = move |cases: &Vec<Case>| {
         let default = LEAST_TIMEOUT + puzzle.estimate("reference", cases) * slowdown;
-        (puzzle.print(cases), timeout.unwrap_or(default))
+        let text = puzzle.print(cases);
+        (if is_function { arguments(&text) } else { text }, timeout.unwrap_or(default))
     };
     let inputs = puzzle.judge_inputs(check.args.search.max_size);
     let tested = Tested::new(program, &check.progress, prepare);
@@ -58,13 +64,14 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         inputs.isolating(cases, failing_board(cases, expected, actual), answer)
     };
     let run = || match inputs.count {
-        1 => Run { avoids_repeats: true, ..Run::default() },
+        1 => Run { redraws: Some(REDRAWS), ..Run::default() },
         _ => Run { suspects: &suspects, ..Run::default() },
     };
     let is_allowed =
         |cases: &Vec<Case>| puzzle.is_legal(cases) && inputs.size(cases) <= inputs.largest();
     let read_saved = |text: &str| puzzle.read(text.as_bytes()).ok().filter(is_allowed);
     let report = match &from {
+        Some((cases, _)) if is_function => check.try_all(&problem, run(), vec![cases.clone()]),
         Some(from) => check.try_file(&problem, run, &tested, from),
         None => check.search(&problem, run(), read_saved),
     };
@@ -75,8 +82,47 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         _ => Inquiry { puzzle, inputs: &inputs, found, run: &run }.commentary(),
     });
     let (tally, wanted) = (&report.tally.clone(), check.args.search.cases);
-    let evidence = Evidence { tally, wanted, largest: inputs.largest(), unseeded: None };
-    Ok(report::conclude(check, report, &tested, &evidence, commentary.unwrap_or_default()))
+    let evidence = Evidence {
+        tally,
+        wanted,
+        largest: inputs.largest(),
+        unseeded: None,
+        is_from_validator: false,
+    };
+    Ok(report::conclude(
+        check,
+        report,
+        &tested,
+        Some(&evidence).filter(|_| from.is_none()),
+        commentary.unwrap_or_default(),
+    ))
+}
+
+/// A built-in problem has its own reference, inputs and comparison.
+fn refuse_other_parts(args: &CheckArgs) -> anyhow::Result<()> {
+    let flags = [
+        ("--reference", args.reference.is_some()),
+        ("--input", args.input.is_some()),
+        ("--generator", args.generator.is_some()),
+        ("--validator", args.validator.is_some()),
+        ("--checker", args.checker.is_some() || args.checker_style != CheckerStyle::default()),
+        ("--samples", args.samples.is_some()),
+        ("--call", args.call.is_some()),
+        ("--tolerance", args.tolerance.is_some()),
+        ("--ignore-case", args.ignore_case),
+    ];
+    match flags.into_iter().find(|&(_, is_given)| is_given) {
+        Some((flag, _)) => bail!(
+            "{flag} cannot be used with a built-in --problem; for a folder of that name, write ./NAME"
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The arguments of `solution(m, n, board)`, from the text that has `m n` and then the rows.
+fn arguments(text: &str) -> String {
+    let (sides, rows) = text.split_once('\n').unwrap_or_default();
+    format!("[{}, {:?}]\n", sides.replace(' ', ", "), Vec::from_iter(rows.lines()))
 }
 
 fn declare(puzzle: &'static Puzzle, inputs: &Batches) -> Problem<Vec<Case>, String> {

@@ -43,7 +43,7 @@ fn errors<I>(
             Some(("Standard error", errors)).filter(|(_, errors)| !errors.is_empty())
         }
         FailureKind::Crash if may_sanitize && found.fault.detail.starts_with("signal") => {
-            let sanitized = check.build_sanitized(tested.program.is_function())?;
+            let sanitized = check.build_sanitized(tested.program.entry())?;
             let Err(Halt::Fault(fault)) = tested.run_build(&sanitized, found.input()) else {
                 return None;
             };

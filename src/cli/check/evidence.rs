@@ -10,6 +10,8 @@ const HANDFUL: usize = 5;
 const PLENTY: usize = 1000;
 /// An input of this size has no inside, so it counts as the smallest.
 const TINY_SIZE: usize = 2;
+/// A search should come near this size, where the problem allows it.
+const MODEST_SIZE: usize = 64;
 /// Shares of inputs rejected, in percent.
 const NEARLY_ALL: u64 = 99;
 const MOST: u64 = 90;
@@ -24,6 +26,8 @@ pub(super) struct Evidence<'a> {
     pub(super) largest: usize,
     /// The name of a generator whose output does not follow its seed.
     pub(super) unseeded: Option<&'a str>,
+    /// Inputs from a validator get smaller until they pass, and none is counted as rejected for that.
+    pub(super) is_from_validator: bool,
 }
 
 impl Evidence<'_> {
@@ -59,6 +63,7 @@ impl Evidence<'_> {
             true if skipped > 0 => "the reference was too slow on all larger ones. Look for an endless loop in it, or raise --time".to_owned(),
             true => "all larger ones were rejected. Make the spec or the generator keep the validator's rules".to_owned(),
             false if self.is_few() && self.largest > most => format!("time ran out after {checked} of them. Raise --time"),
+            false if self.is_from_validator && self.largest > most && self.wanted.is_none() => "no larger one got past the validator's checks. Give a spec with --input, or a generator".to_owned(),
             false => return None,
         };
         Some(format!("only inputs of size {} ran, since {cause}", self.tally.size_range()))
@@ -90,6 +95,11 @@ impl Evidence<'_> {
         Some(format!("{checked} cases held only {distinct} different inputs. {remedy}"))
     }
 
+    fn is_stunted(&self, most: usize) -> bool {
+        let had_its_chance = self.tally.skipped == 0 && self.wanted.is_none();
+        self.is_from_validator && had_its_chance && 2 * most < self.largest.min(MODEST_SIZE)
+    }
+
     /// Lesser doubts.
     pub(super) fn warnings(&self) -> Vec<String> {
         let (distinct, checked, share) =
@@ -97,6 +107,9 @@ impl Evidence<'_> {
         let doubts = [
             (self.is_few() && !self.is_as_asked()).then(|| {
                 "so few cases are weak evidence; a longer --time, such as 2m, runs more".to_owned()
+            }),
+            self.tally.sizes.filter(|sizes| self.is_stunted(sizes.1)).map(|(_, most)| {
+                format!("no input above size {most} ran, though the validator may allow {}; a longer --time, a spec or a generator reaches further", self.largest)
             }),
             (share >= MANY).then(|| {
                 format!(
@@ -127,7 +140,8 @@ mod tests {
     }
 
     fn objection(tally: Tally, wanted: Option<u64>) -> Option<String> {
-        Evidence { tally: &tally, wanted, largest: 100, unseeded: None }.objection()
+        Evidence { tally: &tally, wanted, largest: 100, unseeded: None, is_from_validator: false }
+            .objection()
     }
 
     #[test]

@@ -2,15 +2,20 @@
 
 mod build;
 mod builtin;
+mod call;
 mod culprit;
 mod custom;
 mod diagnosis;
 mod evidence;
+mod folder;
 mod origin;
+mod parts;
 mod reference;
 mod report;
+mod samples;
 mod saved;
 mod tested;
+mod vetting;
 
 use std::fs;
 use std::path::Path;
@@ -23,13 +28,13 @@ use anyhow::Context;
 pub(super) use self::evidence::FEW_CASES;
 use self::tested::Tested;
 use super::Status;
-use super::args::CheckArgs;
+use super::args::{CheckArgs, ProblemName};
 use super::progress::{self, Progress};
 use crate::engine::search::{Extent, Run};
 use crate::input_spec::Inputs;
 use crate::program::process;
 use crate::program::text::{decode_file, with_plain_line_ends};
-use crate::{Input, Problem, Report};
+use crate::{Input, Problem, Report, Search};
 
 /// The default limit for one run on a small input.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -37,11 +42,9 @@ const LEAST_TIMEOUT: Duration = Duration::from_secs(5);
 pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     process::adopt_orphans();
     let check = Check { args, stop: progress::catch_interrupts(), progress: Arc::default() };
-    let status = match (args.problem, &args.reference) {
-        (Some(puzzle), _) => builtin::run(&check, puzzle),
-        (None, reference) => {
-            custom::run(&check, reference.as_deref().context("give --problem or --reference")?)
-        }
+    let status = match args.problem {
+        Some(ProblemName::BuiltIn(puzzle)) => builtin::run(&check, puzzle),
+        _ => custom::run(&check),
     };
     process::kill_strays();
     status
@@ -70,26 +73,28 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// Searches, saved counterexamples first. `read_saved` may refuse a file, since the rules may
+    /// Searches, what is given and saved counterexamples first. `read_saved` may refuse a file, since the rules may
     /// have changed since it was saved.
     fn search<I: Input>(
         &self,
         problem: &Problem<I, String>,
-        run: Run<'_, I, String>,
+        mut run: Run<'_, I, String>,
         read_saved: impl Fn(&str) -> Option<I>,
     ) -> Report<I, String> {
-        let given = self.saved_inputs(problem.name(), read_saved).map(Into::into).collect();
-        self.watch(problem, Run { given, ..run })
+        run.given.extend(self.saved_inputs(problem.name(), read_saved).map(Into::into));
+        self.watch(&self.args.search.search(self.args.search.time()), problem, run)
     }
 
-    /// Runs `input` alone, and shrinks it if it fails.
-    fn try_one<I: Input>(
+    /// Runs all of `inputs` and nothing else, however long that takes, and shrinks the first that fails.
+    fn try_all<I: Input>(
         &self,
         problem: &Problem<I, String>,
         run: Run<'_, I, String>,
-        input: I,
+        inputs: Vec<I>,
     ) -> Report<I, String> {
-        self.watch(problem, Run { given: vec![input.into()], extent: Extent::Given, ..run })
+        let search = self.args.search.search(None).cases(inputs.len() as u64);
+        let given = inputs.into_iter().map(Into::into).collect();
+        self.watch(&search, problem, Run { given, extent: Extent::Given, ..run })
     }
 
     /// Runs the `--from` input in its tidy form, which can be shrunk, and then as `file` has it.
@@ -100,11 +105,11 @@ impl Check<'_> {
         tested: &Tested<I>,
         (input, file): &(I, String),
     ) -> Report<I, String> {
-        let report = self.try_one(problem, run(), input.clone());
+        let report = self.try_all(problem, run(), vec![input.clone()]);
         if !report.agreed() || !tested.sends_verbatim(input, file) {
             return report;
         }
-        let mut report = self.try_one(problem, run(), input.clone());
+        let mut report = self.try_all(problem, run(), vec![input.clone()]);
         for found in &mut report.counterexamples {
             found.text = tested.text_and_time(found.input()).0;
         }
@@ -113,11 +118,11 @@ impl Check<'_> {
 
     fn watch<I: Input>(
         &self,
+        search: &Search,
         problem: &Problem<I, String>,
         run: Run<'_, I, String>,
     ) -> Report<I, String> {
-        let search = self.args.search.search(self.args.search.time());
         let label = self.args.program.to_string_lossy();
-        self.progress.watch(&label, &search, problem, Run { is_costly: true, ..run })
+        self.progress.watch(&label, search, problem, Run { is_costly: true, ..run })
     }
 }

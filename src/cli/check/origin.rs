@@ -1,12 +1,14 @@
-//! Where `check --reference` gets its inputs: a spec, the user's own generator, or both.
+//! Where a user's problem gets its inputs: a spec, a validator, generators of the user's own, or
+//! several of those in turn.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use anyhow::anyhow;
+
 use crate::cli::progress::{self, Progress};
 use crate::engine::fingerprint;
-use crate::engine::solver::Mode;
 use crate::input_spec::{Diagnostic, Inputs, Instance};
-use crate::program::{HELPER_TIMEOUT, Job, Program, ProgramError};
+use crate::program::{OwnGenerator, Validator};
 use crate::{Draw, Family, Generator, Report};
 
 /// A generator ignores its seed if its output changes less than once in this many runs.
@@ -14,22 +16,61 @@ const RUNS_PER_CHANGE: usize = 10;
 /// What a generator is given as its size, which it never hears of.
 const NOMINAL_SIZE: usize = 100;
 
-pub(super) fn parse(
-    spec: Option<&Inputs>,
-    text: String,
-    name: &str,
-) -> Result<Instance, Diagnostic> {
-    match spec {
-        Some(spec) => spec.parse_input(&text, name),
-        None => Ok(Instance::opaque(text)),
+/// What knows the form of an input, and so can read one, shrink it, and draw others.
+#[derive(Clone)]
+pub(super) enum Form {
+    Spec(Inputs),
+    Validator(Validator),
+    Unknown,
+}
+
+impl Form {
+    fn inputs(&self) -> Option<&dyn Generator<Input = Instance>> {
+        match self {
+            Form::Spec(spec) => Some(spec),
+            Form::Validator(validator) => Some(validator),
+            Form::Unknown => None,
+        }
+    }
+
+    pub(super) fn spec(&self) -> Option<&Inputs> {
+        if let Form::Spec(spec) = self { Some(spec) } else { None }
+    }
+
+    /// Reads a file that a person saved. A validator is stricter about spaces than people are.
+    pub(super) fn read(&self, text: &str, name: &str) -> anyhow::Result<Instance> {
+        match self {
+            Form::Spec(spec) => Ok(spec.parse_input(text, name)?),
+            Form::Validator(validator) => {
+                let tidy =
+                    |line: &str| line.split_ascii_whitespace().collect::<Vec<_>>().join(" ") + "\n";
+                let lines = || text.trim_end().lines();
+                let forms = [
+                    text.to_owned(),
+                    lines().map(tidy).collect(),
+                    lines().filter(|it| !it.trim().is_empty()).map(tidy).collect(),
+                ];
+                let mut objection = String::new();
+                for form in forms {
+                    match validator.read(&form)? {
+                        Ok(input) => return Ok(input),
+                        Err(why) => objection = why,
+                    }
+                }
+                Err(anyhow!("the validator rejects the input {name}: {objection}"))
+            }
+            Form::Unknown => Ok(Instance::opaque(text.to_owned())),
+        }
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Origin {
-    spec: Option<Inputs>,
-    generator: Option<Arc<Program>>,
-    /// A digest of each of the generator's outputs, in order.
+    pub(super) form: Form,
+    /// Whether the form is a source of inputs too.
+    is_form_drawn: bool,
+    generators: Arc<[OwnGenerator]>,
+    /// A digest of each of the generators' outputs, in order.
     printed: Arc<Mutex<Vec<u64>>>,
     /// Why no more inputs can be had.
     error: Arc<OnceLock<anyhow::Error>>,
@@ -38,17 +79,33 @@ pub(super) struct Origin {
 
 impl Origin {
     pub(super) fn new(
-        spec: Option<Inputs>,
-        generator: Option<Program>,
+        form: Form,
+        is_form_drawn: bool,
+        generators: Vec<OwnGenerator>,
         progress: Arc<Progress>,
     ) -> Self {
         let (printed, error) = Default::default();
-        Origin { spec, generator: generator.map(Arc::new), printed, error, progress }
+        Origin { form, is_form_drawn, generators: generators.into(), printed, error, progress }
+    }
+
+    pub(super) fn has_source(&self) -> bool {
+        self.is_form_drawn || !self.generators.is_empty()
+    }
+
+    /// The form, if it is the only source.
+    pub(super) fn sole_form(&self) -> Option<&Form> {
+        Some(&self.form).filter(|_| self.is_form_drawn && self.generators.is_empty())
+    }
+
+    /// The greatest size that inputs are known to be allowed.
+    pub(super) fn largest_allowed(&self) -> usize {
+        let is_known = self.is_form_drawn || self.form.spec().is_some();
+        self.form.inputs().filter(|_| is_known).map_or(0, Generator::largest)
     }
 
     /// If the search ended because the inputs did, makes the report say why.
     pub(super) fn explain_stop<O>(&self, report: &mut Report<Instance, O>) {
-        let overflow = self.spec.as_ref().and_then(Inputs::overflow).map(Diagnostic::to_string);
+        let overflow = self.form.spec().and_then(Inputs::overflow).map(Diagnostic::to_string);
         let error = self.error.get().map(anyhow::Error::to_string).or(overflow);
         if error.is_some() && !progress::was_interrupted() {
             (report.error, report.interrupted) = (error, false);
@@ -56,49 +113,75 @@ impl Origin {
         }
     }
 
-    /// The generator's name, if it prints the same input for run after run, as one that is seeded
-    /// by the clock does.
+    /// The only generator's name, if it prints the same input for run after run, as one that is
+    /// seeded by the clock does.
     pub(super) fn unseeded_generator(&self) -> Option<&str> {
         let printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
         let is_stuck = printed.chunk_by(u64::eq).count() * RUNS_PER_CHANGE <= printed.len();
-        self.generator.as_deref().filter(|_| is_stuck).map(Program::name)
+        let [only] = &self.generators[..] else { return None };
+        (is_stuck && !self.is_form_drawn && !printed.is_empty()).then(|| only.0.name())
     }
 
-    fn generate(&self, generator: &Program, seed: usize) -> anyhow::Result<Instance> {
-        let seed = seed.to_string();
-        let command = format!("{} {seed}", generator.name());
-        let job = Job { arguments: &[&seed], ..Job::new("", HELPER_TIMEOUT, Mode::Exact) };
-        let text = match generator.answer(&job) {
-            Ok(finished) => finished.output,
-            Err(halt) => Err(ProgramError::GeneratorFailed {
-                command: command.clone(),
-                why: halt.to_string(),
-            })?,
-        };
+    /// The generator whose turn it is. The form has every other turn.
+    fn turn(&self, draw: &mut Draw<'_>) -> Option<usize> {
+        match self.generators.len() {
+            0 => None,
+            _ if self.is_form_drawn && draw.unrecorded().one_in(2) => None,
+            1 => Some(0),
+            count => Some(draw.unrecorded().below(count)),
+        }
+    }
+
+    fn generate(&self, index: usize, seed: u32) -> anyhow::Result<Instance> {
+        let generator = &self.generators[index];
+        let mut input = generator.generate(seed)?;
         self.printed
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .push(fingerprint(text.as_bytes()));
-        Ok(parse(self.spec.as_ref(), text, &format!("the output of `{command}`"))?)
+            .push(fingerprint(input.text.as_bytes()));
+        Ok(match &self.form {
+            Form::Spec(spec) => spec.parse_input(
+                &input.text,
+                &format!("the output of `{}`", generator.command(seed)),
+            )?,
+            // One that the validator refuses is counted as rejected later.
+            Form::Validator(validator) => validator.read(&input.text)?.unwrap_or(input),
+            Form::Unknown if input.choices.is_empty() => input,
+            Form::Unknown => {
+                input.choices.insert(0, index as i64);
+                input
+            }
+        })
+    }
+
+    /// With no form to go by, an input is shrunk as its own generator's.
+    fn replay_generator(&self, draw: &mut Draw<'_>) -> Option<Instance> {
+        let index = draw.opaque(|_| 0);
+        let mut input = self.generators.get(index as usize)?.replay(draw)?;
+        input.choices.insert(0, index as i64);
+        Some(input)
     }
 }
 
 impl Generator for Origin {
     type Input = Instance;
 
-    /// A generator's input is shrunk as the spec's, if there is a spec.
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
-        let drawn = match &self.generator {
-            Some(generator) if draw.is_random() => {
-                let seed = 1 + draw.unrecorded().below(i32::MAX as usize - 1);
-                self.generate(generator, seed)
-                    .map_err(|error| self.error.get_or_init(|| error))
-                    .ok()
+        let drawn = match (draw.is_random().then(|| self.turn(draw)).flatten(), self.form.inputs())
+        {
+            (Some(index), _) => {
+                let seed = 1 + draw.unrecorded().below(i32::MAX as usize - 1) as u32;
+                self.generate(index, seed).map_err(|error| self.error.get_or_init(|| error)).ok()
             }
-            _ => self.spec.as_ref()?.draw(draw),
+            (None, Some(_))
+                if draw.is_random() && !self.is_form_drawn && self.form.spec().is_none() =>
+            {
+                None
+            }
+            (None, Some(inputs)) => inputs.draw(draw),
+            (None, None) => self.replay_generator(draw),
         };
-        if self.error.get().is_some()
-            || self.spec.as_ref().is_some_and(|it| it.overflow().is_some())
+        if self.error.get().is_some() || self.form.spec().is_some_and(|it| it.overflow().is_some())
         {
             self.progress.abandon();
         }
@@ -106,18 +189,23 @@ impl Generator for Origin {
     }
 
     fn write_choices(&self, input: &Instance, values: &mut Vec<i128>) -> bool {
-        self.spec.as_ref().is_some_and(|spec| spec.write_choices(input, values))
+        if let Some(inputs) = self.form.inputs() {
+            return inputs.write_choices(input, values);
+        }
+        values.extend(input.choices.iter().map(|&value| i128::from(value)));
+        !input.choices.is_empty()
+    }
+
+    fn is_slow_to_draw(&self) -> bool {
+        self.form.spec().is_none()
     }
 
     fn families(&self) -> Vec<Family<Instance>> {
-        self.spec
-            .as_ref()
-            .filter(|_| self.generator.is_none())
-            .map_or_else(Vec::new, Inputs::families)
+        self.form.inputs().filter(|_| self.is_form_drawn).map_or_else(Vec::new, Generator::families)
     }
 
     fn largest(&self) -> usize {
-        self.spec.as_ref().map_or(NOMINAL_SIZE, Inputs::largest)
+        self.form.inputs().map_or(NOMINAL_SIZE, Generator::largest)
     }
 
     fn size(&self, input: &Instance) -> usize {

@@ -1,7 +1,7 @@
 //! What `check` prints.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::tested::Tested;
 use super::{Check, diagnosis};
 use crate::cli::Status;
+use crate::cli::args::CheckArgs;
 use crate::cli::json::{self, Advice, Summary};
 use crate::cli::output::{self, BAD, GOOD, section};
 use crate::program::Program;
@@ -19,6 +20,8 @@ use crate::{Counterexample, Report};
 pub(super) struct Commentary {
     /// Shown in place of an input that is too long to read.
     pub(super) input: Option<String>,
+    /// Shown in place of the input of a function.
+    pub(super) call: Option<String>,
     /// Which board of ten fails, from 1.
     pub(super) board: Option<usize>,
     pub(super) explanation: Option<String>,
@@ -26,6 +29,9 @@ pub(super) struct Commentary {
     pub(super) errors: Option<(&'static str, String)>,
     pub(super) hint: Option<String>,
     pub(super) warnings: Vec<String>,
+    /// The user's own, and the folder that parts of the problem came from.
+    pub(super) reference: Option<PathBuf>,
+    pub(super) folder: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -34,19 +40,20 @@ struct CheckKeys {
     exhausted: bool,
 }
 
-/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict.
+/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict. There is
+/// no `evidence` to weigh if only given inputs ran.
 pub(super) fn conclude<I>(
     check: &Check<'_>,
     mut report: Report<I, String>,
     tested: &Tested<I>,
-    evidence: &Evidence<'_>,
+    evidence: Option<&Evidence<'_>>,
     mut commentary: Commentary,
 ) -> Status {
     check.save(&mut report);
     if let Some(found) = report.counterexamples.first().filter(|_| !report.interrupted) {
         diagnosis::add_to(&mut commentary, check, tested, found);
     }
-    if report.agreed() && check.args.from.is_none() && !report.is_exhausted {
+    if let Some(evidence) = evidence.filter(|_| report.agreed() && !report.is_exhausted) {
         report.error = evidence.objection();
         commentary
             .warnings
@@ -70,7 +77,8 @@ fn present<I>(
     commentary: &Commentary,
 ) {
     let args = check.args;
-    let reference = args.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
+    let reference =
+        commentary.reference.as_deref().unwrap_or(Path::new("the built-in one")).display();
     let message = match (&report.reference_failure, report.error()) {
         (Some(found), _) => Some(format!(
             "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
@@ -91,7 +99,11 @@ fn present<I>(
         if let Some(found) =
             summary.counterexample.as_mut().filter(|_| report.reference_failure.is_none())
         {
-            found.advice = Some(Advice { board: commentary.board, hint: commentary.hint.clone() });
+            found.advice = Some(Advice {
+                board: commentary.board,
+                hint: commentary.hint.clone(),
+                call: commentary.call.clone(),
+            });
             if let Some((heading, errors)) = &commentary.errors {
                 found.detail =
                     format!("{}\n{heading}:\n{errors}", found.detail).trim_start().to_owned();
@@ -101,7 +113,7 @@ fn present<I>(
     } else if let Some(found) =
         report.counterexamples().first().or(report.reference_failure.as_ref())
     {
-        output::print_styled(&describe(report, found, commentary));
+        output::print_styled(&describe(check, report, found, commentary));
     } else if message.is_none() {
         output::print_styled(&verdict_line(report));
     } else {
@@ -128,6 +140,7 @@ fn verdict_line<I>(report: &Report<I, String>) -> String {
 }
 
 fn describe<I>(
+    check: &Check<'_>,
     report: &Report<I, String>,
     found: &Counterexample<I, String>,
     commentary: &Commentary,
@@ -139,7 +152,10 @@ fn describe<I>(
         found.cases().max(1),
         report.seed
     );
-    text += &section("Input", commentary.input.as_ref().unwrap_or(&found.text));
+    text += &match &commentary.call {
+        Some(call) => section("Call", call),
+        None => section("Input", commentary.input.as_ref().unwrap_or(&found.text)),
+    };
     // Of ten answers, the one that differs is enough, unless the lines do not even match up.
     let relevant = |output: &'_ str| {
         let line = commentary
@@ -175,7 +191,7 @@ fn describe<I>(
         Some(Ok(path)) => format!(
             "{text}\nSaved as {}, and tried first next time. To run just this input:\n  {}\n",
             path.display(),
-            replay_command(path)
+            replay_command(check.args, commentary.folder.as_deref(), path)
         ),
         Some(Err(reason)) => format!("{text}\nNot saved: {reason}\n"),
         None => text,
@@ -183,7 +199,7 @@ fn describe<I>(
 }
 
 /// The user's own command, with `--from` in place of the flags that steer the search.
-fn replay_command(saved: &Path) -> String {
+fn replay_command(args: &CheckArgs, folder: Option<&Path>, saved: &Path) -> String {
     const DROPPED: [&str; 6] =
         ["--from", "--seed", "--time", "--cases", "--max-size", "--generator"];
     let mut words = vec!["twincheck".to_owned()];
@@ -194,6 +210,13 @@ fn replay_command(saved: &Path) -> String {
             None if DROPPED.iter().any(|flag| argument == *flag) => drop(arguments.next()),
             _ => words.push(output::quoted(&argument)),
         }
+    }
+    // With a reference and `--from`, the program's folder would no longer be looked at.
+    if let Some(folder) = folder.filter(|_| args.problem.is_none() && args.reference.is_some()) {
+        words.extend([
+            "--problem".to_owned(),
+            output::quoted(Path::new(".").join(folder).components().as_path()),
+        ]);
     }
     output::escaped(&format!("{} --from {}", words.join(" "), output::quoted(saved)))
 }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::folder::Files;
 use super::{Check, read_text};
 use crate::Report;
 use crate::engine::{fingerprint, store};
-use crate::program::Program;
+use crate::program::Language;
 use crate::program::text::with_plain_line_ends;
 
 /// Below the current folder.
@@ -19,16 +20,33 @@ fn folder_of(problem: &str) -> PathBuf {
     [SAVED_FOLDER, &store::file_name(problem)].iter().collect()
 }
 
-/// A spec vets saved inputs when they are loaded, but what a generator promises is unknown, so its
-/// inputs are kept apart for each version of it.
-pub(super) fn problem_name(reference: &Path, generator: Option<&Program>) -> String {
-    let stem = reference.file_stem().unwrap_or_default().to_string_lossy();
-    let Some(generator) = generator else { return stem.into_owned() };
-    let version = fs::read(generator.name()).unwrap_or_else(|_| {
-        let sources = generator.sources().iter().filter_map(|path| fs::read(path).ok());
-        generator.name().bytes().chain(sources.flatten()).collect()
-    });
-    format!("{stem}-{:08x}", fingerprint(&version) as u32)
+/// A spec or a validator vets saved inputs when they are loaded. What a generator promises is
+/// unknown, so where it is the only source, its inputs are kept apart for each version of it.
+pub(super) fn problem_name(files: &Files, is_generator_named: bool) -> String {
+    let stem = files
+        .reference
+        .as_deref()
+        .and_then(Path::file_stem)
+        .map_or("samples".into(), |it| it.to_string_lossy());
+    let is_vetted = files.spec.is_some() || files.validator.is_some();
+    if files.generators.is_empty() || is_vetted && !is_generator_named {
+        return stem.into_owned();
+    }
+    format!(
+        "{stem}-{:08x}",
+        fingerprint(&Vec::from_iter(files.generators.iter().flat_map(|it| version_of(it)))) as u32
+    )
+}
+
+/// A file's contents; for a command, its text and then the files that it names, its program last.
+fn version_of(program: &Path) -> Vec<u8> {
+    fs::read(program).unwrap_or_else(|_| {
+        let command = program.to_string_lossy();
+        let words = shlex::split(&command).unwrap_or_default();
+        let is_source = words.first().is_some_and(|it| Language::of(Path::new(it)).is_some());
+        let named = words.iter().skip(1).filter(|_| !is_source).chain(words.first());
+        command.bytes().chain(named.filter_map(|word| fs::read(word).ok()).flatten()).collect()
+    })
 }
 
 impl Check<'_> {

@@ -207,6 +207,32 @@ impl<'a> Draw<'a> {
         if let Supply::Replay(replay) = self.supply { replay.taken } else { Vec::new() }
     }
 
+    /// How many choices of a trace are still to be replayed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn choices_left(&self) -> usize {
+        match &self.supply {
+            Supply::Values(values) => values.len(),
+            Supply::Replay(replay) => replay.rest().len(),
+            _ => 0,
+        }
+    }
+
+    /// The values that the next requests for plain numbers will get, for as long as they come from
+    /// these sites and allow them. The default site stands for any.
+    #[cfg(feature = "cli")]
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = (Site, i128)> {
+        let (values, choices): (&[i128], &[Choice]) = match &self.supply {
+            Supply::Values(values) => (values.as_slice(), &[]),
+            Supply::Replay(replay) if self.guesses < MOST_GUESSES => (&[], replay.rest()),
+            _ => (&[], &[]),
+        };
+        let plain = choices.iter().take_while(|it| it.depth == 0 && it.kind == Kind::Number);
+        values
+            .iter()
+            .map(|&value| (Site::default(), value))
+            .chain(plain.map(|it| (it.site, it.value)))
+    }
+
     /// The greatest bound that [`length`](Self::length) was given.
     pub(crate) fn longest_request(&self) -> usize {
         self.longest_request

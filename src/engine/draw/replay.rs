@@ -28,6 +28,10 @@ impl<'a> Replay<'a> {
         Replay { choices, next: 1, on_mismatch, lent: 0, taken: vec![Some(0)] }
     }
 
+    pub(super) fn rest(&self) -> &'a [Choice] {
+        &self.choices[self.next.min(self.choices.len())..]
+    }
+
     /// The recorded value for `request`, if there is one.
     pub(super) fn take(&mut self, request: &Choice) -> Option<i128> {
         self.skip_leftovers(request);
@@ -82,7 +86,7 @@ impl<'a> Replay<'a> {
     ) -> impl Iterator<Item = (usize, &'a Choice)> + use<'a> {
         let depth = request.depth;
         (self.next..)
-            .zip(&self.choices[self.next.min(self.choices.len())..])
+            .zip(self.rest())
             .take_while(move |(_, it)| it.depth > depth || it.depth == depth && !it.starts_item)
             .filter(move |(_, it)| it.depth == depth)
     }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use self::excerpt::{cut, cut_text, wants_colour};
-pub(crate) use self::tally::Tally;
+pub(crate) use self::tally::{Counting, Tally};
 use super::judge::Failure;
 use super::problem::REFERENCE;
 use super::solver::Fault;

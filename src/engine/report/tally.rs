@@ -8,6 +8,15 @@ use crate::engine::{Generator, fingerprint};
 /// The width of the longest bar in a histogram.
 const BAR: u64 = 30;
 
+/// How much a search records of its cases. Each level includes those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Counting {
+    #[default]
+    Cases,
+    DistinctInputs,
+    Statistics,
+}
+
 /// What became of the cases.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
@@ -30,12 +39,12 @@ impl Tally {
         &mut self,
         inputs: &G,
         input: &G::Input,
-        is_digested: bool,
+        counting: Counting,
     ) {
         let size = inputs.size(input);
         self.checked += 1;
         self.cover((size, size));
-        if is_digested {
+        if counting >= Counting::DistinctInputs {
             self.digests.insert(fingerprint(inputs.print(input).as_bytes()));
         }
     }

@@ -10,10 +10,12 @@ use std::time::Duration;
 
 pub(crate) use self::plan::Extent;
 use self::plan::Plan;
+#[cfg(feature = "cli")]
+pub(crate) use self::plan::REDRAWS;
 use self::schedule::Schedule;
 pub(crate) use self::sweep::on_large_stack;
 use self::sweep::{Budget, Finding, Sweep};
-use super::report::{Enumeration, Tally};
+use super::report::{Counting, Enumeration, Tally};
 use super::sample::{Sample, Traced};
 use super::shrink::minimize::{Candidate, Minimizer};
 use super::solver::Mode;
@@ -48,11 +50,11 @@ pub(crate) struct Run<'a, I, O> {
     pub(crate) suspects: &'a Suspects<'a, I, O>,
     /// Whether a run takes so long that even shrinking must be sparing with them.
     pub(crate) is_costly: bool,
-    pub(crate) avoids_repeats: bool,
-    pub(crate) counts_distinct: bool,
-    pub(crate) has_statistics: bool,
-    /// Whether to end early once every input there is has been checked.
-    pub(crate) may_exhaust: bool,
+    /// How often an input that repeats an earlier one is drawn again, if that is worth looking for.
+    pub(crate) redraws: Option<u8>,
+    pub(crate) counting: Counting,
+    /// The most draws to spend on listing every input there is, so as to end once all are checked.
+    pub(crate) listing_draws: u64,
 }
 
 impl<I, O> Default for Run<'_, I, O> {
@@ -63,10 +65,9 @@ impl<I, O> Default for Run<'_, I, O> {
             watcher: &(),
             suspects: &|_, _, _| Vec::new(),
             is_costly: false,
-            avoids_repeats: false,
-            counts_distinct: false,
-            has_statistics: false,
-            may_exhaust: false,
+            redraws: None,
+            counting: Counting::Cases,
+            listing_draws: 0,
         }
     }
 }
@@ -91,7 +92,7 @@ pub struct Search {
     jobs: Option<usize>,
     only: Option<String>,
     regressions: Option<PathBuf>,
-    has_statistics: bool,
+    counting: Counting,
 }
 
 impl Search {
@@ -145,14 +146,14 @@ impl Search {
 
     /// Has the report print what the search covered: sizes, and how many inputs and answers differed.
     pub fn statistics(mut self) -> Self {
-        self.has_statistics = true;
+        self.counting = Counting::Statistics;
         self
     }
 
     /// Searches, and shrinks the first failure of each solver. If there are no more inputs than the
     /// budget allows, each is tried once.
     pub fn run<I: Input, O: Output>(&self, problem: &Problem<I, O>) -> Report<I, O> {
-        self.run_with(problem, Run { may_exhaust: true, ..Run::default() })
+        self.run_with(problem, Run { listing_draws: u64::MAX, ..Run::default() })
     }
 
     pub(crate) fn run_with<I: Input, O: Output>(
@@ -161,11 +162,7 @@ impl Search {
         run: Run<'_, I, O>,
     ) -> Report<I, O> {
         let (mut report, watcher) = (Report::new(problem.name(), self.seed), run.watcher);
-        let run = Run {
-            counts_distinct: run.counts_distinct || self.has_statistics,
-            has_statistics: self.has_statistics,
-            ..run
-        };
+        let run = Run { counting: run.counting.max(self.counting), ..run };
         let finished = on_large_stack(|| self.fill(&mut report, problem, run));
         report.interrupted = watcher.wants_to_stop();
         // An interruption may kill the solvers, which then look broken.
@@ -188,8 +185,9 @@ impl Search {
             }
         }
         let mut plan = Plan::new(problem, self.seed, given, &run);
-        if run.may_exhaust && run.extent != Extent::Given {
-            plan.exhaust_if_within(self.cases.or(plan.wanted).unwrap_or(CASES_IN_USUAL_TIME));
+        if run.listing_draws > 0 && run.extent != Extent::Given {
+            let most = self.cases.or(plan.wanted).unwrap_or(CASES_IN_USUAL_TIME);
+            plan.exhaust_if_within(most, run.listing_draws);
         }
         let findings = self.sweep(report, problem, &plan, candidates, &run);
 
@@ -261,7 +259,7 @@ impl Search {
                 break;
             };
             let mut own = tally.clone();
-            own.count_checked(&*problem.inputs, &failure.sample, run.counts_distinct);
+            own.count_checked(&*problem.inputs, &failure.sample, run.counting);
             candidates.retain(|&solver| solver != failure.solver);
             next = finding.turn;
             rows.push((failure.solver, own.clone()));

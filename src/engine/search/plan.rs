@@ -1,7 +1,7 @@
 //! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Run;
 use super::space::{Reading, Space};
@@ -22,10 +22,10 @@ const RANDOM_BEFORE_ENUMERATING: u64 = 1000;
 /// Random inputs are seldom both long and mostly of one value, so this many are, if any can be long.
 const LONG_CASES: u64 = 48;
 const LEAST_LONG: usize = 64;
-const SAVED: &str = "saved failures";
 
-/// A repeated input is drawn again up to this many times. A problem with few inputs must still go on.
-const REDRAWS: u8 = 24;
+/// A repeated input is usually drawn again up to this many times. A problem with few inputs must
+/// still go on.
+pub(crate) const REDRAWS: u8 = 24;
 /// Inputs that may be larger than this, or have been heavier, seldom repeat and are slow to compare.
 const COMPARED_SIZE: usize = 32;
 const COMPARED_WEIGHT: usize = 10_000;
@@ -46,6 +46,7 @@ pub(crate) enum Extent {
 
 enum Cases<I> {
     Listed(Vec<Traced<Sample<I>>>),
+    Saved(Vec<Traced<Sample<I>>>),
     Family(Family<Sample<I>>),
     RandomUpTo(usize),
     RandomOfAnySize,
@@ -77,9 +78,11 @@ impl<I> Stage<I> {
 }
 
 /// What the cases so far have been, in order, so that the next can be something else.
-#[derive(Default)]
-struct History {
+struct History<I> {
+    most_redraws: u8,
     seen: HashSet<u64>,
+    /// The cases that were drawn to be compared, until they are run.
+    drawn: HashMap<u64, Sample<I>>,
     /// For each case, how often it was drawn again.
     redraws: Vec<u8>,
     has_met_heavy_input: bool,
@@ -93,7 +96,7 @@ pub(super) struct Plan<'a, I, O> {
     /// How many legal inputs to check, where the extent says.
     pub(super) wanted: Option<u64>,
     /// Kept only if a run costs so much more than a draw that repeats are worth weeding out.
-    history: Option<Mutex<History>>,
+    history: Option<Mutex<History<I>>>,
 }
 
 impl<'a, I: Input, O: Output> Plan<'a, I, O> {
@@ -104,8 +107,12 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
         run: &Run<'_, I, O>,
     ) -> Self {
         // An input of a few numbers has no lengths to give it variety.
-        let avoids_repeats = run.avoids_repeats || problem.inputs.largest() <= 1;
-        let (history, saved_count) = (avoids_repeats.then(Mutex::default), saved.len() as u64);
+        let redraws = run.redraws.or((problem.inputs.largest() <= 1).then_some(REDRAWS));
+        let history = redraws.map(|most_redraws| {
+            let (seen, drawn, redraws) = Default::default();
+            Mutex::new(History { most_redraws, seen, drawn, redraws, has_met_heavy_input: false })
+        });
+        let saved_count = saved.len() as u64;
         let mut plan =
             Plan { problem, seed, stages: Vec::new(), saved_count, wanted: None, history };
         if run.extent == Extent::Given {
@@ -114,7 +121,7 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
         }
         let examples = problem.examples.iter().map(|(input, _)| input.clone().into());
         plan.push_listed("examples", examples.collect());
-        plan.push_listed(SAVED, saved);
+        plan.push("saved failures", saved_count, Cases::Saved(saved));
 
         let mut families = problem.inputs.families();
         let has_own_extremes =
@@ -139,9 +146,9 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
 
     /// If there are at most `most` inputs, puts each of them once in place of all that is drawn.
     /// What the ramp would have drawn still comes first.
-    pub(super) fn exhaust_if_within(&mut self, most: u64) {
+    pub(super) fn exhaust_if_within(&mut self, most: u64, draws: u64) {
         let inputs = &*self.problem.inputs;
-        let Some(space) = Space::of(inputs, most) else { return };
+        let Some(space) = Space::of(inputs, most, draws) else { return };
         let is_drawn = |stage: &Stage<I>| {
             stage.is_random()
                 || matches!(stage.cases, Cases::Family(Family { role: Role::Edge { .. }, .. }))
@@ -168,7 +175,7 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
     }
 
     pub(super) fn is_saved(&self, index: u64) -> bool {
-        self.stage(index).name == SAVED
+        matches!(self.stage(index).cases, Cases::Saved(_))
     }
 
     pub(super) fn is_endless(&self) -> bool {
@@ -222,7 +229,9 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
 
     /// Case `index`; `None` if the generator rejected it.
     pub(super) fn case(&self, index: u64) -> Option<Sample<I>> {
-        Some(self.draw_case(index, self.redraws(index), false)?.input)
+        let redraws = self.redraws(index);
+        let drawn = self.history(index).and_then(|mut history| history.drawn.remove(&index));
+        drawn.or_else(|| Some(self.draw_case(index, redraws, false)?.input))
     }
 
     /// Draws case `index` again, this time with a recording.
@@ -234,7 +243,9 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
         let (stage, inputs) = (self.stage(index), &self.problem.inputs);
         let offset = index - stage.start;
         let mut draw = match &stage.cases {
-            Cases::Listed(samples) => return Some(samples[offset as usize].clone()),
+            Cases::Listed(samples) | Cases::Saved(samples) => {
+                return Some(samples[offset as usize].clone());
+            }
             Cases::Space(readings) => Draw::enumerating(
                 Odometer::set_to(&readings[offset as usize]),
                 Random::seeded(0, inputs.largest()),
@@ -276,34 +287,44 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
             Cases::Family(Family { role: Role::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
                 random(*size)
             }
-            Cases::Family(_) | Cases::Listed(_) | Cases::Space(_) => random(0),
+            Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) | Cases::Space(_) => random(0),
             Cases::RandomAndLong => random(self.problem.inputs.largest()).long(),
             Cases::RandomOfAnySize => random(0).with_random_size(self.problem.inputs.largest()),
         }
     }
 
+    fn history(&self, index: u64) -> Option<MutexGuard<'_, History<I>>> {
+        let history = self.history.as_ref().filter(|_| index < COMPARED_CASES)?;
+        Some(history.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     /// How often case `index` must be drawn again to differ from the random cases before it. Those
     /// are worked out first, whichever worker asks.
     fn redraws(&self, index: u64) -> u8 {
-        let Some(history) = self.history.as_ref().filter(|_| index < COMPARED_CASES) else {
-            return 0;
-        };
-        let history = &mut *history.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(history) = &mut self.history(index) else { return 0 };
         for case in history.redraws.len() as u64..=index {
-            let redraws = (0..REDRAWS).find(|&redraws| self.is_new(case, redraws, history));
+            let redraws =
+                (0..history.most_redraws).find(|&redraws| self.is_new(case, redraws, history));
             history.redraws.push(redraws.unwrap_or(0));
         }
         history.redraws[index as usize]
     }
 
-    fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
+    fn is_new(&self, case: u64, redraws: u8, history: &mut History<I>) -> bool {
         let (inputs, random) = (&self.problem.inputs, self.random(case, redraws));
         let is_small = random.size() <= COMPARED_SIZE && !history.has_met_heavy_input;
         let is_compared = is_small && self.stage(case).is_random();
-        is_compared.then(|| inputs.draw(&mut Draw::from(random))).flatten().is_none_or(|sample| {
-            history.has_met_heavy_input |= inputs.weight(&sample) > COMPARED_WEIGHT;
-            history.seen.insert(fingerprint(inputs.print(&sample).as_bytes()))
-        })
+        let Some(sample) = is_compared.then(|| inputs.draw(&mut Draw::from(random))).flatten()
+        else {
+            history.drawn.remove(&case);
+            return true;
+        };
+        history.has_met_heavy_input |= inputs.weight(&sample) > COMPARED_WEIGHT;
+        let is_new = history.seen.insert(fingerprint(inputs.print(&sample).as_bytes()));
+        if is_new || redraws == 0 {
+            history.drawn.insert(case, sample);
+        }
+        is_new
     }
 }
 
@@ -339,8 +360,8 @@ mod tests {
 
     #[test]
     fn repeats_are_replaced_on_request() {
-        let distinct = |avoids_repeats| {
-            let run = Run { avoids_repeats, ..Run::default() };
+        let distinct = |avoids_repeats: bool| {
+            let run = Run { redraws: avoids_repeats.then_some(REDRAWS), ..Run::default() };
             cases(&[], &run, 80).into_iter().collect::<HashSet<_>>().len()
         };
         assert!(distinct(false) < 65 && distinct(true) >= 78, "{}", distinct(true));

@@ -26,10 +26,15 @@ pub(super) struct Space {
 }
 
 impl Space {
-    /// `None` if there are more than `most` inputs, or no way to be sure of having them all.
-    pub(super) fn of<G: Generator + ?Sized>(inputs: &G, most: u64) -> Option<Space> {
+    /// `None` if there are more than `most` inputs, or no way to be sure of having them all within
+    /// `most_draws`.
+    pub(super) fn of<G: Generator + ?Sized>(
+        inputs: &G,
+        most: u64,
+        most_draws: u64,
+    ) -> Option<Space> {
         let most = most.min(MOST_INPUTS);
-        let draws = (most * DRAWS_PER_INPUT).max(LEAST_DRAWS);
+        let draws = (most * DRAWS_PER_INPUT).max(LEAST_DRAWS).min(most_draws);
         let turn = |odometer, seed| {
             let mut draw = Draw::enumerating(odometer, Random::seeded(seed, inputs.largest()));
             let input = inputs.draw(&mut draw);
@@ -89,7 +94,7 @@ mod tests {
     use crate::generate::{from_fn, vec};
 
     fn count<G: Generator>(inputs: G, most: u64) -> Option<usize> {
-        Space::of(&inputs, most).map(|space| space.readings.len())
+        Space::of(&inputs, most, u64::MAX).map(|space| space.readings.len())
     }
 
     #[test]

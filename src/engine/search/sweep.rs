@@ -11,7 +11,7 @@ use super::Run;
 use super::plan::Plan;
 use super::schedule::Schedule;
 use crate::engine::judge::{Failure, Outcome};
-use crate::engine::report::Tally;
+use crate::engine::report::{Counting, Tally};
 use crate::engine::{Error, FailureKind, Input, Output, Problem};
 
 /// Workers take cases in batches that last about this long, so the lock stays cold.
@@ -207,8 +207,8 @@ impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
         }
         match outcome {
             Outcome::Agreed(answer) => {
-                tally.count_checked(inputs, &sample, self.run.counts_distinct);
-                if self.run.has_statistics {
+                tally.count_checked(inputs, &sample, self.run.counting);
+                if self.run.counting == Counting::Statistics {
                     tally.statistics.count(inputs.size(&sample), answer.as_ref());
                 }
             }

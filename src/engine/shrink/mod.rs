@@ -103,6 +103,10 @@ impl<G: Generator + ?Sized> Subject for Typed<'_, '_, G> {
         Ok((trace, self.candidate.is_some()))
     }
 
+    fn is_slow_to_draw(&self) -> bool {
+        self.generator.is_slow_to_draw()
+    }
+
     fn fails(&mut self) -> Result<bool, OutOfTime> {
         self.candidate.take().map_or(Ok(false), |it| stretches::adopt(self.best, it, self.fails))
     }

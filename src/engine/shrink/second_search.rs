@@ -16,6 +16,8 @@ const LEAST_RUNS: u32 = 100;
 const MOST_RUNS: u32 = 1000;
 /// With no lighter input among this many draws, there is taken to be none.
 const DRAWS_TO_FIND_ROOM: u32 = 500;
+/// The most draws without a gain, where each is a process.
+const MOST_SLOW_DRAWS: u32 = 150;
 /// How much may be drawn without a gain. Each draw counts as its weight, and a little more.
 const PATIENCE: usize = 3_000_000;
 const PATIENCE_AFTER_PASSES: usize = PATIENCE / 8;
@@ -58,7 +60,8 @@ impl<I: Input, O: Output> Attempt<'_, I, O> {
         let last_run = self.runs.get().saturating_add(self.allowed_runs(&target));
         let mut restarts = 0;
         for index in 0.. {
-            if self.runs.get() >= last_run || target.is_given_up(restarts) {
+            let is_spent = inputs.is_slow_to_draw() && target.draws >= MOST_SLOW_DRAWS;
+            if is_spent || self.runs.get() >= last_run || target.is_given_up(restarts) {
                 break;
             }
             self.check_time()?;

@@ -22,6 +22,8 @@ pub(super) trait Subject {
 
     /// Runs the last candidate, and keeps it if it fails.
     fn fails(&mut self) -> Result<bool, OutOfTime>;
+
+    fn is_slow_to_draw(&self) -> bool;
 }
 
 /// How an edit must come out for it to be worth a run.
@@ -63,6 +65,10 @@ impl<'a> Shrinker<'a> {
 
     pub(super) fn is_large(&self) -> bool {
         self.trace.len() > LARGE
+    }
+
+    pub(super) fn is_slow_to_draw(&self) -> bool {
+        self.subject.is_slow_to_draw()
     }
 
     /// Moves to what the generator draws from `edited`, if that is simpler and fails.

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::shrinker::{LARGE, Shrinker, Step};
+use super::shrinker::{Shrinker, Step};
 use crate::engine::OutOfTime;
 use crate::engine::draw::trace::sort_places;
 use crate::engine::draw::{Choice, Kind, Site};
@@ -146,18 +146,22 @@ impl Shrinker<'_> {
         Ok(axes)
     }
 
+    fn spares_probes(&self) -> bool {
+        self.is_large() || self.is_slow_to_draw()
+    }
+
     /// Calls `work` with each count's place and its axes, outer counts first.
     pub(super) fn for_each_count(
         &mut self,
         mut work: impl FnMut(&mut Self, usize, Vec<Axis>) -> Step,
     ) -> Step {
-        // For each site, how many more of its choices are worth a probe in a large trace.
+        // For each site, how many more of its choices are worth a probe where those are costly.
         let mut probes_left: HashMap<Site, usize> = HashMap::new();
         let mut at = 0;
         while let Some(&choice) = self.trace().get(at) {
             if choice.value > choice.low {
                 let left = probes_left.entry(choice.site).or_insert(COUNTS_PER_SITE);
-                if *left > 0 || !self.is_large() {
+                if *left > 0 || !self.spares_probes() {
                     let axes = self.axes(at)?;
                     *left = if axes.is_empty() { 0 } else { left.saturating_sub(1) };
                     if !axes.is_empty() {
@@ -178,7 +182,7 @@ impl Shrinker<'_> {
             counts.insert(count);
             Ok(())
         })?;
-        let sites: HashSet<Site> = match trace.len() > LARGE {
+        let sites: HashSet<Site> = match self.spares_probes() {
             true => counts.iter().map(|&at| trace[at].site).collect(),
             false => HashSet::new(),
         };
@@ -189,13 +193,14 @@ impl Shrinker<'_> {
         Ok((1..trace.len()).filter(is_plain).collect())
     }
 
-    /// Every list of two items or more: the sequences, and in a small trace the loops too.
+    /// Every list of two items or more: the sequences, and the loops too, unless the trace is large
+    /// and may have sequences. A slow draw is an outside program's, which has only loops.
     pub(super) fn lists(&mut self) -> Result<Vec<List>, OutOfTime> {
         let trace = self.trace();
         let opens = |&at: &usize| trace[at + 1].depth > trace[at].depth;
         let mut lists: Vec<List> =
             (0..trace.len() - 1).filter(opens).map(|header| List::under(&trace, header)).collect();
-        if !self.is_large() {
+        if !self.is_large() || self.is_slow_to_draw() {
             self.for_each_count(|_, _, axes| {
                 for list in axes.into_iter().flat_map(|axis| axis.lists) {
                     lists.extend((!lists.contains(&list)).then_some(list));

@@ -193,7 +193,7 @@ fn search<I: Input, O: Output>(
         search = search.statistics();
     }
     let extent = Extent::Random(number_in("PROPTEST_CASES").unwrap_or(DEFAULT_CASES));
-    let mut run = Run { extent, may_exhaust: true, ..Run::default() };
+    let mut run = Run { extent, listing_draws: u64::MAX, ..Run::default() };
     if env::var_os("PROPTEST_DISABLE_FAILURE_PERSISTENCE").is_none() {
         let folder = root.join("proptest-regressions");
         run.given = seeds::inputs(problem, &folder.join(store::file_name(problem.name()) + ".txt"));

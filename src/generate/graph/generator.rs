@@ -137,7 +137,7 @@ impl Graphs {
         }
         edges
             .iter()
-            .try_for_each(|edge| check_edge(vertices, edge.map(i64::from)).map(drop))
+            .try_for_each(|edge| check_edge(self.kind, vertices, edge.map(i64::from)).map(drop))
             .ok()?;
         check_whole(self.kind, vertices, &edges).ok()?;
         let edges = edges.iter().map(|edge| edge.map(|end| end as usize - 1).into()).collect();

@@ -4,28 +4,33 @@ use super::{Edge, GraphKind};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Flaw {
-    #[error("vertex {vertex} is outside 1..{vertices}")]
-    Vertex { vertex: i64, vertices: usize },
+    #[error("vertex {vertex} is outside {first}..{last}")]
+    Vertex { vertex: i64, first: i64, last: i64 },
     #[error("the edge {0} {0} is a loop")]
     Loop(i64),
+    #[error("the edge {0} {1} has its greater end first")]
+    Unordered(i64, i64),
     #[error("{0} and {1} are already joined")]
-    RepeatedEdge(u32, u32),
-    #[error("the graph is not connected: nothing joins {0} to 1")]
-    Disconnected(usize),
+    RepeatedEdge(i64, i64),
+    #[error("the graph is not connected: nothing joins {0} to {1}")]
+    Disconnected(i64, i64),
     #[error("the graph has a cycle")]
     Cycle,
 }
 
-pub(crate) fn check_edge(vertices: usize, ends: [i64; 2]) -> Result<Edge, Flaw> {
-    match ends.iter().find(|&end| !(1..=vertices as i64).contains(end)) {
-        Some(&vertex) => Err(Flaw::Vertex { vertex, vertices }),
-        None if ends[0] == ends[1] => Err(Flaw::Loop(ends[0])),
+pub(crate) fn check_edge(kind: GraphKind, vertices: usize, ends: [i64; 2]) -> Result<Edge, Flaw> {
+    let ([from, to], [first, last]) =
+        (ends.map(|it| kind.label(it)), [1, vertices as i64].map(|it| kind.label(it)));
+    match [from, to].into_iter().find(|end| !(first..=last).contains(end)) {
+        Some(vertex) => Err(Flaw::Vertex { vertex, first, last }),
+        None if from == to && !kind.has_loops => Err(Flaw::Loop(from)),
+        None if from > to && kind.is_ordered => Err(Flaw::Unordered(from, to)),
         None => Ok(ends.map(|end| end as u32)),
     }
 }
 
-/// The rules that take all the edges; a flaw comes with the edge at which it shows. In loops of their own, their cache misses overlap; between
-/// the lines being read, each would be waited for.
+/// The rules that take all the edges; a flaw comes with the edge at which it shows. In loops of
+/// their own, their cache misses overlap; between the lines being read, each would be waited for.
 pub(crate) fn check_whole(
     kind: GraphKind,
     vertices: usize,
@@ -35,12 +40,14 @@ pub(crate) fn check_whole(
     let is_tree = kind.connected && edges.len() + 1 == vertices;
     let lost = kind.connected.then(|| cut_off_vertex(vertices, edges)).flatten();
     if (!is_tree || lost.is_some())
+        && !kind.has_repeats
         && let Some(at) = first_repeat(kind, edges)
     {
-        return Err((at, Flaw::RepeatedEdge(edges[at][0], edges[at][1])));
+        let [from, to] = edges[at].map(|end| kind.label(end.into()));
+        return Err((at, Flaw::RepeatedEdge(from, to)));
     }
     let cause = match lost {
-        Some(lost) => Flaw::Disconnected(lost),
+        Some(lost) => Flaw::Disconnected(kind.label(lost as i64), kind.label(1)),
         None if kind.acyclic && has_cycle(vertices, edges) => Flaw::Cycle,
         None => return Ok(()),
     };

@@ -72,6 +72,51 @@ pub(crate) fn random(
     edges: usize,
     is_path: bool,
 ) -> Vec<Edge> {
+    let plain = GraphKind { has_loops: false, has_repeats: false, ..kind };
+    let (least, most) = plain.edge_counts(vertices).into_inner();
+    let odd_room = if kind.has_repeats { edges } else { usize::from(kind.has_loops) * vertices };
+    // With nothing to repeat and no loops, there must be a plain edge.
+    let least =
+        least.max(edges.saturating_sub(odd_room)).max(usize::from(!kind.has_loops).min(edges));
+    let count = if odd_room == 0 {
+        edges
+    } else {
+        edges.min(most) - random.biased(0..=edges.min(most) - least)
+    };
+    let mut chosen = plain_graph(random, plain, vertices, count, is_path);
+    if count < edges {
+        add_loops_and_repeats(random, kind, vertices, edges, &mut chosen);
+    }
+    chosen.iter_mut().filter(|_| kind.is_ordered).for_each(|edge| edge.sort_unstable());
+    chosen
+}
+
+fn add_loops_and_repeats(
+    random: &mut Random<'_>,
+    kind: GraphKind,
+    vertices: usize,
+    edges: usize,
+    chosen: &mut Vec<Edge>,
+) {
+    let mut unlooped: Vec<u32> = (1..=vertices as u32).filter(|_| kind.has_loops).collect();
+    random.shuffle(&mut unlooped);
+    while chosen.len() < edges {
+        let wants_loop = !kind.has_repeats || chosen.is_empty() || random.one_in(3);
+        let edge = unlooped
+            .pop_if(|_| wants_loop)
+            .map_or_else(|| random.pick(chosen), |vertex| [vertex; 2]);
+        chosen.push(if !kind.directed && random.one_in(2) { [edge[1], edge[0]] } else { edge });
+    }
+    random.shuffle(chosen);
+}
+
+fn plain_graph(
+    random: &mut Random<'_>,
+    kind: GraphKind,
+    vertices: usize,
+    edges: usize,
+    is_path: bool,
+) -> Vec<Edge> {
     // Until they are labelled, vertices count from 0 and their order is a topological one.
     let mut chosen: Vec<Edge> = Vec::with_capacity(edges);
     if kind.connected || is_path || random.one_in(2) {

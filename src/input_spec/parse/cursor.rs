@@ -65,15 +65,44 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// Takes `*{`, with or without spaces.
+    /// Likewise, and not as the start of an expression either.
+    pub(super) fn eat_keyword(&mut self, word: &str) -> bool {
+        let mut ahead = self.clone();
+        let is_call = |rest: &str| rest.starts_with('(') && word != "symmetric";
+        let found = ahead.eat_word(word)
+            && !is_call(ahead.rest())
+            && !ahead.rest().starts_with(['+', '-', '/', '%', '^', '.'])
+            && !ahead.rest().trim_start_matches(' ').starts_with([':', ',', '*']);
+        self.at = if found { ahead.at } else { self.at };
+        found
+    }
+
+    /// Takes `*{` or `*[`, with or without spaces.
     pub(super) fn eat_repeat_opening(&mut self) -> bool {
         let mut ahead = self.clone();
-        let found = ["*", "{"].into_iter().all(|mark| {
+        let found = [&["*"][..], &["{", "["]].into_iter().all(|marks| {
             ahead.skip_blanks();
-            ahead.eat(mark)
+            ahead.eat_any(marks)
         });
         self.at = if found { ahead.at } else { self.at };
         found
+    }
+
+    pub(super) fn has_just_eaten(&self, mark: &str) -> bool {
+        self.text[..self.at].ends_with(mark)
+    }
+
+    /// The name that comes after any spaces, and where it is.
+    pub(super) fn eat_name(&mut self) -> Option<(&'a str, Span)> {
+        self.skip_blanks();
+        let (start, name) = (self.at, self.name());
+        (!name.is_empty()).then_some((name, start..self.at))
+    }
+
+    /// What is between two quotes, the first of which has been taken.
+    pub(super) fn rest_of_quoted_word(&mut self) -> Parsed<&'a str> {
+        let word = self.take_while(|c| c != '"' && !c.is_whitespace());
+        if self.eat("\"") { Ok(word) } else { Err(self.unexpected("one word and a closing `\"`")) }
     }
 
     /// Empty if no name comes next.

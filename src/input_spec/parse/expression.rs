@@ -1,7 +1,9 @@
 //! Expressions, and what can be known of their values before any input exists.
 
 use super::{Parsed, Parser};
-use crate::input_spec::ast::{Aggregate, Expr, Form, NameId, Operator, Span, Term};
+use crate::input_spec::ast::{
+    Aggregate, Expr, FIRST_WORD, Form, Name, NameId, Operator, Span, Term,
+};
 use crate::input_spec::interval::Interval;
 use crate::input_spec::walk::overflow;
 use crate::input_spec::{MOST_NESTING, MOST_VALUES, SpecError};
@@ -68,6 +70,9 @@ impl Parser<'_> {
             let inner = self.expression(true)?;
             return self.cursor.expect(")").map(|()| inner.term);
         }
+        if self.cursor.eat("\"") {
+            return self.word_code().map(|code| Term::Constant(code.into()));
+        }
         if self.cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
             let number = self.integer()?;
             let mut ahead = self.cursor.clone();
@@ -90,6 +95,40 @@ impl Parser<'_> {
             _ if self.cursor.eat("(") => self.call(word, span),
             _ => self.number_named(word, span).map(Term::Name),
         }
+    }
+
+    /// The number that a quoted word stands for. Its opening quote has been taken.
+    fn word_code(&mut self) -> Parsed<i64> {
+        let (start, word) = (self.cursor.at - 1, self.cursor.rest_of_quoted_word()?);
+        match word.parse::<char>() {
+            Ok(letter) => Ok(letter as i64),
+            Err(_) if word.is_empty() => {
+                Err(SpecError::new(self.cursor.span_from(start), "this word is empty"))
+            }
+            Err(_) => {
+                let place =
+                    self.words.iter().position(|known| known == word).unwrap_or(self.words.len());
+                self.words.extend((place == self.words.len()).then(|| word.to_owned()));
+                Ok(FIRST_WORD + place as i64)
+            }
+        }
+    }
+
+    /// A number or a quoted word that depends on no name.
+    pub(super) fn constant(&mut self) -> Parsed<i64> {
+        let Expr { term, span } = self.expression(true)?;
+        match term {
+            Term::Constant(value) => value.try_into().map_err(|_| overflow(span)),
+            _ => Err(SpecError::new(
+                span,
+                "this must be a number or a quoted word, and not depend on a name",
+            )),
+        }
+    }
+
+    pub(super) fn constant_then(&mut self, mark: &str) -> Parsed<i64> {
+        let value = self.constant()?;
+        self.cursor.expect(mark).map(|()| value)
     }
 
     /// Digits, with an optional fraction and exponent that together make a whole number.
@@ -133,6 +172,8 @@ impl Parser<'_> {
                 self.cursor.expect(")")?;
                 return Ok(self.combine(Operator::Max, value, negated)?.term);
             }
+            "count" => return self.count(),
+            "prev" => (Aggregate::Previous, None),
             "sum" => (Aggregate::Sum, None),
             "distinct" => (Aggregate::Distinct, None),
             "len" => (Aggregate::Length, None),
@@ -141,7 +182,7 @@ impl Parser<'_> {
             _ => {
                 let error = SpecError::new(span, format!("unknown function `{word}`"));
                 return Err(error
-                    .help("the functions are `abs`, `min`, `max`, `sum`, `distinct` and `len`"));
+                    .help("the functions are `abs`, `min`, `max`, `sum`, `distinct`, `len`, `count` and `prev`"));
             }
         };
         self.cursor.skip_blanks();
@@ -164,24 +205,83 @@ impl Parser<'_> {
     }
 
     fn aggregate(&mut self, function: Aggregate, word: &str, span: Span) -> Parsed<Term> {
-        let name = self.lookup(word, span.clone())?;
-        if self.names[name].form == Form::Number && self.is_in_scope(name) {
-            let error = SpecError::new(span, format!("`{word}` stands for just one number here"));
-            return Err(error.help("to range over a repeat, put the `where` after its `}`"));
-        }
-        let (depth, known) = (self.shared_blocks(name) - 1, &mut self.names[name]);
-        known.aggregates.push(function);
+        let (name, depth) = match function {
+            Aggregate::Previous => self.in_this_repeat(word, span)?,
+            _ => self.several(word, span)?,
+        };
+        let known = &mut self.names[name];
+        known.is_logged = true;
+        known.aggregates.extend((function != Aggregate::Previous).then_some(function));
         known.distinct_depth =
             known.distinct_depth.or((function == Aggregate::Distinct).then_some(depth));
         Ok(Term::Aggregate { function, name, depth })
     }
 
+    /// `count(x,5)` is the sum of a nameless name, which follows `x` and counts its fives.
+    fn count(&mut self) -> Parsed<Term> {
+        let help = "as in `count(a,0)` or `count(g,\"S\")`";
+        let (word, span) =
+            self.cursor.eat_name().ok_or_else(|| self.cursor.unexpected("a name").help(help))?;
+        let (name, depth) = self.several(word, span)?;
+        self.cursor.skip_blanks();
+        self.cursor.expect(",").map_err(|error| error.help(help))?;
+        self.cursor.skip_blanks();
+        let (start, is_quoted) = (self.cursor.at, self.cursor.rest().starts_with('"'));
+        let target = self.constant_then(")")?;
+        let known = &self.names[name];
+        let complaint = match known.form {
+            Form::Text if target >= FIRST_WORD => "in a string, one character is counted",
+            Form::Text | Form::Word if !is_quoted => "this must be in quotes",
+            Form::Number | Form::List if is_quoted => "a number takes no quotes",
+            _ => "",
+        };
+        if !complaint.is_empty() {
+            return Err(SpecError::new(start..self.cursor.at - 1, complaint).help(help));
+        }
+        let tally =
+            known.counted.iter().find(|it| it.0 == target).map_or(self.names.len(), |it| it.1);
+        if tally == self.names.len() {
+            let (reach, is_in_rows) = (Interval::new(0, MOST_VALUES as i128), known.is_in_rows);
+            self.add_name(Name {
+                reach,
+                is_in_rows,
+                is_logged: true,
+                aggregates: vec![Aggregate::Sum],
+                ..Name::default()
+            });
+            self.names[name].counted.push((target, tally));
+        }
+        self.declared[tally] = self.declared[name].clone();
+        Ok(Term::Aggregate { function: Aggregate::Sum, name: tally, depth })
+    }
+
+    /// A name that stands for several values here, and the depth of the block that holds them all.
+    pub(super) fn several(&mut self, word: &str, span: Span) -> Parsed<(NameId, usize)> {
+        let name = self.lookup(word, span.clone())?;
+        if matches!(self.names[name].form, Form::Number | Form::Word) && self.is_in_scope(name) {
+            let error = SpecError::new(span, format!("`{word}` stands for just one number here"));
+            return Err(error.help("to range over a repeat, put the `where` after its `}`"));
+        }
+        Ok((name, self.shared_blocks(name) - 1))
+    }
+
+    /// A single value in a pass that is under way, and the depth of the block that holds its repeat.
+    fn in_this_repeat(&mut self, word: &str, span: Span) -> Parsed<(NameId, usize)> {
+        let name = self.number_named(word, span.clone())?;
+        match self.declared[name].len().checked_sub(2) {
+            Some(depth) => Ok((name, depth)),
+            None => Err(SpecError::new(span, format!("`{word}` is in no repeat"))
+                .help("as in `n*[ a:1..9 where a!=prev(a) ]`")),
+        }
+    }
+
     fn number_named(&mut self, word: &str, span: Span) -> Parsed<NameId> {
         let name = self.lookup(word, span.clone())?;
-        match self.names[name].form == Form::Number && self.is_in_scope(name) {
+        let Name { form, is_one_letter, .. } = self.names[name];
+        match (matches!(form, Form::Number | Form::Word) || is_one_letter) && self.is_in_scope(name) {
             true => Ok(name),
             false => Err(SpecError::new(span, format!("`{word}` is not one number here")).help(
-                format!("use `sum({word})`, `max({word})`, `len({word})` or `distinct({word})`; a rule for each value needs --validator"),
+                format!("use `sum({word})`, `max({word})`, `len({word})` or `distinct({word})`; for a rule on each value, write `n*[ {word}:1..9 where ... ]`"),
             )),
         }
     }
@@ -199,11 +299,18 @@ impl Parser<'_> {
         }
         let distance =
             |known: &&str| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase());
-        let nearest = self.names.iter().map(|name| name.text.as_str()).min_by_key(distance);
+        let nearest = self
+            .names
+            .iter()
+            .map(|name| name.text.as_str())
+            .filter(|it| !it.is_empty())
+            .min_by_key(distance);
         let declare = format!("declare it earlier, as in `{word}:1..100`");
         let help = match nearest.filter(|known| distance(known) <= 1 + word.len() / 3) {
             _ if word == "i" => {
-                format!("a tree's parent array is `p:parents(n)`; otherwise {declare}")
+                format!(
+                    "an index is `for i in 1..n {{ ... }}`, and a tree's parent array `p:parents(n)`; otherwise {declare}"
+                )
             }
             Some(known) => format!("did you mean `{known}`? If not, {declare}"),
             None => declare,
@@ -226,12 +333,12 @@ impl Parser<'_> {
 
     /// `start` is where the result's span begins.
     fn negated(&self, start: usize, operand: Expr) -> Parsed<Expr> {
-        let zero = Expr { term: Term::Constant(0), span: start..start };
+        let zero = Expr::constant(0, start..start);
         self.combine(Operator::Subtract, zero, operand)
     }
 
     pub(super) fn one_less(&self, count: Expr) -> Parsed<Expr> {
-        let one = Expr { term: Term::Constant(1), span: count.span.clone() };
+        let one = Expr::constant(1, count.span.clone());
         self.combine(Operator::Subtract, count, one)
     }
 
@@ -263,7 +370,12 @@ impl Parser<'_> {
         match &expr.term {
             Term::Constant(value) => Interval::point(*value),
             Term::Name(name)
-            | Term::Aggregate { function: Aggregate::Min | Aggregate::Max, name, .. } => {
+            | Term::Aggregate {
+                function: Aggregate::Min | Aggregate::Max | Aggregate::Previous,
+                name,
+                ..
+            } => self.names[*name].reach,
+            Term::Aggregate { name, .. } if self.names[*name].text.is_empty() => {
                 self.names[*name].reach
             }
             Term::Aggregate { function: Aggregate::Sum, .. } => Interval::ANY,

@@ -1,12 +1,28 @@
 //! `tree(...)`, `graph(...)` and the items on their edges.
 
 use super::{Parsed, Parser};
-use crate::input_spec::ast::{Block, GraphKind, Kind, Term};
+use crate::input_spec::ast::{Block, Graph, GraphKind, Kind, Name, Span, Term};
+use crate::input_spec::interval::Interval;
 use crate::input_spec::{MOST_NESTING, SpecError};
 
 impl Parser<'_> {
-    pub(super) fn graph(&mut self, block: &mut Block) -> Parsed<()> {
-        let start = self.cursor.at;
+    pub(super) fn starts_graph(&self) -> bool {
+        ["tree(", "graph("].iter().any(|start| self.cursor.rest().starts_with(start))
+    }
+
+    /// `ends` are the names for the two ends of each edge, if it has any.
+    pub(super) fn graph(
+        &mut self,
+        block: &mut Block,
+        start: usize,
+        ends: Option<[(&str, Span); 2]>,
+    ) -> Parsed<()> {
+        if self.is_inline {
+            return Err(SpecError::new(
+                start..self.cursor.at + 1,
+                "a graph has a line for each edge",
+            ));
+        }
         self.has_graph = true;
         let is_tree = self.cursor.name() == "tree";
         self.cursor.expect("(")?;
@@ -27,25 +43,53 @@ impl Parser<'_> {
                 "connected" => kind.connected = true,
                 "directed" => kind.directed = true,
                 "dag" => (kind.directed, kind.acyclic) = (true, true),
+                "loops" => kind.has_loops = true,
+                "multi" => kind.has_repeats = true,
+                "ordered" => kind.is_ordered = true,
+                "from0" => kind.is_from_zero = true,
                 _ => {
                     let error = SpecError::new(self.cursor.span_from(start), "unknown option");
-                    return Err(error.help("the options are `connected`, `directed` and `dag`; for loops and repeated edges, write `m*{ u,v:1..n }`"));
+                    return Err(error.help("the options are `connected`, `directed`, `dag`, `loops`, `multi`, `ordered` and `from0`"));
                 }
             }
             self.cursor.skip_blanks();
         }
         self.cursor.expect(")")?;
+        if kind.acyclic && kind.has_loops {
+            return Err(SpecError::new(
+                self.cursor.span_from(start),
+                "a `dag` cannot have `loops`",
+            ));
+        }
         if let Term::Name(name) = edges.term {
             self.names[name].edges_of = Some(vertices.clone());
         }
+        self.enter_block();
+        self.repeats.push(start);
+        let reach = Interval::new(kind.label(1).into(), self.reach(&vertices).high);
+        let mut declare = |(word, span): (&str, Span)| {
+            let (text, repeats) = (word.to_owned(), self.repeats.clone());
+            self.register(
+                Name {
+                    text,
+                    reach,
+                    repeats,
+                    is_in_rows: true,
+                    declared_at: span.start,
+                    ..Name::default()
+                },
+                span,
+            )
+        };
+        let ends = ends.map(|[from, to]| Ok([declare(from)?, declare(to)?])).transpose()?;
         let extras = self.edge_items()?;
-        self.push(block, Kind::Graph { vertices, edges, kind, extras }, start);
+        self.repeats.pop();
+        self.push(block, Kind::Graph(Graph { vertices, edges, kind, ends, extras }), start);
         Ok(())
     }
 
     /// The rest of a graph's line, which goes on every edge's line.
     fn edge_items(&mut self) -> Parsed<Block> {
-        self.enter_block();
         let mut extras = Block::new();
         loop {
             self.cursor.skip_blanks();

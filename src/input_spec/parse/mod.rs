@@ -4,12 +4,14 @@ mod conditions;
 mod cursor;
 mod expression;
 mod graph;
+mod repeat;
 mod values;
 
 use self::cursor::Cursor;
 use super::ast::*;
 use super::interval::Interval;
-use super::{LONGEST_SPEC, MOST_NESTING, MOST_VALUES, SpecError};
+use super::supplier::SPACE;
+use super::{LONGEST_SPEC, MOST_VALUES, SpecError};
 
 /// A name is mostly a value if it counts no more than few, and its own range is far more.
 const FEW: i128 = 1000;
@@ -26,6 +28,10 @@ struct Parser<'a> {
     declared: Vec<Place>,
     here: Place,
     blocks: usize,
+    /// The places of the enclosing repeats, and whether the innermost keeps to one line.
+    repeats: Vec<usize>,
+    is_inline: bool,
+    words: Vec<String>,
     /// How deep the current expression is.
     depth: usize,
     largest: i128,
@@ -41,30 +47,35 @@ impl Spec {
                 format!("the spec is longer than the limit of {LONGEST_SPEC} bytes"),
             ));
         }
-        let (names, declared, here) = Default::default();
+        let (names, declared, here, repeats, words) = Default::default();
         let mut parser = Parser {
             cursor: Cursor::new(text),
             names,
             declared,
             here,
             blocks: 0,
+            repeats,
+            is_inline: false,
+            words,
             depth: 0,
             largest: 1,
             has_graph: false,
             doubts: Vec::new(),
         };
-        let body = parser.block()?;
+        parser.enter_block();
+        let body = parser.rest_of_block()?;
         if !parser.cursor.rest().is_empty() {
             return Err(parser
                 .cursor
                 .unexpected("an item")
-                .help("`|` and `}` belong inside `k*{ ... }`; a choice of values is `n*{ -1 | 1 }`, one to a line"));
+                .help("`|` and `}` belong inside `k*{ ... }`; a choice of values is `x:{-1,1}`"));
         }
         Ok(Spec {
             names: parser.names,
             body,
             largest: parser.largest.min(MOST_VALUES as i128) as usize,
             has_graph: parser.has_graph,
+            words: parser.words,
             doubts: parser.doubts,
         })
     }
@@ -77,7 +88,7 @@ impl Parser<'_> {
     }
 
     fn push(&mut self, block: &mut Block, kind: Kind, start: usize) {
-        let ends_line = matches!(kind, Kind::Repeat { .. } | Kind::Graph { .. });
+        let ends_line = kind.has_own_lines();
         if ends_line {
             end_line(block);
         }
@@ -85,6 +96,7 @@ impl Parser<'_> {
             kind,
             span: self.cursor.span_from(start),
             ends_line,
+            is_joined: false,
             conditions: Vec::new(),
         });
         if let Some((_, index)) = self.here.last_mut() {
@@ -92,16 +104,19 @@ impl Parser<'_> {
         }
     }
 
-    /// Lines, up to a `|`, a `}` or the end.
-    fn block(&mut self) -> Parsed<Block> {
-        self.enter_block();
+    /// The lines of the block that has just been entered, up to a `|`, a closing bracket or the end.
+    fn rest_of_block(&mut self) -> Parsed<Block> {
         let mut block = Block::new();
         loop {
             self.cursor.skip_blanks();
-            if self.cursor.eat_any(&[";", "\n", "\r"]) {
-                end_line(&mut block);
-            } else if self.cursor.rest().is_empty() || self.cursor.rest().starts_with(['|', '}']) {
+            let rest = self.cursor.rest();
+            if rest.is_empty()
+                || rest.starts_with(['|', '}'])
+                || self.is_inline && rest.starts_with([']', ';'])
+            {
                 break;
+            } else if self.cursor.eat_any(&[";", "\n", "\r"]) {
+                (!self.is_inline).then(|| end_line(&mut block));
             } else if self.cursor.eat_word("where") {
                 self.conditions(&mut block)?;
             } else {
@@ -115,45 +130,63 @@ impl Parser<'_> {
                 .unexpected("an item")
                 .help("a spec looks like `n:1..2e5; a[n]:-1e9..1e9`"));
         }
-        end_line(&mut block);
+        match self.is_inline {
+            true => self.check_line_may_go_on(&block)?,
+            false => end_line(&mut block),
+        }
+        repeat::note_endings(&mut block);
         self.here.pop();
         Ok(block)
     }
 
-    /// An empty string between other items would leave no trace to read.
+    /// Between other items, an empty string would leave no trace to read, and one with spaces no end.
     fn check_line_may_go_on(&self, block: &Block) -> Parsed<()> {
-        match block.last() {
-            Some(Item { kind: Kind::Values(values), ends_line: false, span, .. })
-                if matches!(values.domain, Domain::Characters(_))
-                    && self.reach(&values.lengths.low).low < 1 =>
-            {
-                Err(SpecError::new(span.clone(), "a string that may be empty must end its line")
-                    .help("put `;` after it"))
-            }
-            _ => Ok(()),
-        }
+        let Some(Item {
+            kind: Kind::Values(values), ends_line: false, span, is_joined: false, ..
+        }) = block.last()
+        else {
+            return Ok(());
+        };
+        let what = match &values.domain {
+            Domain::Characters(class) if class.contains(&SPACE) => "hold spaces",
+            Domain::Characters(_) if self.reach(&values.lengths.low).low < 1 => "be empty",
+            _ => return Ok(()),
+        };
+        Err(SpecError::new(span.clone(), format!("a string that may {what} must end its line"))
+            .help("put `;` after it"))
     }
 
     fn item(&mut self, block: &mut Block) -> Parsed<()> {
         let start = self.cursor.at;
+        if self.cursor.eat("~") {
+            return self.join(block, start);
+        }
         let kind = if self.cursor.eat("\"") {
-            let word = self.cursor.take_while(|c| c != '"' && !c.is_whitespace());
-            if word.is_empty() || !self.cursor.eat("\"") {
-                return Err(self.cursor.unexpected("one word and a closing `\"`"));
-            }
-            Kind::Literal(word.to_owned())
-        } else if self.cursor.rest().starts_with("tree(")
-            || self.cursor.rest().starts_with("graph(")
-        {
-            return self.graph(block);
+            Kind::Literal(self.cursor.rest_of_quoted_word()?.to_owned())
+        } else if self.starts_graph() {
+            return self.graph(block, start, None);
+        } else if self.starts_for() {
+            self.for_repeat()?
         } else if self.starts_declaration() {
             return self.declarations(block);
         } else {
-            self.repeat_or_literal()?
+            self.repeat_or_literal(block)?
         };
         self.push(block, kind, start);
         self.doubt_spaced_number(block);
         Ok(())
+    }
+
+    fn join(&self, block: &mut Block, start: usize) -> Parsed<()> {
+        let is_one_token = |item: &&mut Item| match &item.kind {
+            Kind::Values(values) => self.names[values.name].form != Form::List,
+            kind => matches!(kind, Kind::Literal(_)),
+        };
+        let last = block.last_mut().filter(|it| !it.ends_line).filter(is_one_token);
+        last.map(|item| item.is_joined = true).ok_or_else(|| {
+            SpecError::new(start..start + 1, "`~` must follow a number, a string or a literal")
+                .help("as in `a:1..9~\"/\"~b:1..9`")
+        })
     }
 
     /// `n:1..200 000` is a number up to 200, and then a literal 0.
@@ -179,42 +212,23 @@ impl Parser<'_> {
             && ahead.rest().trim_start_matches(' ').starts_with([':', '[', ','])
     }
 
-    fn repeat_or_literal(&mut self) -> Parsed<Kind> {
+    fn repeat_or_literal(&mut self, block: &mut Block) -> Parsed<Kind> {
         let count = self.expression(false)?;
         if self.cursor.rest().trim_start().starts_with(['<', '≤']) {
             let error = SpecError::new(count.span, "a constraint is written as a range");
             return Err(error.help("write `1<=n<=100` as `n:1..100`"));
         }
+        if self.cursor.eat_any(&["..=", ".."]) {
+            let high = self.expression(false)?;
+            return self.open_repeat(block, self.checked(Bounds { low: count, high })?);
+        }
         if self.cursor.eat_repeat_opening() {
-            return self.repeat(count);
+            return self.repeat(count, None).map(Kind::Repeat);
         }
         match count.term {
             Term::Constant(number) if !self.cursor.rest().starts_with('.') => Ok(Kind::Literal(number.to_string())),
             _ => Err(SpecError::new(count.span, "this is not an item")
                 .help("write `name:LO..HI` for a number and `k*{ ... }` for a repeat; bounds take no spaces")),
-        }
-    }
-
-    fn repeat(&mut self, count: Expr) -> Parsed<Kind> {
-        let opening = self.cursor.at - 1..self.cursor.at;
-        if self.here.len() > MOST_NESTING {
-            return Err(SpecError::new(
-                opening,
-                format!("repeats nest deeper than the limit of {MOST_NESTING}"),
-            ));
-        }
-        self.use_as_count(&count)?;
-        count.numbers().into_iter().for_each(|name| self.names[name].counts_rows = true);
-        let mut choices = vec![self.block()?];
-        while self.cursor.eat("|") {
-            choices.push(self.block()?);
-        }
-        match self.cursor.eat("}") {
-            true => Ok(Kind::Repeat { count, choices }),
-            false => {
-                Err(SpecError::new(opening, "this `{` is never closed")
-                    .help("end the body with `}`"))
-            }
         }
     }
 

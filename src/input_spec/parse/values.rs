@@ -1,16 +1,20 @@
 //! Declarations of numbers, arrays, permutations and strings.
 
 use super::{Parsed, Parser};
-use crate::input_spec::SpecError;
 use crate::input_spec::ast::*;
 use crate::input_spec::interval::Interval;
 use crate::input_spec::walk::overflow;
+use crate::input_spec::{MOST_VALUES, SpecError};
+
+/// The most digits that a number is padded to.
+const WIDEST: usize = 30;
 
 /// What follows the colon.
 enum Type {
     Numbers {
         bounds: Bounds,
         decimals: u32,
+        width: usize,
         sorted: bool,
         distinct: bool,
     },
@@ -18,6 +22,8 @@ enum Type {
     /// Holds the length, which is one less than the vertices.
     Parents(Expr),
     Text(Vec<i64>, Bounds),
+    /// With a name that has the form of its values.
+    OneOf(Options, Box<Name>),
 }
 
 impl Parser<'_> {
@@ -46,13 +52,59 @@ impl Parser<'_> {
             .expect(":")
             .map_err(|error| error.help("as in `a[n]:1..9`; a matrix is `h*{ a[w]:1..9 }`"))?;
         self.cursor.skip_blanks();
+        if self.starts_graph() {
+            let [(from, from_span, None), (to, to_span, None)] = &targets[..] else {
+                return Err(SpecError::new(self.cursor.span_from(start), "an edge has two ends")
+                    .help("as in `u,v:tree(n)`"));
+            };
+            return self.graph(
+                block,
+                start,
+                Some([(from, from_span.clone()), (to, to_span.clone())]),
+            );
+        }
         let kind = self.value_type()?;
+        let is_one_token = matches!(kind, Type::Text(..) | Type::OneOf(..));
+        let has_length = targets.iter().any(|target| target.2.is_some());
+        let order = if is_one_token && has_length {
+            self.order_and_variety((false, false))
+        } else {
+            (false, false)
+        };
         for (word, span, length) in targets {
             self.check_line_may_go_on(block)?;
-            let values = self.declare(word, span, length, &kind)?;
-            self.push(block, Kind::Values(values), start);
+            let kind = match length {
+                Some(count) if is_one_token => {
+                    Kind::Repeat(self.tokens(word, span, count, &kind, order)?)
+                }
+                length => Kind::Values(self.declare(word, span, length, &kind)?),
+            };
+            self.push(block, kind, start);
         }
         Ok(())
+    }
+
+    /// `w[n]:TYPE`, for a type that is no run of numbers, is short for `n*[ w:TYPE ]`.
+    fn tokens(
+        &mut self,
+        word: &str,
+        span: Span,
+        count: Expr,
+        kind: &Type,
+        (sorted, distinct): (bool, bool),
+    ) -> Parsed<Repeat> {
+        let repeat = self.within_repeat(count, span.end..span.end + 1, true, |parser| {
+            let mut body = Block::new();
+            parser.enter_block();
+            let values = parser.declare(word, span.clone(), None, kind)?;
+            parser.push(&mut body, Kind::Values(values), span.start);
+            parser.here.pop();
+            parser.check_line_may_go_on(&body).map_err(|error| {
+                error.help("the words of a line have no spaces, and none is empty")
+            })?;
+            Ok(vec![body])
+        })?;
+        Ok(Repeat { sorted, distinct, ..repeat })
     }
 
     fn declare(
@@ -67,10 +119,11 @@ impl Parser<'_> {
             form: Form::List,
             reach: Interval::new(0, i64::MAX.into()),
             is_in_rows: self.here.len() > 1,
+            repeats: self.repeats.clone(),
             ..Name::default()
         };
         let (lengths, domain) = match (kind, length) {
-            (Type::Numbers { bounds, decimals, sorted, distinct }, length) => {
+            (Type::Numbers { bounds, decimals, width, sorted, distinct }, length) => {
                 if length.is_none() {
                     name.form = Form::Number;
                     if *sorted || *distinct {
@@ -81,12 +134,12 @@ impl Parser<'_> {
                         .help(format!("an array is `{word}[n]`")));
                     }
                 }
-                name.decimals = *decimals;
+                (name.decimals, name.width) = (*decimals, *width);
                 name.reach =
                     Interval::new(self.reach(&bounds.low).low, self.reach(&bounds.high).high);
                 name.at_least = bounds.low.numbers();
                 name.at_most = bounds.high.numbers();
-                let length = length.unwrap_or(Expr { term: Term::Constant(1), span: span.clone() });
+                let length = length.unwrap_or(Expr::constant(1, span.clone()));
                 (
                     Bounds::exactly(length),
                     Domain::Numbers {
@@ -99,9 +152,7 @@ impl Parser<'_> {
             (_, Some(_)) => {
                 let error =
                     SpecError::new(span, "this kind of item takes its length after the colon");
-                return Err(error.help(
-                    "write `p:perm(n)`, `p:parents(n)`, `s:[a-z]{n}`, or `n*{ s:[a-z]{1..9} }` for n strings",
-                ));
+                return Err(error.help("write `p:perm(n)` or `p:parents(n)`"));
             }
             (Type::Permutation(length), None) => {
                 (Bounds::exactly(length.clone()), Domain::Permutation)
@@ -112,39 +163,59 @@ impl Parser<'_> {
             }
             (Type::Text(class, lengths), None) => {
                 name.form = Form::Text;
+                name.is_one_letter =
+                    self.reach(&lengths.low).hull(self.reach(&lengths.high)) == Interval::point(1);
                 let codes = class.iter().map(|&code| Interval::point(code.into()));
                 name.reach = codes.reduce(Interval::hull).unwrap_or_default();
                 (lengths.clone(), Domain::Characters(class.clone()))
             }
+            (Type::OneOf(options, like), None) => {
+                let Name { form, decimals, width, reach, is_one_letter, .. } = **like;
+                name = Name { form, decimals, width, reach, is_one_letter, ..name };
+                let most = if form == Form::Text { MOST_VALUES as i128 } else { 1 };
+                let [low, high] = [1, most].map(|it| Expr::constant(it, span.clone()));
+                (Bounds { low, high }, Domain::OneOf(options.clone()))
+            }
         };
-        self.use_as_count(&lengths.low)
-            .or_else(|error| if self.reach(&lengths.low).high < 0 { Ok(()) } else { Err(error) })?;
-        self.use_as_count(&lengths.high)?;
+        if !matches!(domain, Domain::OneOf(_)) {
+            self.use_as_count(&lengths.low).or_else(|error| {
+                if self.reach(&lengths.low).high < 0 { Ok(()) } else { Err(error) }
+            })?;
+            self.use_as_count(&lengths.high)?;
+        }
         let declared_at = span.start;
         Ok(Values {
             name: self.register(Name { declared_at, ..name }, span)?,
             declared_at,
             lengths,
             domain,
+            mirror: None,
         })
     }
 
+    pub(super) fn add_name(&mut self, name: Name) -> NameId {
+        self.names.push(name);
+        self.declared.push(self.here.clone());
+        self.names.len() - 1
+    }
+
     /// Alternatives and later repeats may reuse a name; `sum` then ranges over all its uses.
-    fn register(&mut self, new: Name, span: Span) -> Parsed<NameId> {
+    pub(super) fn register(&mut self, new: Name, span: Span) -> Parsed<NameId> {
         let Some(id) = self.names.iter().position(|known| known.text == new.text) else {
-            self.names.push(new);
-            self.declared.push(self.here.clone());
-            return Ok(self.names.len() - 1);
+            return Ok(self.add_name(new));
         };
         let known = &self.names[id];
-        if self.is_in_scope(id) || (known.form, known.decimals) != (new.form, new.decimals) {
+        if self.is_in_scope(id)
+            || (known.form, known.decimals, known.width) != (new.form, new.decimals, new.width)
+        {
             return Err(SpecError::new(span, format!("`{}` is already declared", new.text))
                 .help("choose another name"));
         }
         let known = &mut self.names[id];
         (known.reach, known.at_least) = (known.reach.hull(new.reach), new.at_least);
         known.at_most.extend(new.at_most);
-        (known.declared_at, known.is_in_rows) = (new.declared_at, true);
+        (known.declared_at, known.is_in_rows, known.repeats) = (new.declared_at, true, new.repeats);
+        known.is_one_letter &= new.is_one_letter;
         self.declared[id] = self.here.clone();
         Ok(id)
     }
@@ -162,11 +233,18 @@ impl Parser<'_> {
         }
         if self.cursor.rest().starts_with('"') {
             let error = self.cursor.unexpected("a range or a class");
-            return Err(error.help("a choice of words is a repeat, as in `1*{ \"YES\" | \"NO\" }`"));
+            return Err(error.help("a choice of words is `{\"YES\",\"NO\"}`"));
+        }
+        if self.cursor.eat("{") {
+            return self.listed();
+        }
+        if self.cursor.eat("in(") {
+            return self.earlier();
         }
         if self.cursor.rest().starts_with('[') {
             let class = self.class()?;
-            if self.cursor.rest().starts_with(['+', '*', ']'])
+            if self.cursor.rest().starts_with(['+', '*'])
+                || self.cursor.rest().starts_with(']') && !self.is_inline
                 || self.cursor.rest().starts_with("{}")
             {
                 let error = self.cursor.unexpected("a length");
@@ -176,10 +254,7 @@ impl Parser<'_> {
             if !self.cursor.eat("{") {
                 return Ok(Type::Text(
                     class,
-                    Bounds::exactly(Expr {
-                        term: Term::Constant(1),
-                        span: self.cursor.at..self.cursor.at,
-                    }),
+                    Bounds::exactly(Expr::constant(1, self.cursor.at..self.cursor.at)),
                 ));
             }
             let lengths = self.bounds(true)?;
@@ -192,20 +267,81 @@ impl Parser<'_> {
             Some((bounds, decimals)) => (self.checked(bounds)?, decimals),
             None => (self.bounds(false)?, 0),
         };
-        if self.cursor.rest().starts_with(|c: char| !c.is_whitespace() && !";|}#".contains(c)) {
+        if self.cursor.rest().starts_with(|c: char| !c.is_whitespace() && !";|}]~#".contains(c)) {
             return Err(self
                 .cursor
                 .unexpected("a space or `;`")
                 .help("a range is `LO..HI`, with no commas in its numbers"));
         }
-        let (mut sorted, mut distinct) = (false, false);
+        let (mut width, mut sorted, mut distinct) = (0, false, false);
         loop {
             match () {
                 () if self.cursor.eat_word("sorted") => sorted = true,
                 () if self.cursor.eat_word("distinct") => distinct = true,
-                () => return Ok(Type::Numbers { bounds, decimals, sorted, distinct }),
+                () if self.cursor.rest().trim_start_matches(' ').starts_with("pad(") => {
+                    width = self.width()?
+                }
+                () => return Ok(Type::Numbers { bounds, decimals, width, sorted, distinct }),
             }
         }
+    }
+
+    fn width(&mut self) -> Parsed<usize> {
+        self.cursor.skip_blanks();
+        let start = self.cursor.at;
+        self.cursor.eat("pad(");
+        let width =
+            usize::try_from(self.constant_then(")")?).ok().filter(|it| (1..=WIDEST).contains(it));
+        width.ok_or_else(|| {
+            SpecError::new(
+                self.cursor.span_from(start),
+                format!("a number is padded to 1 to {WIDEST} digits"),
+            )
+        })
+    }
+
+    /// `{1,5,10}` or `{"L","R"}`, after its opening brace.
+    fn listed(&mut self) -> Parsed<Type> {
+        let (mut values, mut form) = (Vec::new(), None);
+        while values.is_empty() || self.cursor.eat(",") {
+            self.cursor.skip_blanks();
+            let (start, own) = (
+                self.cursor.at,
+                if self.cursor.rest().starts_with('"') { Form::Word } else { Form::Number },
+            );
+            let value = self.constant()?;
+            if *form.get_or_insert(own) != own {
+                let error =
+                    SpecError::new(self.cursor.span_from(start), "this mixes words and numbers");
+                return Err(error.help("put them all in quotes"));
+            }
+            values.extend((!values.contains(&value)).then_some(value));
+        }
+        self.cursor
+            .expect("}")
+            .map_err(|error| error.help("as in `{1,5,10}` or `{\"L\",\"R\"}`"))?;
+        let reach = values
+            .iter()
+            .map(|&it| Interval::point(it.into()))
+            .reduce(Interval::hull)
+            .unwrap_or_default();
+        Ok(Type::OneOf(
+            Options::Listed(values),
+            Box::new(Name { form: form.unwrap_or_default(), reach, ..Name::default() }),
+        ))
+    }
+
+    /// `in(a)`, after its opening bracket.
+    fn earlier(&mut self) -> Parsed<Type> {
+        let (word, span) =
+            self.cursor.eat_name().ok_or_else(|| self.cursor.unexpected("a name"))?;
+        let (name, depth) = self.several(word, span)?;
+        self.cursor.skip_blanks();
+        self.cursor.expect(")")?;
+        let source = &mut self.names[name];
+        source.is_logged = true;
+        let form = if source.form == Form::List { Form::Number } else { source.form };
+        Ok(Type::OneOf(Options::Earlier { name, depth }, Box::new(Name { form, ..source.clone() })))
     }
 
     fn bounds(&mut self, spaced: bool) -> Parsed<Bounds> {
@@ -218,7 +354,7 @@ impl Parser<'_> {
         self.checked(Bounds { low, high })
     }
 
-    fn checked(&self, bounds: Bounds) -> Parsed<Bounds> {
+    pub(super) fn checked(&self, bounds: Bounds) -> Parsed<Bounds> {
         for bound in [&bounds.low, &bounds.high] {
             let Interval { low: least, high: most } = self.reach(bound);
             if least > i64::MAX.into() || most < i64::MIN.into() {
@@ -290,14 +426,14 @@ impl Parser<'_> {
                 class.entry(member).or_insert(order);
             }
         }
-        if class.is_empty()
-            || class.keys().any(|c| c.is_whitespace() || c.is_control() || *c == '\u{feff}')
-        {
+        let is_unfit =
+            |&c: &char| c != ' ' && c.is_whitespace() || c.is_control() || c == '\u{feff}';
+        if class.keys().all(|&c| c == ' ') || class.keys().any(is_unfit) {
             let error = SpecError::new(
                 self.cursor.span_from(start),
-                "a class needs characters, and no white space",
+                "a class needs characters, and no white space but the plain space",
             );
-            return Err(error.help("a string is one token, as in `s:[a-z]{1..10}`"));
+            return Err(error.help("as in `s:[a-z]{1..10}`"));
         }
         let mut members: Vec<(char, usize)> = class.into_iter().collect();
         members.sort_by_key(|&(_, order)| order);

@@ -1,6 +1,7 @@
 //! Draws the values of one input. Sizes and magnitudes are chosen apart, so that an overflow can
 //! show on a short array.
 
+mod counts;
 mod fit;
 mod notable;
 mod words;
@@ -10,10 +11,12 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use self::fit::{Fitter, SPLITS, Split, fair_share, settle};
-use self::words::Words;
+pub(crate) use self::notable::number as notable_number;
+pub(crate) use self::words::Words;
 use super::ast::{Domain, Form, GraphKind, Item, Kind};
 use super::interval::Interval;
 use super::mismatch::Mismatch;
+use super::names::Candidates;
 use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
 use crate::engine::draw::arrange::Arrangement;
@@ -31,6 +34,12 @@ const MOST_NOTABLE: usize = 64;
 /// How often an item that breaks a condition is drawn again: numbers and strings, and whole repeats.
 const VALUE_RETRIES: usize = 24;
 const ROW_RETRIES: usize = 2;
+/// A row that is like an earlier one is drawn again this often, and this much more for each of those,
+/// since the last of all the rows there are takes about as many tries as there are rows.
+const LIKE_ROW_RETRIES: usize = 64;
+const RETRIES_PER_EARLIER_ROW: usize = 16;
+/// How many of the values that an item may be one of are held against the conditions.
+const CANDIDATES_TRIED: usize = 64;
 
 /// Edges may be this many times the size, since dense graphs have more of them than vertices.
 const EDGES_PER_VERTEX: usize = 4;
@@ -161,7 +170,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         } else {
             spread
         };
-        match self.random.is_full() {
+        match self.random.is_full() && !request.is_redrawing_row {
             true if self.style.few_rows && request.name.counts_rows && request.rows == 1 => {
                 least.max(1).min(most)
             }
@@ -173,6 +182,9 @@ impl<'a, 'b> RandomValues<'a, 'b> {
     fn numbers(&mut self, request: &Request<'_>, length: usize, each: Interval) -> Run {
         let (Interval { low, high }, range) = (each, each.low as i64..=each.high as i64);
         let is_styled = self.style.scale.is_some() && request.attempt == 0;
+        if request.is_redrawing_row && !self.random.one_in(4) {
+            return (0..length).map(|_| self.random.uniform(low, high) as i64).collect();
+        }
         if length > 1 && each.width() <= ALPHABET && !is_styled && !self.random.one_in(4) {
             return self.word(request, &range.collect::<Vec<_>>(), length);
         }
@@ -205,7 +217,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
         let is_odd_one_out =
             request.attempt > 0 || self.random.one_in(16 * request.rows.min(1 << 20));
         let words = if is_odd_one_out { Words::new(self.random) } else { self.words };
-        match self.style.scale {
+        match if request.is_redrawing_row { Some(Scale::Uniform) } else { self.style.scale } {
             Some(Scale::Uniform) if request.attempt == 0 => {
                 (0..length).map(|_| self.random.pick(class)).collect()
             }
@@ -279,8 +291,21 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             && (is_outermost || request.name.bounds_count)
         {
             high
+        } else if !request.name.counted.is_empty()
+            && self.random.one_in(self.odds_of_counted(request))
+        {
+            i128::from(self.random.pick(&request.name.counted).0).clamp(low, high)
         } else {
             self.numbers(request, 1, options)[0].into()
+        }
+    }
+
+    /// A value that is counted may be wanted once in all the rows, or in many of them.
+    fn odds_of_counted(&self, request: &Request<'_>) -> usize {
+        if matches!(self.sharing, Sharing::Greedy | Sharing::Rough) {
+            2
+        } else {
+            request.rows_left.max(2)
         }
     }
 
@@ -331,6 +356,8 @@ impl<'a, 'b> RandomValues<'a, 'b> {
 }
 
 impl Supplier for RandomValues<'_, '_> {
+    const SORTS_ROWS: bool = true;
+
     fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
         let (name, (least, most)) = (request.name, request.lengths.clone().into_inner());
         let length = match Interval::new(least as i128, most as i128) {
@@ -351,16 +378,49 @@ impl Supplier for RandomValues<'_, '_> {
         } else {
             self.run(request, length)
         };
-        if name.aggregates.is_empty() || length == 0 {
-            return Ok(values);
-        }
         let is_shared = name.form == Form::List && name.is_totalled() && request.rows_left > 1;
         let shares_evenly = is_shared && matches!(self.sharing, Sharing::Even | Sharing::Rough);
-        if shares_evenly || !request.allows(&values) {
+        if !name.aggregates.is_empty() && length > 0 && (shares_evenly || !request.allows(&values))
+        {
             Fitter { random: self.random, request, shares_evenly, split: self.split }
                 .fit(&mut values);
         }
+        if !name.counted.is_empty() && name.form != Form::Number {
+            counts::fit(self.random, request, self.sharing, &mut values);
+        }
+        values.iter_mut().zip(&request.fixed).for_each(|(value, fixed)| *value = *fixed);
         Ok(values)
+    }
+
+    fn pick(
+        &mut self,
+        request: &Request<'_>,
+        candidates: Candidates<'_>,
+    ) -> Result<usize, Mismatch> {
+        let count = candidates.len();
+        let first = match (self.style.scale, self.favourite) {
+            _ if request.is_redrawing_row || request.attempt > 0 => self.random.below(count),
+            (Some(Scale::Low), _) => 0,
+            (Some(Scale::High), _) => count - 1,
+            (_, Some(favourite)) if !self.random.one_in(5) => favourite % count,
+            _ if count > SMALL && self.random.one_in(3) => self.random.biased(0..=count - 1),
+            _ => self.random.below(count),
+        };
+        if !request.name.is_mentioned {
+            return Ok(first);
+        }
+        // One that every row could take leaves a rare value to come up anywhere, and not always first.
+        let is_sparing =
+            !request.name.counted.is_empty() && !self.random.one_in(self.odds_of_counted(request));
+        let turn = self.random.below(count);
+        let tried =
+            || [first].into_iter().chain((turn..count).chain(0..turn)).take(CANDIDATES_TRIED);
+        let is_usual = |&at: &usize| {
+            request.outlook.allows_in_every_row(request.outlook.totals_of(candidates.get(at)))
+        };
+        let is_allowed = |&at: &usize| request.allows(candidates.get(at));
+        let usual = tried().filter(|_| is_sparing).find(|at| is_usual(at) && is_allowed(at));
+        Ok(usual.or_else(|| tried().find(is_allowed)).unwrap_or(first))
     }
 
     fn alternatives(&mut self, _: usize, count: usize) -> Range<usize> {
@@ -383,17 +443,21 @@ impl Supplier for RandomValues<'_, '_> {
         Ok(())
     }
 
-    fn edge(&mut self, _: usize, _: usize) -> Result<[i64; 2], Mismatch> {
+    fn edge(&mut self, _: usize, _: GraphKind, _: usize) -> Result<[i64; 2], Mismatch> {
         self.edges.next().map(|edge| edge.map(i64::from)).ok_or(Mismatch::Undefined)
     }
 
     fn retries(&self, item: &Item) -> usize {
         if matches!(item.kind, Kind::Values(_)) { VALUE_RETRIES } else { ROW_RETRIES }
     }
+
+    fn row_retries(&self, earlier: usize) -> usize {
+        LIKE_ROW_RETRIES + RETRIES_PER_EARLIER_ROW * earlier
+    }
 }
 
 /// `length` elements in a random arrangement.
-fn arranged(
+pub(crate) fn arranged(
     random: &mut Random<'_>,
     length: usize,
     element: impl Fn(&mut Random<'_>) -> i64,

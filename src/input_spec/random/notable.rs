@@ -8,7 +8,7 @@ use primal_check::miller_rabin as is_prime;
 use crate::engine::draw::Random;
 
 /// A prime, a power, a number with many divisors or the like; `None` if it missed the range.
-pub(super) fn number(random: &mut Random<'_>, range: RangeInclusive<i64>) -> Option<i64> {
+pub(crate) fn number(random: &mut Random<'_>, range: RangeInclusive<i64>) -> Option<i64> {
     let widest = range.start().unsigned_abs().max(range.end().unsigned_abs()).max(2);
     // Every order of magnitude is as likely as any other, but for the greatest, where limits bite.
     let top =

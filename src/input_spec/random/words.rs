@@ -24,16 +24,16 @@ const MOST_PICKED: usize = 4;
 
 /// One style, which a seed chooses.
 #[derive(Clone, Copy)]
-pub(super) struct Words {
+pub(crate) struct Words {
     seed: u64,
 }
 
 impl Words {
-    pub(super) fn new(random: &mut Random<'_>) -> Words {
+    pub(crate) fn new(random: &mut Random<'_>) -> Words {
         Words { seed: random.below(1 << 30) as u64 }
     }
 
-    pub(super) fn word(self, random: &mut Random<'_>, class: &[i64], length: usize) -> Vec<i64> {
+    pub(crate) fn word(self, random: &mut Random<'_>, class: &[i64], length: usize) -> Vec<i64> {
         // The same choices for every word of the input.
         let shared = &mut Random::seeded(self.seed, 0);
         let is_pair = |pair: &[i64; 2]| pair.iter().all(|it| class.contains(it));

@@ -11,8 +11,10 @@ use crate::program::cache::{Built, cached, uncached, write};
 
 const SUPPORT: [(&str, &str); 2] = [
     ("WarmRunner.java", include_str!("../runners/WarmRunner.java")),
-    ("CallSolution.java", include_str!("../runners/CallSolution.java")),
+    ("CallFunction.java", include_str!("../runners/CallFunction.java")),
 ];
+/// LeetCode supplies these itself. They go on the first line, so that the others keep their numbers.
+const PRELUDE: &str = "import java.math.*; import java.util.*; import java.util.function.*; import java.util.stream.*; ";
 /// Class files are named after their classes, which may be Korean.
 const LOCALE: (&str, &str) = ("LC_ALL", "C.UTF-8");
 const JAVAC_FLAGS: [&str; 6] = [
@@ -46,8 +48,9 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         first_to_compile([false, true], |with_neighbours| compile(unit, &javac, with_neighbours))?;
     let public = fs::read_to_string(built.path().join(NAME_FILE)).unwrap_or_default();
     let classes = built.path().join("classes");
-    let entry = entry_class(&classes, &public, unit.is_function)
-        .ok_or_else(|| ProgramError::NoMainClass(unit.path.to_owned()))?;
+    let method = unit.function.as_ref().map_or("main", |it| &it.name);
+    let entry = entry_class(&classes, &public, method)
+        .ok_or_else(|| ProgramError::NoMethod(unit.path.to_owned(), method.to_owned()))?;
 
     let mut jvm = words(&java.words, &JVM_FLAGS);
     jvm.push(format!("-Xss{}m", unit.options.stack().min(LARGEST_STACK) >> 20).into());
@@ -55,9 +58,9 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     // A checker that says no by `assert` would otherwise accept anything.
     jvm.extend((unit.options.role != Role::Tested).then(|| OsString::from("-ea")));
     jvm.extend(["-cp".into(), classes.into()]);
-    let entry = match unit.is_function {
-        true => vec!["twincheck.CallSolution", &entry],
-        false => vec![entry.as_str()],
+    let entry = match unit.function {
+        Some(_) => vec!["twincheck.CallFunction", &entry, method],
+        None => vec![entry.as_str()],
     };
     Ok(Launch {
         cold: words(&jvm, &entry),
@@ -73,6 +76,9 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
 /// Compiles the file alone, or with whatever it uses from its folder. `javac` does not list those
 /// files, so such a build is not kept.
 fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built, ProgramError> {
+    let has_prelude = unit.function.is_some()
+        && !unit.text.lines().any(|it| it.trim_start().starts_with("package "));
+    let text = [if has_prelude { PRELUDE } else { "" }, &unit.text].concat();
     let as_class = |name: &str, folder: &Path| {
         let (classes, source) = (folder.join("classes"), folder.join(format!("{name}.java")));
         fs::create_dir_all(&classes).map_err(ProgramError::NoFolder)?;
@@ -88,7 +94,7 @@ fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built
             write(&folder.join(name), text)?;
             command.arg(folder.join(name));
         }
-        write(&source, &unit.text)?;
+        write(&source, &text)?;
         unit.step(command.arg(&source), &source)?;
         write(&folder.join(NAME_FILE), name)
     };
@@ -105,7 +111,7 @@ fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built
         return uncached(build);
     }
     let settings = format!("{} {guess} {:?}", javac.identity(), unit.options.flags);
-    let ingredients = [&unit.text, &settings, SUPPORT[0].1, SUPPORT[1].1];
+    let ingredients = [&text, &settings, SUPPORT[0].1, SUPPORT[1].1];
     cached(&ingredients.map(str::as_bytes), NAME_FILE, build)
 }
 
@@ -115,11 +121,11 @@ fn name_insisted_on(error: &ProgramError) -> Option<&str> {
 }
 
 /// The class to start. Of those that mention the method, the one that a judge would pick.
-fn entry_class(classes: &Path, public: &str, is_function: bool) -> Option<String> {
-    // How a class file's constant pool spells each name.
-    let method: &[u8] = if is_function { b"\x01\x00\x08solution" } else { b"\x01\x00\x04main" };
+fn entry_class(classes: &Path, public: &str, method: &str) -> Option<String> {
     let preferred =
-        if is_function { ["Solution", public, "Main"] } else { [public, "Main", "Solution"] };
+        if method == "main" { [public, "Main", "Solution"] } else { ["Solution", public, "Main"] };
+    // How a class file's constant pool spells a name.
+    let method = &[&[1][..], &(method.len() as u16).to_be_bytes(), method.as_bytes()].concat();
     let mut found = Vec::new();
     let mut folders = vec![classes.to_owned()];
     while let Some(folder) = folders.pop() {

@@ -8,7 +8,7 @@ use crate::program::ProgramError;
 use crate::program::cache::write;
 use crate::program::function::Code;
 
-const CALL_SOLUTION: &str = include_str!("../runners/call_solution.js");
+const CALL_FUNCTION: &str = include_str!("../runners/call_function.js");
 const REQUIRE_BESIDE: (&str, &str) =
     ("./twincheck_require.cjs", include_str!("../runners/require_beside.js"));
 
@@ -16,12 +16,12 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let mut node =
         Tool::find(None, &["node", "nodejs"], "install Node.js, or pass a command with --run")?;
     let mut text = unit.text.clone();
-    if unit.is_function {
+    if let Some(function) = &unit.function {
         // Leftover trial calls would disturb globals, so they are switched off.
-        for start in Code::new(&text, unit.language).trial_calls() {
+        for start in Code::new(&text, unit.language).trial_calls(&function.name) {
             text.insert_str(start, "false && ");
         }
-        text = format!("{text}\n;{CALL_SOLUTION}");
+        text = format!("{text}\n;{}", CALL_FUNCTION.replace("FUNCTION", &function.name));
     }
     let copy = copy_to_run(unit, &node, &text)?;
 
@@ -58,7 +58,7 @@ fn copy_to_run(
 ) -> Result<Option<&'static str>, ProgramError> {
     let folder = tempfile::tempdir().map_err(ProgramError::NoFolder)?;
     let is_module = unit.path.extension().is_some_and(|it| it == "mjs");
-    let is_original = !unit.is_function && str::from_utf8(&unit.bytes).is_ok();
+    let is_original = unit.function.is_none() && str::from_utf8(&unit.bytes).is_ok();
     let ways = [(!is_module).then_some(Some("program.cjs")), is_original.then_some(None)];
     first_to_compile(ways.into_iter().flatten().chain([Some("program.mjs")]), |copy| {
         let file = copy.map_or_else(|| absolute(unit.path), |name| folder.path().join(name));

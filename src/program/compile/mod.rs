@@ -1,6 +1,7 @@
 //! From a file to the commands that run it.
 
 mod command;
+mod driver;
 mod environment;
 mod java;
 mod javascript;
@@ -17,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::ProgramError;
 use super::cache::Built;
-use super::function::Code;
+use super::function::{Code, Signature};
 use super::text::{decode_file, with_plain_line_ends};
 
 /// How much of a compiler's complaint is shown.
@@ -61,6 +62,18 @@ pub(crate) enum Role {
     Generator,
 }
 
+/// Where a program starts, and how it gets its values.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) enum Entry {
+    #[default]
+    Main,
+    Function(Signature),
+    /// The function of the one built-in problem whose judge calls one, if the source defines it.
+    BlocksFunction,
+    /// It holds a [dialogue](super::dialogue): a testlib validator, or a generator if it is Python.
+    Asking,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct BuildOptions {
     pub(crate) role: Role,
@@ -73,8 +86,7 @@ pub(crate) struct BuildOptions {
     pub(crate) cold: bool,
     /// In bytes.
     pub(crate) memory: u64,
-    /// Whether the problem's judge calls a `solution` function.
-    pub(crate) allow_function: bool,
+    pub(crate) entry: Entry,
     pub(crate) input_files: Vec<PathBuf>,
     /// Raised to end any build or run.
     pub(crate) stop: Arc<AtomicBool>,
@@ -105,6 +117,7 @@ pub(super) struct Launch {
     /// The user's files that were named to us, as absolute paths.
     pub(super) sources: Vec<PathBuf>,
     pub(super) is_function: bool,
+    pub(super) can_ask: bool,
     /// Whether it is a command of the user's, which may build the program as it goes.
     pub(super) is_command: bool,
     #[cfg_attr(not(unix), expect(dead_code))]
@@ -122,7 +135,7 @@ struct Unit<'a> {
     bytes: Vec<u8>,
     text: String,
     language: Language,
-    is_function: bool,
+    function: Option<Signature>,
     options: &'a BuildOptions,
 }
 
@@ -135,9 +148,12 @@ impl<'a> Unit<'a> {
         let bytes = fs::read(path)
             .map_err(|error| ProgramError::Unreadable { path: path.to_owned(), error })?;
         let text = with_plain_line_ends(&decode_file(&bytes));
-        let is_function =
-            options.allow_function && Code::new(&text, language).defines_solution(language);
-        Ok(Unit { path, bytes, text, language, is_function, options })
+        let function = match &options.entry {
+            Entry::Function(signature) => Some(signature.clone()),
+            Entry::BlocksFunction => Code::new(&text, language).blocks_function(language),
+            Entry::Main | Entry::Asking => None,
+        };
+        Ok(Unit { path, bytes, text, language, function, options })
     }
 
     fn folder(&self) -> &Path {
@@ -213,6 +229,9 @@ pub(super) fn build(path: &Path, options: &BuildOptions) -> Result<Launch, Progr
         (Err(error), _) => command::whole(path)
             .ok_or_else(|| ProgramError::Unreadable { path: path.to_owned(), error })?,
     };
+    if matches!(options.entry, Entry::Function(_)) && !launch.is_function {
+        return Err(ProgramError::FunctionInWrongLanguage(path.to_owned()));
+    }
     let (memory, stack) = (options.memory, options.stack());
     // With a little slack, endless recursion is always a crash, and never a race with this limit.
     let slack = if launch.has_managed_heap { memory / 2 + stack } else { memory / 32 };
@@ -231,7 +250,7 @@ fn build_file(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramErro
         Language::Java => java::build(&unit),
         Language::C | Language::Cpp | Language::Rust => native::build(&unit),
     }?;
-    Ok(Launch { is_function: unit.is_function, sources: vec![absolute(path)], ..launch })
+    Ok(Launch { is_function: unit.function.is_some(), sources: vec![absolute(path)], ..launch })
 }
 
 fn absolute(path: &Path) -> PathBuf {

@@ -7,18 +7,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::driver::Driver;
 use super::tool::Tool;
-use super::{Language, Launch, Unit, absolute, first_to_compile, variables};
+use super::{Entry, Language, Launch, Unit, absolute, first_to_compile, variables};
 use crate::program::ProgramError;
 use crate::program::cache::{Built, cached, stored, uncached, write};
 
 const FORK_SERVER: &str = include_str!("../runners/fork_server.c");
 const SERVER_LIBRARY: &str = "fork_server.so";
-/// What goes before and after a `solution` function.
-const CALL_SOLUTION: [(&str, &str); 2] = [
-    ("twincheck_call.hpp", include_str!("../runners/call_solution.hpp")),
-    ("twincheck_main.cpp", "#undef main\nsigned main() { return twincheck::call(solution); }\n"),
-];
 /// The sanitizers alone miss an index that is past a vector's size but within its capacity.
 const SANITIZERS: [&str; 6] = [
     "-g",
@@ -43,15 +39,18 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         ),
         _ => Tool::find(Some("RUSTC"), &["rustc"], "install Rust, or set RUSTC"),
     }?;
-    if unit.is_function && unit.language != Language::Cpp {
+    if unit.function.is_some() && unit.language != Language::Cpp {
         return Err(ProgramError::FunctionInWrongLanguage(unit.path.to_owned()));
     }
+    let driver = Driver::of(unit, &compiler)?;
     let (built, source) = unit.untouched_or_recoded(|recoded| {
         let copy = recoded.map(|text| stored("program", text.as_bytes())).transpose()?;
         let source =
             copy.as_ref().map_or_else(|| as_argument(unit.path), |it| it.path().join("program"));
-        let compile =
-            |standard| Compilation { unit, compiler: &compiler, source: &source, standard }.run();
+        let compile = |standard| {
+            Compilation { unit, compiler: &compiler, driver: &driver, source: &source, standard }
+                .run()
+        };
         Ok((first_to_compile(standards(unit), compile)?, source))
     })?;
     let server_compiler =
@@ -63,6 +62,7 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         warm: server.is_some().then(|| cold.clone()),
         preload: server.as_ref().map(|server| server.path().join(SERVER_LIBRARY)),
         cold,
+        can_ask: unit.options.entry == Entry::Asking,
         // Contest programs never free, and a failed assertion should show where it was.
         environment: variables(&[(
             "ASAN_OPTIONS",
@@ -99,20 +99,19 @@ fn standards(unit: &Unit<'_>) -> Vec<Option<&'static str>> {
 struct Compilation<'a> {
     unit: &'a Unit<'a>,
     compiler: &'a Tool,
+    driver: &'a Driver,
     source: &'a Path,
     standard: Option<&'static str>,
 }
 
 impl Compilation<'_> {
     fn run(&self) -> Result<Built, ProgramError> {
-        let driver = CALL_SOLUTION.iter().filter(|_| self.unit.is_function);
-        let driver: Vec<Built> =
-            driver.map(|(name, text)| stored(name, text.as_bytes())).collect::<Result<_, _>>()?;
-        let command = || self.command(&driver);
         let compile = |folder: &Path| {
-            self.unit.step(command().arg("-o").arg(folder.join(product())), self.source).map(drop)
+            self.unit
+                .step(self.command().arg("-o").arg(folder.join(product())), self.source)
+                .map(drop)
         };
-        match self.ingredients(command())? {
+        match self.ingredients(self.command())? {
             Some(ingredients) => {
                 let ingredients: Vec<&[u8]> = ingredients.iter().map(Vec::as_slice).collect();
                 cached(&ingredients, &product(), compile)
@@ -121,7 +120,7 @@ impl Compilation<'_> {
         }
     }
 
-    fn command(&self, driver: &[Built]) -> Command {
+    fn command(&self) -> Command {
         let (mut command, options) = (self.compiler.command(), self.unit.options);
         command.args(self.standard);
         if self.unit.language == Language::Rust {
@@ -137,13 +136,8 @@ impl Compilation<'_> {
             command.arg(search).arg(self.unit.folder());
         }
         command.args(["-x", if self.unit.language == Language::C { "c" } else { "c++" }]);
-        if let [before, after] = driver {
-            command.arg("-include").arg(before.path().join(CALL_SOLUTION[0].0));
-            command.arg("-include").arg(self.source).arg(after.path().join(CALL_SOLUTION[1].0));
-        } else {
-            command.arg(self.source);
-        }
-        command.args(["-x", "none"]).args(&options.flags).arg("-lm");
+        command.args(&self.driver.before).arg(self.source).args(&self.driver.after);
+        command.args(["-x", "none"]).args(&self.driver.objects).args(&options.flags).arg("-lm");
         command
     }
 
@@ -156,6 +150,8 @@ impl Compilation<'_> {
         }
         let is_rust = self.unit.language == Language::Rust;
         command.args(if is_rust { &["--emit=dep-info=-"][..] } else { &["-M", "-MP"] });
+        // Running it adds a temporary folder to its environment, which is no ingredient.
+        let words = format!("{command:?}");
         let listing = match self.unit.step(&mut command, self.source) {
             // The real build will say why, in the compiler's usual words.
             Err(ProgramError::DoesNotCompile { .. }) => return Ok(None),
@@ -164,7 +160,7 @@ impl Compilation<'_> {
         // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
         let version = self.unit.step(self.compiler.command().arg("--version"), self.source).ok();
         let (identity, place) = (self.compiler.identity(), absolute(self.source));
-        let settings = format!("{identity} {version:?} {place:?} {command:?} {listing}");
+        let settings = format!("{identity} {version:?} {place:?} {words} {listing}");
         let files = listed_files(&listing).chain([self.source.to_owned()]);
         Ok(files.map(|file| fs::read(file).ok()).chain([Some(settings.into())]).collect())
     }

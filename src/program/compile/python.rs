@@ -7,13 +7,16 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::tool::Tool;
-use super::{Launch, Unit, absolute, variables, words};
+use super::{Entry, Launch, Unit, absolute, variables, words};
 use crate::program::ProgramError;
 use crate::program::cache::write;
 
 const COPY: &str = "program.py";
 const RUNNER: (&str, &str) =
     ("twincheck_runner.py", include_str!("../runners/twincheck_runner.py"));
+const CALLER: (&str, &str) = ("twincheck_call.py", include_str!("../runners/twincheck_call.py"));
+const RANDOM: (&str, &str) =
+    ("twincheck_random.py", include_str!("../runners/twincheck_random.py"));
 const INSPECT: &str = include_str!("../runners/inspect_python.py");
 
 /// What `inspect_python.py` prints.
@@ -32,7 +35,15 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         None => Tool::find(None, &["python3", "python"], remedy),
     }?;
     let (source, inspection) = inspect(unit, &python)?;
-    let mut scripts = vec![(COPY.to_owned(), source), (RUNNER.0.to_owned(), RUNNER.1.into())];
+    let can_ask = unit.options.entry == Entry::Asking;
+    let (mode, support) = match &unit.function {
+        Some(function) => (format!("call:{}", function.name), Some(CALLER)),
+        None if can_ask => ("generator".to_owned(), Some(RANDOM)),
+        None => ("script".to_owned(), None),
+    };
+    let support =
+        support.into_iter().chain([RUNNER]).map(|(name, text)| (name.to_owned(), text.into()));
+    let mut scripts: Vec<_> = support.chain([(COPY.to_owned(), source)]).collect();
     let mut aliases = vec![(COPY.to_owned(), unit.name())];
     // A module that the program names itself wins over the library's, as it does by hand. The rest
     // of the folder comes last, or another solution called `queue.py` would break the library.
@@ -49,16 +60,18 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     }
     let path = inspection.path.into_iter().chain([absolute(unit.folder())]);
     let mut environment = variables(&[("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")]);
+    // A generator that prints a set of strings must do so in the same order when it is replayed.
+    environment.extend(can_ask.then(|| ("PYTHONHASHSEED".into(), "0".into())));
     environment.extend(env::join_paths(path).map(|path| ("PYTHONPATH".into(), path)));
 
     if let Ok(real) = which::which(inspection.executable) {
         python.words[0] = real.into();
     }
     python.words.extend(unit.options.flags.iter().map(OsString::from));
-    let runner =
-        words(&python.words, &[RUNNER.0, if unit.is_function { "function" } else { "script" }]);
+    let runner = words(&python.words, &[RUNNER.0, &mode]);
     Ok(Launch {
-        cold: if unit.is_function { runner.clone() } else { words(&python.words, &[COPY]) },
+        can_ask,
+        cold: if unit.function.is_some() { runner.clone() } else { words(&python.words, &[COPY]) },
         warm: Some(runner),
         environment,
         scripts,

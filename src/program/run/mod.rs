@@ -107,7 +107,8 @@ impl Runner {
     }
 
     pub(super) fn run(&self, job: &Job<'_>) -> Result<Finished, Halt> {
-        let is_telling = !job.input.is_empty() && job.files.is_empty() && !self.launch.is_function;
+        let is_plain = job.files.is_empty() && job.dialogue.is_none() && !self.launch.is_function;
+        let is_telling = is_plain && !job.input.is_empty();
         if is_telling && self.discovery.get().is_none() {
             let _alone = lock(&self.discovering);
             if self.discovery.get().is_none() {

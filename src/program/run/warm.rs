@@ -4,6 +4,9 @@
 //! two pipes whose descriptors are in `TWINCHECK_PIPES`. It sends 32-bit numbers in native byte
 //! order: a 0 when it is ready, and then, for each byte that it receives, the id of the process
 //! that runs the case (0 for itself) and that run's wait status.
+//!
+//! Between those two, a run that holds a [dialogue](crate::program::dialogue) sends its messages, each
+//! as a marked length and that many bytes, and waits for a reply to each.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsRawFd;
@@ -24,6 +27,8 @@ const PRELOAD: &str =
     if cfg!(target_os = "macos") { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
 /// Set in a status by a server that cannot promise fresh state again.
 const RETIRING: u32 = 1 << 16;
+/// Marks the length of a message.
+const MESSAGE: u32 = 1 << 31;
 
 pub(super) struct Server {
     group: Group,
@@ -61,6 +66,14 @@ pub(super) fn run(
     let mut reply = server.reply(start, scratch, watch);
     if let Reply::Number(runner) = reply {
         reply = server.reply(start, scratch, watch);
+        while let (&Reply::Number(marked @ MESSAGE..), Some(dialogue)) = (&reply, job.dialogue) {
+            let mut message = vec![0; (marked - MESSAGE) as usize];
+            let heard = server.replies.read_exact(&mut message);
+            reply = match heard.and_then(|()| server.requests.write_all(&dialogue(&message))) {
+                Ok(()) => server.reply(start, scratch, watch),
+                Err(_) => Reply::Gone,
+            };
+        }
         // Whatever the case left running could write into the next one's output.
         unix::kill_group(runner, !matches!(reply, Reply::Number(_)));
         unix::reap_group(runner);
@@ -87,9 +100,13 @@ impl Server {
         let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
         let theirs = [their_requests.as_raw_fd(), their_replies.as_raw_fd()];
         let mut command = scratch.command(words, job.arguments, launch)?;
-        command.env("TWINCHECK_PIPES", format!("{} {}", theirs[0], theirs[1]));
+        let pipes = format!("{} {}", theirs[0], theirs[1]);
+        command
+            .env("TWINCHECK_PIPES", &pipes)
+            .envs(job.dialogue.map(|_| ("TWINCHECK_DIALOGUE", &pipes)));
         if let Some(library) = &launch.preload {
-            command.env(PRELOAD, scratch.link_to(library)?);
+            // Symbols are then looked up once, and not in every fork.
+            command.env(PRELOAD, scratch.link_to(library)?).env("LD_BIND_NOW", "1");
         }
         unix::pass_descriptors(&mut command, theirs);
         let mut server = Server { group: scratch.spawn(command)?, requests, replies };

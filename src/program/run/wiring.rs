@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// Where the drivers for `solution` functions find the case and leave the return value.
+/// Where the drivers for functions find the case and leave the return value.
 const CASE_FILE: &str = "twincheck.case";
 const ANSWER_FILE: &str = "twincheck.answer";
 

@@ -24,6 +24,7 @@ __attribute__((constructor)) static void twincheck_serve(void) {
     if (!pipes || sscanf(pipes, "%d %d", &requests, &replies) != 2) return;
     unsetenv("TWINCHECK_PIPES");
     unsetenv("LD_PRELOAD");
+    unsetenv("LD_BIND_NOW");
     unsetenv("DYLD_INSERT_LIBRARIES");
 
     send_number(replies, 0);

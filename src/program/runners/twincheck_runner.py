@@ -1,6 +1,6 @@
-"""Runs program.py as a script, or calls its `solution`: once, or in a fork for each case.
+"""Runs program.py as a script or a generator, or calls its function: once, or in a fork for each case.
 
-Usage: twincheck_runner.py script|function [ARGUMENT...]. The protocol is described in warm.rs.
+Usage: twincheck_runner.py script|generator|call:NAME [ARGUMENT...]. The protocol is described in warm.rs.
 """
 
 from __future__ import annotations
@@ -9,7 +9,12 @@ import atexit
 import gc
 import os
 import sys
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
+
+# Importing it for real would slow every start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 PROGRAM = "program.py"
 # Imported before forking if the program names them. None keeps state that a fork would not renew.
@@ -38,64 +43,30 @@ PRELOADED = [
 ]
 
 
-def compile_program(as_function: bool) -> CodeType:
-    """The program's code. A function's file loses trial calls, what uses them, and exits."""
+def compile_program(function: str) -> CodeType:
     with open(PROGRAM, "rb") as file:
         source = file.read()
-    if not as_function:
+    if not function:
         return compile(source, PROGRAM, "exec", dont_inherit=True)
     import ast
 
-    module = ast.parse(source, PROGRAM)
-    dropped = {"solution", "exit", "quit"}
-    kept = []
-    for statement in module.body:
-        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        used |= {
-            "exit"
-            for node in ast.walk(statement)
-            if getattr(node, "attr", "") == "exit"
-        }
-        if (
-            isinstance(statement, (ast.FunctionDef, ast.ClassDef))
-            or "solution" in bound
-        ):
-            kept.append(statement)
-        elif used & dropped:
-            dropped |= bound
-        else:
-            kept.append(statement)
-            dropped -= bound
-    module.body = kept
+    import twincheck_call
+
+    module = twincheck_call.without_trial_calls(ast.parse(source, PROGRAM), function)
     return compile(module, PROGRAM, "exec", dont_inherit=True)
 
 
-def call_solution(namespace: dict[str, object]) -> None:
-    with open("twincheck.case") as case:
-        m, n, *board = case.read().split()
-    solution = namespace["solution"]
-    assert callable(solution)
-    answer = solution(int(m), int(n), board)
-    # The judge compares with ==, to which 4.0 is 4.
-    if isinstance(answer, float) and answer.is_integer():
-        answer = int(answer)
-    with open("twincheck.answer", "w") as file:
-        print(repr(answer) if isinstance(answer, str) else answer, file=file)
-
-
-def run(code: CodeType, as_function: bool) -> int:
+def run(code: CodeType, function: str) -> int:
     """Runs the program, then does what the interpreter would do on exit, less the slow parts."""
-    module = ModuleType("solution" if as_function else "__main__")
+    module = ModuleType("solution" if function else "__main__")
     module.__file__ = os.path.abspath(PROGRAM)
     vars(module)["__builtins__"] = sys.modules["builtins"]
     sys.modules[module.__name__] = module
     status = 0
     try:
         exec(code, vars(module))  # noqa: S102 - running it is the job
-        if as_function:
-            call_solution(vars(module))
+        if function:
+            sys.modules["twincheck_call"].call(vars(module), function)
     except SystemExit as request:
         if isinstance(request.code, int):
             status = request.code & 0xFF
@@ -104,7 +75,7 @@ def run(code: CodeType, as_function: bool) -> int:
             status = 1
     except BaseException as error:  # noqa: BLE001 - reported as Python would
         trace = error.__traceback__
-        while trace and trace.tb_next and trace.tb_frame.f_globals is globals():
+        while trace and trace.tb_next and is_ours(trace.tb_frame):
             trace = trace.tb_next
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         status = 1
@@ -118,6 +89,10 @@ def run(code: CodeType, as_function: bool) -> int:
     return status
 
 
+def is_ours(frame: FrameType) -> bool:
+    return os.path.basename(frame.f_code.co_filename).startswith("twincheck_")
+
+
 def flush_streams() -> None:
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
         try:
@@ -127,7 +102,17 @@ def flush_streams() -> None:
             pass
 
 
-def serve(code: CodeType, as_function: bool, requests: int, replies: int) -> None:
+def run_generator(code: CodeType, requests: int, replies: int) -> int:
+    import twincheck_random
+
+    dialogue = twincheck_random.Dialogue(requests, replies)
+    twincheck_random.take_over(dialogue)
+    status = run(code, "")
+    dialogue.end()
+    return status
+
+
+def serve(code: CodeType, work: Callable[[], int], requests: int, replies: int) -> None:
     def send(number: int) -> None:
         os.write(replies, number.to_bytes(4, sys.byteorder))
 
@@ -143,19 +128,23 @@ def serve(code: CodeType, as_function: bool, requests: int, replies: int) -> Non
         if child == 0:
             os.setpgid(0, 0)
             send(os.getpid())
-            os._exit(run(code, as_function))
+            os._exit(work())
         send(os.waitpid(child, 0)[1])
 
 
 def main() -> None:
-    as_function = sys.argv[1] == "function"
+    mode, _, function = sys.argv[1].partition(":")
     sys.argv[:2] = [PROGRAM]
-    code = compile_program(as_function)
+    code = compile_program(function)
     pipes = os.environ.pop("TWINCHECK_PIPES", None)
     if pipes is None:
-        os._exit(run(code, as_function))
-    requests, replies = pipes.split()
-    serve(code, as_function, int(requests), int(replies))
+        os._exit(run(code, function))
+    requests, replies = map(int, pipes.split())
+    if mode == "generator":
+        __import__("twincheck_random")
+        serve(code, lambda: run_generator(code, requests, replies), requests, replies)
+    else:
+        serve(code, lambda: run(code, function), requests, replies)
 
 
 main()

@@ -1,0 +1,132 @@
+//! The files that make up a problem: those that the flags name, and the rest from its folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::samples::{self, Sample};
+use crate::cli::args::{CheckArgs, ProblemName};
+use crate::cli::output;
+use crate::program::{CheckerStyle, Language};
+
+const SPEC_FILE: &str = "input.spec";
+
+pub(super) struct Files {
+    pub(super) folder: Option<PathBuf>,
+    pub(super) reference: Option<PathBuf>,
+    /// As `--input` takes it.
+    pub(super) spec: Option<String>,
+    pub(super) generators: Vec<PathBuf>,
+    pub(super) validator: Option<PathBuf>,
+    pub(super) checker: Option<PathBuf>,
+    pub(super) samples: Vec<Sample>,
+}
+
+impl Files {
+    pub(super) fn of(args: &CheckArgs) -> anyhow::Result<Files> {
+        let mut files = Files {
+            folder: folder_of(args),
+            reference: args.reference.clone(),
+            spec: args.input.clone(),
+            generators: Vec::from_iter(args.generator.clone()),
+            validator: args.validator.clone(),
+            checker: args.checker.clone(),
+            samples: args.samples.as_deref().map(samples::at).transpose()?.unwrap_or_default(),
+        };
+        if let Some(folder) = files.folder.clone() {
+            files.fill_from(&folder, args)?;
+        }
+        let place =
+            files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));
+        ensure!(
+            files.reference.is_some() || files.samples.iter().any(|it| it.answer.is_some()),
+            "there is nothing to compare with: give --problem or --samples, or a brute force with --reference{}",
+            place.unwrap_or_default()
+        );
+        ensure!(
+            files.checker.is_some() || args.checker_style == CheckerStyle::default(),
+            "--checker-style needs a --checker"
+        );
+        Ok(files)
+    }
+
+    fn fill_from(&mut self, folder: &Path, args: &CheckArgs) -> anyhow::Result<()> {
+        let tested = args.program.canonicalize().ok();
+        let mut all = samples::files_in(folder);
+        all.retain(|path| path.canonicalize().ok() != tested);
+        let first = |prefix: &str| programs(&all, prefix).into_iter().next();
+        let mut taken = Vec::new();
+        let mut fill = |slot: &mut Option<PathBuf>, part: &str, found: Option<PathBuf>| {
+            if let (None, Some(found)) = (&slot, found) {
+                taken.push(format!("{} as the {part}", shown(&found)));
+                *slot = Some(found);
+            }
+        };
+        fill(&mut self.reference, "reference", first("brute").or_else(|| first("correct")));
+        fill(&mut self.validator, "validator", first("validator"));
+        fill(
+            &mut self.checker,
+            "checker",
+            first("checker").filter(|_| args.tolerance.is_none() && !args.ignore_case),
+        );
+        if let Some(spec) =
+            all.iter().find(|path| path.ends_with(SPEC_FILE)).filter(|_| self.spec.is_none())
+        {
+            taken.push(format!("{} as the spec", shown(spec)));
+            self.spec = Some(format!("@{}", spec.display()));
+        }
+        if args.generator.is_none() && args.input.is_none() {
+            self.generators = programs(&all, "gen");
+            taken.extend(self.generators.iter().map(|it| format!("{} as a generator", shown(it))));
+        }
+        if args.samples.is_none() {
+            self.samples = samples::in_folder(folder)?;
+            let count = self.samples.len();
+            taken.extend(
+                (count > 0).then(|| format!("{count} sample{}", if count == 1 { "" } else { "s" })),
+            );
+        }
+        if !taken.is_empty() {
+            output::note(&format!("taking {}", taken.join(", ")));
+        }
+        Ok(())
+    }
+}
+
+/// With no source of inputs among the flags, the program's own folder is the problem.
+fn folder_of(args: &CheckArgs) -> Option<PathBuf> {
+    if let Some(ProblemName::Folder(folder)) = &args.problem {
+        return Some(folder.clone());
+    }
+    let has_source = args.input.is_some()
+        || args.generator.is_some()
+        || args.validator.is_some()
+        || args.samples.is_some()
+        || args.from.is_some() && args.reference.is_some();
+    let own = args.program.parent().filter(|it| it.is_dir()).unwrap_or(Path::new("."));
+    (!has_source).then(|| own.to_owned())
+}
+
+/// The sources whose names start with `prefix`; if there are none, the executables.
+fn programs(files: &[PathBuf], prefix: &str) -> Vec<PathBuf> {
+    let has_prefix = |path: &&PathBuf| {
+        path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with(prefix))
+    };
+    let named = |is_wanted: fn(&&PathBuf) -> bool| {
+        Vec::from_iter(files.iter().filter(has_prefix).filter(is_wanted).cloned())
+    };
+    let sources = named(|path| Language::of(path).is_some());
+    if sources.is_empty() { named(is_executable) } else { sources }
+}
+
+/// On some file systems every file may be executed, notes and samples too.
+fn is_executable(path: &&PathBuf) -> bool {
+    let may_be_program = path
+        .extension()
+        .is_none_or(|it| ["exe", "sh", "rb", "pl"].iter().any(|known| it == *known));
+    may_be_program && std::path::absolute(path).is_ok_and(|it| which::which(it).is_ok())
+}
+
+fn shown(path: &Path) -> String {
+    if path == Path::new(".") { "this folder".to_owned() } else { path.display().to_string() }
+}

@@ -1,0 +1,125 @@
+//! Changes drawn values until the conditions on how often one of them occurs can hold.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Sharing;
+use super::fit::{fair_share, settle};
+use crate::engine::draw::Random;
+use crate::input_spec::ast::Domain;
+use crate::input_spec::interval::Interval;
+use crate::input_spec::outlook::Outlook;
+use crate::input_spec::supplier::Request;
+
+/// Guesses at a value that is not counted.
+const GUESSES: usize = 16;
+/// At most this many occurrences are dealt out to the rows one by one.
+const MOST_DEALT: i128 = 64;
+
+pub(super) fn fit(
+    random: &mut Random<'_>,
+    request: &Request<'_>,
+    sharing: Sharing,
+    values: &mut [i64],
+) {
+    let targets: SmallVec<[i64; 4]> = request.name.counted.iter().map(|it| it.0).collect();
+    let mut wanted = aim(random, request, sharing, values, &targets);
+    let mut places: Vec<usize> = (0..values.len()).collect();
+    random.shuffle(&mut places);
+    // Each target keeps as many of its places as it should have, and takes the rest from the others.
+    places.retain(|&at| {
+        let still_wanted = targets
+            .iter()
+            .position(|&it| it == values[at])
+            .map(|it| &mut wanted[it])
+            .filter(|it| **it > 0);
+        still_wanted.map(|it| *it -= 1).is_none()
+    });
+    let missing =
+        targets.iter().zip(wanted).flat_map(|(&target, count)| std::iter::repeat_n(target, count));
+    let mut places = places.into_iter();
+    missing.zip(&mut places).for_each(|(target, at)| values[at] = target);
+    let others: Vec<i64> = values.iter().copied().filter(|it| !targets.contains(it)).collect();
+    for at in places {
+        let mut guess = || match request.domain {
+            _ if !others.is_empty() => random.pick(&others),
+            Domain::Characters(class) => random.pick(class),
+            _ => random.uniform(request.each().low, request.each().high) as i64,
+        };
+        let guesses = [values[at]].into_iter().chain((0..GUESSES).map(|_| guess()));
+        values[at] = guesses.into_iter().find(|it| !targets.contains(it)).unwrap_or(values[at]);
+    }
+    request.conform(values, request.range.clone());
+}
+
+/// How often each target should occur among these values.
+fn aim(
+    random: &mut Random<'_>,
+    request: &Request<'_>,
+    sharing: Sharing,
+    values: &[i64],
+    targets: &[i64],
+) -> Vec<usize> {
+    let mut free = values.len() as i128;
+    let (totals, mut hits): (_, SmallVec<[Interval; 4]>) =
+        (request.totals(Interval::point(free)), smallvec![Interval::new(0, free); targets.len()]);
+    let can_be = |target: &i64| {
+        if let Domain::Characters(class) = request.domain {
+            class.contains(target)
+        } else {
+            request.range.contains(target)
+        }
+    };
+    let variety = if let Domain::Characters(class) = request.domain {
+        class.len() as i128
+    } else {
+        request.each().width()
+    };
+    let are_all_counted = targets.iter().filter(|it| can_be(it)).count() as i128 == variety;
+    for (slot, target) in targets.iter().enumerate() {
+        let is_last = are_all_counted && !targets[slot + 1..].iter().any(can_be);
+        let options = if can_be(target) {
+            Interval::new(if is_last { free } else { 0 }, free)
+        } else {
+            Interval::point(0)
+        };
+        let known = hits.clone();
+        let ask = |own, is_in_every_row| {
+            let mut hits = known.clone();
+            hits[slot] = own;
+            let outlook = Outlook { hits: &hits, ..request.outlook };
+            if is_in_every_row {
+                outlook.allows_in_every_row(totals)
+            } else {
+                outlook.allows(totals)
+            }
+        };
+        let mut drawn = values.iter().filter(|&it| it == target).count() as i128;
+        if request.rows_left > 1 && !ask(Interval::point(drawn), true) {
+            let (fair, room) = (
+                fair_share(options, |it| ask(it, true)),
+                options.narrowed(|it| ask(it, false)).unwrap_or(options),
+            );
+            drawn = match sharing {
+                _ if fair.low == 0 => (0..room.high.min(MOST_DEALT))
+                    .filter(|_| random.one_in(request.rows_left))
+                    .count() as i128,
+                Sharing::Even => random.uniform(fair.low, fair.high),
+                Sharing::Rough => random.uniform(0, 2 * fair.high),
+                Sharing::Greedy => random.uniform(room.low, room.high),
+                Sharing::AllInOne => {
+                    if random.one_in(request.rows_left) {
+                        room.high
+                    } else {
+                        room.low
+                    }
+                }
+            };
+        }
+        let within = |room: Interval| {
+            if random.one_in(2) { drawn } else { random.uniform(room.low, room.high) }
+        };
+        let aim = settle(drawn, options, |it| ask(it, false), within).clamp(0, free);
+        (hits[slot], free) = (Interval::point(aim), free - aim);
+    }
+    hits.iter().map(|it| it.low as usize).collect()
+}

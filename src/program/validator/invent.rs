@@ -1,0 +1,646 @@
+//! Makes up the answer to each read of a validator, in the shapes that a spec's values take.
+//!
+//! A site in a loop gets a whole column of values at once, so that they can be sorted, periodic, a
+//! permutation or a tree. Once a loop shows, its next passes are answered before they are asked.
+
+use std::collections::HashMap;
+
+use super::Subject;
+use super::layout::{Layout, Probe};
+use super::rules::{Other, Rule, Rules};
+use super::transcript::{Likeness, Scope, Transcript};
+use super::words::{self, Speller};
+use crate::engine::draw::{Random, Scale, Site};
+use crate::generate::graph::{self, GraphKind};
+use crate::input_spec::{Words, arranged, notable_number, spread_out};
+use crate::program::dialogue::{Kind, Read};
+
+/// Inside a loop, counts and lengths may always reach this; beyond it they share the input's size.
+const SMALL: usize = 6;
+/// What the loops of a full-size input share, at least: the total that judges like.
+const JUDGE_TOTAL: usize = 200_000;
+const HEAVIEST: usize = 4_000_000;
+/// A range of up to this many values is mostly drawn evenly.
+const NARROW: i64 = 10;
+/// Values that are tried against the rules, before the range is gone through in order.
+const GUESSES: usize = 8;
+const MOST_SCANNED: usize = 256;
+/// Passes through a loop are foreseen once the input has this many reads, and at most this many reads.
+const LEAST_TO_FORESEE: usize = 24;
+const MOST_FORESEEN: usize = 4096;
+
+/// All that decides an input, apart from repairs.
+#[derive(Clone)]
+pub(super) struct Style {
+    seed: u64,
+    pub(super) size: usize,
+    max_size: usize,
+    is_full: bool,
+    /// The scale of all values, if one is asked for.
+    scale: Option<Scale>,
+    /// The sites that have been given another style, and the most that some may have.
+    salts: HashMap<Site, u64>,
+    limits: HashMap<Site, i64>,
+    probe: Option<(Probe, usize)>,
+}
+
+impl Style {
+    pub(super) fn new(random: &mut Random<'_>, max_size: usize, scale: Option<Scale>) -> Style {
+        let (seed, size, is_full) =
+            (random.below(usize::MAX) as u64, random.size().min(max_size).max(1), random.is_full());
+        Style {
+            seed,
+            size,
+            max_size,
+            is_full,
+            scale,
+            salts: HashMap::new(),
+            limits: HashMap::new(),
+            probe: None,
+        }
+    }
+
+    /// For an experiment on the layout, which is cut off at the weight `heaviest`.
+    pub(super) fn probing(probe: Probe, heaviest: usize) -> Style {
+        Style {
+            probe: Some((probe, heaviest)),
+            ..Style::new(&mut Random::seeded(0, 2).at_full_size(true), usize::MAX, None)
+        }
+    }
+
+    pub(super) fn anew(&self, attempt: u64, size: usize) -> Style {
+        let scale = self.scale.filter(|_| attempt == 0);
+        Style { seed: self.seed.wrapping_add(attempt), size, scale, ..self.clone() }
+    }
+
+    pub(super) fn random(&self, stream: u64) -> Random<'static> {
+        Random::for_case(self.seed, stream, self.size).at_full_size(self.is_full)
+    }
+
+    fn stream_of(&self, site: Site) -> u64 {
+        self.salts.get(&site).unwrap_or(&0) ^ u64::from(site.0) << u32::BITS
+    }
+
+    pub(super) fn restyle(&mut self, site: Site, random: &mut Random<'_>) {
+        self.salts.insert(site, random.below(usize::MAX) as u64);
+    }
+
+    pub(super) fn limit(&mut self, site: Site, most: i64) {
+        self.limits.insert(site, most);
+    }
+
+    /// What all the loops of an input may multiply to.
+    fn total(&self) -> usize {
+        if self.is_full {
+            self.size.saturating_mul(self.size).min(JUDGE_TOTAL).max(self.size)
+        } else {
+            self.size.saturating_mul(4)
+        }
+    }
+
+    /// The weight at which a run is given up.
+    pub(super) fn heaviest(&self, layout: &Layout) -> usize {
+        let own = (16 * self.total()).max(self.size.saturating_mul(self.size)).min(HEAVIEST);
+        self.probe.as_ref().map_or(own + 64 * layout.least_weight + 2000, |it| it.1)
+    }
+}
+
+/// How one site's answers are made, throughout an input.
+struct Habit {
+    scale: Scale,
+    /// One answer in this many repeats an earlier one from anywhere, or is a literal.
+    echo_odds: usize,
+    literal_odds: usize,
+    is_notable: bool,
+    words: Option<Words>,
+    palette: Vec<u8>,
+    column: Column,
+}
+
+/// The values for the reads of one site, from the `first` of a scope on.
+#[derive(Default)]
+struct Column {
+    scope_start: usize,
+    first: usize,
+    range: (i64, i64),
+    values: Vec<i64>,
+}
+
+pub(super) struct Inventor<'a> {
+    subject: &'a Subject,
+    rules: &'a Rules,
+    style: &'a Style,
+    random: Random<'static>,
+    transcript: Transcript<'a>,
+    habits: HashMap<Site, Habit>,
+    /// How much of the transcript was heard. The rest is foreseen.
+    heard: usize,
+    /// The answer that ended a loop on this line. The rest of the line follows it.
+    ending: Option<Read>,
+}
+
+impl<'a> Inventor<'a> {
+    /// Runs of one style have the same habits and columns, whatever their `stream`.
+    pub(super) fn new(
+        subject: &'a Subject,
+        layout: &'a Layout,
+        rules: &'a Rules,
+        style: &'a Style,
+        stream: u64,
+    ) -> Self {
+        let (random, transcript) = (style.random(stream.wrapping_add(2)), Transcript::new(layout));
+        Inventor {
+            subject,
+            rules,
+            style,
+            random,
+            transcript,
+            habits: HashMap::new(),
+            heard: 0,
+            ending: None,
+        }
+    }
+
+    pub(super) fn answer(&mut self, reads: &[Read], question: &Read) -> Vec<Read> {
+        let taken = (self.heard..reads.len().min(self.transcript.len()))
+            .take_while(|&at| self.transcript.get(at).starts_line == reads[at].starts_line)
+            .count();
+        let reach = (2 * (reads.len() - self.heard) + 2).min(MOST_FORESEEN);
+        self.transcript.truncate(self.heard + taken);
+        reads[self.heard + taken..].iter().for_each(|read| self.transcript.push(read.clone()));
+        self.heard = reads.len() + 1;
+
+        let period = self
+            .transcript
+            .visits(question.site)
+            .last()
+            .map(|at| reads.len() - at)
+            .filter(|_| reads.len() >= LEAST_TO_FORESEE);
+        let (mut offers, mut next) = (Vec::new(), Some(question.clone()));
+        while let Some(answer) = next.and_then(|question| self.invent(&question))
+            && self.transcript.weight() + answer.word.len()
+                <= self.style.heaviest(self.transcript.layout)
+        {
+            self.transcript.push(answer.clone());
+            offers.push(answer);
+            next = period
+                .filter(|_| offers.len() <= reach && self.ending.is_none())
+                .and_then(|period| self.foresee(period));
+        }
+        offers
+    }
+
+    /// Another answer in place of `old`, with no regard for its site's habit.
+    pub(super) fn another(&mut self, before: &[Read], old: &Read) -> Read {
+        before.iter().for_each(|read| self.transcript.push(read.clone()));
+        let is_new =
+            |new: &Read| (new.value, &new.word) != (old.value, &old.word) && new.is_legal();
+        let tries = (0..GUESSES).filter_map(|_| {
+            let mut habit = Habit::new(&mut self.random, None, self.subject);
+            (habit.echo_odds, habit.literal_odds, habit.is_notable) = (8, 4, self.random.one_in(4));
+            habit.scale = if self.random.one_in(2) { Scale::Uniform } else { habit.scale };
+            let room = if self.random.one_in(4) {
+                (old.low, old.high)
+            } else {
+                self.rules.room(&self.transcript, old)
+            };
+            let new = self.fresh(&habit, old, room)?;
+            Some(if new.pattern.is_some() && self.random.one_in(2) {
+                self.crossed(old, &new)
+            } else {
+                new
+            })
+        });
+        tries.into_iter().find(is_new).unwrap_or_else(|| old.clone())
+    }
+
+    /// `old` with one character from `new`, which may take the place of one of its own; or without one.
+    fn crossed(&mut self, old: &Read, new: &Read) -> Read {
+        let (mut word, at) = (old.word.clone(), self.random.below(old.word.len()));
+        let letter = new.word.get(at).or(new.word.first()).copied();
+        let (gone, letter) =
+            self.random.pick(&[(1, letter), (1, letter), (1, letter), (0, letter), (1, None)]);
+        word.splice(at..(at + gone).min(word.len()), letter);
+        old.with_word(word)
+    }
+
+    /// The question that a loop of this `period` would ask next.
+    fn foresee(&self, period: usize) -> Option<Read> {
+        let back = |passes: usize, more: usize| {
+            Some(self.transcript.get(self.transcript.len().checked_sub(passes * period + more)?))
+        };
+        let (last, before) =
+            (back(1, 0)?, back(2, 0).filter(|it| Some(it.site) == back(1, 0).map(|it| it.site))?);
+        let neighbours = [back(0, 1)?, back(1, 1)?, back(2, 1)?].map(|it| it.value);
+        // A bound moves with the value before it, as in `r` from `l`, or else by even steps.
+        let moved = |last: i64, before: i64| match last.wrapping_sub(before) {
+            step if step != 0 && step == neighbours[1].wrapping_sub(neighbours[2]) => {
+                last.wrapping_add(neighbours[0].wrapping_sub(neighbours[1]))
+            }
+            step => last.wrapping_add(step),
+        };
+        let mut question = Read {
+            low: moved(last.low, before.low),
+            high: moved(last.high, before.high),
+            ..last.with_word(Vec::new())
+        };
+        if question.run > 0 {
+            let read = self
+                .transcript
+                .visits_since(last.site, self.transcript.start_of(Scope::Line, &Read::default()))
+                .len();
+            question.starts_line = false;
+            return (period == 1 && read < question.run).then_some(question);
+        }
+        (question.low <= question.high).then_some(question)
+    }
+
+    fn invent(&mut self, question: &Read) -> Option<Read> {
+        let ending = self.transcript.layout.ending(question);
+        if let Some(answer) = self.ending_of_loop(question, ending.as_ref()) {
+            return Some(answer);
+        }
+        let visit = self.transcript.visits(question.site).len();
+        if let Some((probe, _)) = &self.style.probe {
+            if question.pattern.is_none() {
+                let place = self.transcript.len() - self.transcript.start_of(Scope::Line, question);
+                let is_in_array = visit > 0
+                    && !self
+                        .transcript
+                        .visits_since(question.site, self.transcript.len() - place)
+                        .is_empty();
+                return Some(question.with_value(probe.number(
+                    question,
+                    visit,
+                    if is_in_array { 0 } else { place.min(2) },
+                )));
+            }
+            self.random = probe.random(question.site, visit);
+        }
+        let mut habit =
+            self.habits.remove(&question.site).unwrap_or_else(|| self.habit(question.site));
+        let (low, high) = self.rules.room(&self.transcript, question);
+        let room = (
+            low,
+            self.style.limits.get(&question.site).map_or(high, |&most| most.clamp(low, high)),
+        );
+        let is_good = |inventor: &Self, read: &Read| {
+            read.is_legal()
+                && inventor.rules.allow(&inventor.transcript, read)
+                && ending.as_ref().is_none_or(|it| (it.value, &it.word) != (read.value, &read.word))
+        };
+        let mut answer =
+            self.in_column(&mut habit, question).or_else(|| self.fresh(&habit, question, room));
+        for guess in 0..GUESSES {
+            if answer.as_ref().is_some_and(|it| is_good(self, it)) {
+                break;
+            }
+            let plain = (guess > 1).then(|| Habit::plain(&habit));
+            answer = self.fresh(plain.as_ref().unwrap_or(&habit), question, room).or(answer);
+        }
+        self.habits.insert(question.site, habit);
+        let answer = answer?;
+        if answer.pattern.is_some() || is_good(self, &answer) {
+            return Some(answer);
+        }
+        let start = answer.value.clamp(room.0, room.1);
+        let others = (start..=room.1)
+            .chain(room.0..start)
+            .take(MOST_SCANNED.min(visit + 2))
+            .map(|it| question.with_value(it));
+        Some(others.into_iter().find(|it| is_good(self, it)).unwrap_or(answer))
+    }
+
+    /// The answer, if it is time for a loop with no count to end, or one has just done so.
+    fn ending_of_loop(&mut self, question: &Read, ending: Option<&Read>) -> Option<Read> {
+        self.ending = self.ending.take().filter(|_| !question.starts_line);
+        if let Some(ended) = &self.ending {
+            let alike = question.with_word(ended.word.clone()).with_value(ended.value);
+            let least = || {
+                question
+                    .pattern
+                    .is_none()
+                    .then(|| question.with_value(0.clamp(question.low, question.high)))
+            };
+            return Some(alike)
+                .filter(|it| it.pattern.is_some() == ended.pattern.is_some() && it.is_legal())
+                .or_else(least);
+        }
+        let ending = ending?;
+        let visits = self.transcript.visits(question.site);
+        let is_ending = |&at: &usize| {
+            (self.transcript.get(at).value, &self.transcript.get(at).word)
+                == (ending.value, &ending.word)
+        };
+        let most = match self.style.probe {
+            Some(_) => 2,
+            None if self.transcript.weight() > self.style.total() * 4 => 1,
+            None => self.style.random(u64::from(question.site.0)).length(1..=self.style.size),
+        };
+        let passes = visits.iter().rev().take(most).take_while(|at| !is_ending(at)).count();
+        let is_over = visits.len() >= most && passes >= most;
+        self.ending = (is_over && ending.kind != Kind::More).then(|| ending.clone());
+        match is_over {
+            true => Some(ending.clone()),
+            false => (ending.kind == Kind::More).then(|| question.with_value(1)),
+        }
+    }
+
+    fn habit(&self, site: Site) -> Habit {
+        let salt = self.style.salts.get(&site).copied();
+        let own = &mut self.style.random(self.style.stream_of(site));
+        // The values of one input tend to share a scale and a style of word.
+        let shared = &mut self.style.random(u64::MAX);
+        let (scale, words, is_own) =
+            (shared.new_scale(), Words::new(shared), salt.is_some() || own.one_in(4));
+        let mut habit = Habit::new(own, (!is_own).then_some((scale, words)), self.subject);
+        habit.is_notable |= self.transcript.layout.largest == 1 && own.one_in(2);
+        match self.style.scale.filter(|_| salt.is_none()) {
+            Some(scale) => Habit { scale, ..Habit::plain(&habit) },
+            None => match &self.style.probe {
+                Some((probe, _)) => {
+                    Habit { literal_odds: probe.literal_odds(), ..Habit::plain(&habit) }
+                }
+                None => habit,
+            },
+        }
+    }
+
+    /// An answer whose measure is in `room`, that owes nothing to its neighbours.
+    fn fresh(&mut self, habit: &Habit, question: &Read, room: (i64, i64)) -> Option<Read> {
+        let source = self.rules.of(question.site).iter().find_map(|rule| match rule {
+            Rule::Among(site) => Some(self.transcript.visits(*site)).filter(|it| !it.is_empty()),
+            _ => None,
+        });
+        let echoed = match source {
+            Some(visits) => Some(self.random.pick(visits)),
+            None => self
+                .random
+                .one_in(habit.echo_odds)
+                .then(|| self.random.below(self.transcript.len())),
+        };
+        let is_count = self.transcript.layout.is_count(question.site);
+        let echo = echoed
+            .filter(|&at| at < self.transcript.len() && !is_count)
+            .map(|at| self.transcript.get(at));
+        let echo = echo
+            .filter(|it| it.pattern.is_some() == question.pattern.is_some())
+            .map(|it| question.with_word(it.word.clone()).with_value(it.value));
+        if let Some(echo) = echo.filter(|it| it.is_legal() && (room.0..=room.1).contains(&it.value))
+        {
+            return Some(echo);
+        }
+        match &question.pattern {
+            Some(_) => self.word(habit, question, room),
+            None if is_count => Some(question.with_value(self.count(question.site, room))),
+            None => Some(question.with_value(habit.number(&mut self.random, room))),
+        }
+    }
+
+    fn word(&mut self, habit: &Habit, question: &Read, room: (i64, i64)) -> Option<Read> {
+        let literals = &self.subject.literals.words;
+        if !literals.is_empty() && self.random.one_in(habit.literal_odds) {
+            let mut picked = (0..GUESSES).map(|_| question.with_word(self.random.pick(literals)));
+            if let Some(literal) = picked.find(Read::is_legal) {
+                return Some(literal);
+            }
+        }
+        let pieces = words::path(&mut self.random, question.pattern.as_ref()?.root.as_ref()?, room);
+        let (least, most) = words::lengths(&pieces);
+        // Few validators take an empty word, whatever their pattern says.
+        let least = if least == 0 && most > 0 && !self.random.one_in(20) { 1 } else { least };
+        let length =
+            self.count(question.site, (room.0.clamp(least, most), room.1.clamp(least, most)));
+        let letters = self
+            .rules
+            .of(question.site)
+            .iter()
+            .find_map(|rule| if let Rule::Letters(it) = rule { Some(it) } else { None });
+        let speller = Speller {
+            words: habit.words,
+            letters: letters.unwrap_or(&habit.palette),
+            is_optional: letters.is_none(),
+        };
+        (length as usize <= self.style.heaviest(self.transcript.layout))
+            .then(|| question.with_word(speller.spell(&mut self.random, &pieces, length)))
+    }
+
+    /// A count or a length. The loops around it, and those that it multiplies, take their share.
+    fn count(&mut self, site: Site, (low, high): (i64, i64)) -> i64 {
+        let layout = self.transcript.layout;
+        let value = |count: &Site| {
+            self.transcript
+                .latest(*count)
+                .filter(|_| *count != site)
+                .map_or(1, |it| it.value.max(1) as usize)
+        };
+        let product = |counts: &[Site]| counts.iter().map(value).fold(1, usize::saturating_mul);
+        let rows = layout
+            .factors_beside(site)
+            .chain([layout.counts_of(site)])
+            .map(product)
+            .max()
+            .unwrap_or(1);
+        let rows = rows.max(self.transcript.visits(site).len());
+        let is_outer = rows == 1 && layout.factors_beside(site).next().is_some();
+        let cap = match self.random.below(4) {
+            // Many small tests, one large one, or a square.
+            0 if is_outer => self.style.size,
+            1 if is_outer => 1,
+            _ if is_outer => self.style.total().isqrt().max(SMALL),
+            0 if !self.style.is_full && self.style.size <= 64 => self.style.size,
+            _ => SMALL.max(self.style.total() / rows),
+        };
+        let least = low.max(0).min(high);
+        let most = high.min(cap.min(self.style.size).min(self.style.max_size) as i64).max(least);
+        // A least size above the input's own still leaves room to vary.
+        let most = if most == least && self.style.size > 1 && self.style.max_size == usize::MAX {
+            high.min(least.saturating_add(2))
+        } else {
+            most
+        };
+        if self.style.is_full {
+            most
+        } else {
+            least + self.random.biased(0..=(most - least) as usize) as i64
+        }
+    }
+
+    /// The next value of the site's column, if it has one.
+    fn in_column(&mut self, habit: &mut Habit, question: &Read) -> Option<Read> {
+        let (layout, rules) = (self.transcript.layout, self.rules.of(question.site));
+        if question.pattern.is_some()
+            || layout.is_count(question.site)
+            || rules.iter().any(|it| matches!(it, Rule::Among(_)))
+        {
+            return None;
+        }
+        let is_by_line = |rule: &Rule| {
+            matches!(
+                rule,
+                Rule::Distinct(Likeness::Value, Scope::Line)
+                    | Rule::AtLeast(Other::Previous(Scope::Line), _)
+                    | Rule::AtMost(Other::Previous(Scope::Line), _)
+            )
+        };
+        let scope = if question.run > 0 || rules.iter().any(is_by_line) {
+            Scope::Line
+        } else {
+            Scope::Loop
+        };
+        let scope_start = self.transcript.start_of(scope, question);
+        let visit = self.transcript.visits_since(question.site, scope_start).len();
+        let range = (question.low, question.high);
+        let column = &habit.column;
+        if column.scope_start != scope_start
+            || !(column.first..column.first + column.values.len()).contains(&visit)
+        {
+            let length = self.expected_visits(question).filter(|&it| it > 1)?;
+            let first = visit / length * length;
+            let stream = |site: Site| {
+                self.style.stream_of(site) ^ (first as u64 + 1) ^ (scope_start as u64) << 16
+            };
+            let ends = layout.pair_of(question.site).and_then(|pair| {
+                self.edge_ends(&mut self.style.random(stream(pair[0])), pair, question, length)
+            });
+            let plain = || {
+                habit.values(&mut self.style.random(stream(question.site)), rules, range, length)
+            };
+            let (is_graph, values) = (ends.is_some(), ends.unwrap_or_else(plain));
+            habit.echo_odds = if is_graph { usize::MAX } else { habit.echo_odds };
+            habit.column = Column { scope_start, first, range, values };
+        }
+        let Column { first, ref values, range: own_range, .. } = habit.column;
+        let value = values[visit - first];
+        (own_range == range && !self.random.one_in(habit.echo_odds))
+            .then(|| question.with_value(value))
+    }
+
+    fn expected_visits(&self, question: &Read) -> Option<usize> {
+        let layout = self.transcript.layout;
+        let counted = self
+            .transcript
+            .start_of(Scope::Loop, question)
+            .checked_sub(1)
+            .map(|at| self.transcript.get(at).value);
+        let visits = match counted {
+            _ if question.run > 0 => question.run as i64,
+            None if layout.has_open_loop() => self.style.size as i64,
+            _ => counted.unwrap_or(0).saturating_add(layout.extra_visits(question.site)),
+        };
+        usize::try_from(visits).ok().filter(|&it| it <= self.style.heaviest(layout))
+    }
+
+    /// If the two sites of `pair` are to be the ends of edges, the ends that `question` is for. Both
+    /// get the same graph from the same `random`.
+    fn edge_ends(
+        &self,
+        random: &mut Random<'_>,
+        pair: [Site; 2],
+        question: &Read,
+        edges: usize,
+    ) -> Option<Vec<i64>> {
+        let rules = self.rules.of(pair[1]);
+        let has_no_repeats = rules
+            .iter()
+            .any(|it| matches!(it, Rule::Distinct(Likeness::Pair | Likeness::Line, Scope::Loop)));
+        let has_no_loops = rules.contains(&Rule::Differs(Other::Site(pair[0])));
+        let is_graph =
+            random.below(8) < 2 + 2 * usize::from(has_no_loops) + 3 * usize::from(has_no_repeats);
+        let vertices =
+            usize::try_from(question.high.abs_diff(question.low)).ok()?.saturating_add(1);
+        let (directed, connected) = (random.one_in(3), edges + 1 >= vertices && !random.one_in(8));
+        let is_ordered = rules
+            .iter()
+            .any(|it| matches!(it, Rule::AtLeast(Other::Site(site), 0..) if *site == pair[0]));
+        let kind = GraphKind {
+            connected,
+            directed,
+            acyclic: directed,
+            is_ordered,
+            ..GraphKind::default()
+        };
+        if !is_graph
+            || vertices > self.style.heaviest(self.transcript.layout)
+            || !kind.edge_counts(vertices).contains(&edges)
+        {
+            return None;
+        }
+        let end = |edge: graph::Edge| {
+            question.low + i64::from(edge[usize::from(question.site == pair[1])]) - 1
+        };
+        let is_path = matches!(self.style.scale, Some(Scale::High));
+        Some(graph::random(random, kind, vertices, edges, is_path).into_iter().map(end).collect())
+    }
+}
+
+impl Habit {
+    /// `shared` is what the whole input has in common, if this site follows that.
+    fn new(random: &mut Random<'_>, shared: Option<(Scale, Words)>, subject: &Subject) -> Habit {
+        let (scale, words) = shared.unwrap_or_else(|| (random.new_scale(), Words::new(random)));
+        Habit {
+            scale,
+            echo_odds: random.weighted(&[(1, 2), (1, 8), (5, usize::MAX)]),
+            literal_odds: random.weighted(&[(1, 1), (1, 6), (3, usize::MAX)]),
+            is_notable: random.one_in(12),
+            words: (!random.one_in(5)).then_some(words),
+            palette: words::palette(random, &subject.literals),
+            column: Column::default(),
+        }
+    }
+
+    /// One that draws evenly, and so seldom repeats itself.
+    fn plain(like: &Habit) -> Habit {
+        let (echo_odds, literal_odds, palette) = (usize::MAX, usize::MAX, like.palette.clone());
+        Habit {
+            scale: Scale::Uniform,
+            echo_odds,
+            literal_odds,
+            is_notable: false,
+            words: None,
+            palette,
+            column: Column::default(),
+        }
+    }
+
+    fn number(&self, random: &mut Random<'_>, (low, high): (i64, i64)) -> i64 {
+        let is_narrow = high.saturating_sub(low) < NARROW;
+        let notable = (self.is_notable && !is_narrow).then(|| notable_number(random, low..=high));
+        let scale = if is_narrow && !random.is_full() && !random.one_in(3) {
+            Scale::Uniform
+        } else {
+            self.scale
+        };
+        notable
+            .flatten()
+            .unwrap_or_else(|| random.integer_at(scale, low.into()..=high.into()) as i64)
+    }
+
+    /// A column, in the order and with the variety that the `rules` want.
+    fn values(
+        &self,
+        random: &mut Random<'_>,
+        rules: &[Rule],
+        range: (i64, i64),
+        length: usize,
+    ) -> Vec<i64> {
+        let plain = (length > 64).then(|| Habit { scale: self.scale, ..Habit::plain(self) });
+        let mut values =
+            arranged(random, length, |random| plain.as_ref().unwrap_or(self).number(random, range));
+        let is_distinct = rules.iter().any(|it| matches!(it, Rule::Distinct(Likeness::Value, _)));
+        if is_distinct && range.1.abs_diff(range.0) >= length as u64 - 1 {
+            if random.one_in(2) {
+                values.fill_with(|| random.uniform(range.0.into(), range.1.into()) as i64);
+            }
+            spread_out(&mut values, range.0..=range.1);
+        }
+        for rule in rules {
+            match rule {
+                Rule::AtLeast(Other::Previous(_), 0..) => values.sort_unstable(),
+                Rule::AtMost(Other::Previous(_), ..=0) => values.sort_unstable_by(|a, b| b.cmp(a)),
+                _ => {}
+            }
+        }
+        values
+    }
+}

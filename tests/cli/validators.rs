@@ -1,0 +1,177 @@
+//! A testlib validator as the source of inputs, and generators that shrink.
+
+use serde_json::Value;
+
+use crate::support::{Desk, can_run};
+
+const SUM: &str = "input()\nprint(sum(map(int, input().split())))";
+const ARRAY: &str = r#"int n = inf.readInt(1, 100000, "n"); inf.readEoln();
+    inf.readInts(n, -1000, 1000, "a"); inf.readEoln();"#;
+
+fn desk_with(checks: &str) -> Desk {
+    let desk = Desk::new();
+    let main = format!(
+        "int main(int c, char **v) {{ registerValidation(c, v);\n{checks}\ninf.readEof(); }}"
+    );
+    desk.write("validator.cpp", format!("#include \"testlib.h\"\nusing namespace std;\n{main}"));
+    desk
+}
+
+/// The input that is reported for a program that is wrong just where `is_bug`, in Python over `lines`.
+fn shrunk(checks: &str, is_bug: &str) -> Value {
+    let desk = desk_with(checks);
+    desk.write(
+        "wrong.py",
+        format!("lines = open(0).read().splitlines()\nprint(int(bool({is_bug})))"),
+    );
+    let run = desk
+        .write("zero.py", "print(0)")
+        .check("wrong.py", "--reference zero.py --validator validator.cpp --cases 2000");
+    run.expect("wrong-answer")["counterexample"]["input"].clone()
+}
+
+#[test]
+fn a_tree_is_drawn_and_shrunk_from_its_checks() {
+    if can_run("a.cpp") {
+        let tree = r#"int n = inf.readInt(2, 100000); inf.readEoln();
+            vector<int> root(n + 1);
+            for (int v = 1; v <= n; v++) root[v] = v;
+            function<int(int)> find = [&](int v) { return root[v] == v ? v : root[v] = find(root[v]); };
+            for (int i = 1; i < n; i++) {
+                int u = inf.readInt(1, n); inf.readSpace();
+                int v = inf.readInt(1, n); inf.readEoln();
+                ensure(find(u) != find(v));
+                root[find(u)] = find(v);
+            }"#;
+        let input = shrunk(tree, "int(lines[0]) >= 40");
+        assert_eq!(input.as_str().unwrap().lines().next(), Some("40"));
+    }
+}
+
+#[test]
+fn a_length_that_is_checked_later_follows_its_count() {
+    if can_run("a.cpp") {
+        let word = r#"int n = inf.readInt(1, 100000); inf.readEoln();
+            string s = inf.readLine("[a-c]{1,100000}");
+            ensuref(int(s.size()) == n, "the length is %d", int(s.size()));"#;
+        assert_eq!(shrunk(word, "'cb' in lines[1]"), "2\ncb\n");
+    }
+}
+
+#[test]
+fn a_loop_that_a_word_ends_is_run_and_cut() {
+    if can_run("a.cpp") {
+        let commands = r#"for (string word; (word = inf.readToken()) != "END"; inf.readEoln()) {
+                ensure(word == "push" || word == "pop");
+                if (word == "push") inf.readSpace(), inf.readInt(1, 99);
+            }
+            inf.readEoln();"#;
+        assert_eq!(shrunk(commands, "lines.count('pop') > 1"), "pop\npop\nEND\n");
+    }
+}
+
+#[test]
+fn few_inputs_are_exhausted_and_only_legal_ones_run() {
+    if can_run("a.cpp") {
+        let desk = desk_with(
+            "int l = inf.readInt(1, 6); inf.readSpace(); ensure(l < inf.readInt(1, 6)); inf.readEoln();",
+        );
+        desk.write("less.py", "l, r = input().split()\nprint(l < r)")
+            .write("true.py", "print(True)");
+        let report =
+            desk.check("less.py", "--reference true.py --validator validator.cpp").expect("agree");
+        assert_eq!((&report["distinct"], &report["exhausted"]), (&15.into(), &true.into()));
+    }
+}
+
+#[test]
+fn a_validator_shrinks_a_file_and_a_generators_output_and_feeds_gen() {
+    if can_run("a.cpp") {
+        let desk = desk_with(ARRAY);
+        desk.write("sum.py", SUM)
+            .write("wrong.py", "input()\nprint(sum(min(int(a), 499) for a in input().split()))");
+        let numbers: Vec<String> = (0..5000).map(|it| (it % 2000 - 1000).to_string()).collect();
+        desk.write("big.in", format!("\u{feff}5000\r\n{} \r\n\r\n", numbers.join(" ")));
+        desk.write("gen.sh", "echo 3; echo -7 900 $(($1 % 1000))").write("bad.in", "2\n1 1001\n");
+        let check = |more: &str| {
+            desk.check("wrong.py", &format!("--reference sum.py --validator validator.cpp {more}"))
+        };
+        assert_eq!(
+            check("--from big.in").expect("wrong-answer")["counterexample"]["input"],
+            "1\n500\n"
+        );
+        assert!(
+            check("--from bad.in").expect("error")["message"]
+                .as_str()
+                .unwrap()
+                .contains("line 2 should have an integer from -1000 to 1000")
+        );
+
+        let generated = desk.run(&[
+            "check",
+            "wrong.py",
+            "--json",
+            "--reference",
+            "sum.py",
+            "--validator",
+            "validator.cpp",
+            "--generator",
+            "sh gen.sh",
+        ]);
+        assert_eq!(generated.expect("wrong-answer")["counterexample"]["input"], "1\n500\n");
+        let largest = desk.run(&["gen", "--validator", "validator.cpp", "--largest"]).out;
+        assert_eq!(largest.split_whitespace().count(), 100_001);
+    }
+}
+
+#[test]
+fn the_real_header_has_the_last_word() {
+    if can_run("a.cpp") {
+        let desk = desk_with("inf.readInt(1, 9); inf.readEoln();");
+        let stricter = "#ifndef _TESTLIB_H_\n#include <cstdio>\n#include <cstdlib>\nnamespace std {}\n#define registerValidation(...)
+            struct { void readInt(int, int) { if (getchar() < '7') exit(3); } void readEoln() {} void readEof() {} } inf;\n#endif\n";
+        desk.write("testlib.h", stricter)
+            .write("wrong.py", "print(1)")
+            .write("zero.py", "print(0)");
+        let report = desk
+            .check("wrong.py", "--reference zero.py --validator validator.cpp")
+            .expect("wrong-answer");
+        assert_eq!(report["counterexample"]["input"], "7\n");
+    }
+}
+
+#[test]
+fn a_validator_that_gives_no_inputs_says_why_and_still_filters() {
+    if can_run("a.cpp") {
+        let desk = desk_with(
+            r#"long long n = inf.readInt(1, 1e9); inf.readEoln(); ensuref(n * n % 1000000007 == 670592745, "too rare");"#,
+        );
+        desk.write("odd.py", "assert int(input()) % 2").write("one.py", "print(1)");
+        let check =
+            |more: &str| desk.check("odd.py", &format!("--reference one.py --validator {more}"));
+        for (validator, cause) in
+            [("validator.cpp", "too rare"), ("odd.py", "not C++ that uses testlib.h")]
+        {
+            let message = check(validator).expect("error")["message"].to_string();
+            assert!(message.contains(cause) && message.contains("filter"), "{message}");
+        }
+        assert_eq!(
+            check("odd.py --input n:2..9").expect("wrong-answer")["counterexample"]["input"],
+            "3\n"
+        );
+    }
+}
+
+#[test]
+fn a_python_generator_shrinks_to_what_it_could_print() {
+    if can_run("a.py") {
+        let desk = Desk::new();
+        let generator = "import random, sys\nrng = random.Random(int(sys.argv[1]))\nn = rng.randint(2, 300)
+a = [2 * rng.randrange(5, 10**30) for _ in range(n)]\nrandom.shuffle(a)\nprint(n, rng.choice('xy'), *random.sample(range(3), 2))\nprint(*a)";
+        desk.write("gen.py", generator).write("sum.py", SUM);
+        desk.write("wrong.py", "input()\nprint(sum(map(int, input().split()[:3])))");
+        let report =
+            desk.check("wrong.py", "--reference sum.py --generator gen.py").expect("wrong-answer");
+        assert_eq!(report["counterexample"]["input"], "4 x 0 1\n10 10 10 10\n");
+    }
+}
