@@ -10,6 +10,8 @@ const HANDFUL: usize = 5;
 const PLENTY: usize = 1000;
 /// An input of this size has no inside, so it counts as the smallest.
 const TINY_SIZE: usize = 2;
+/// So many distinct inputs are some evidence, even if all are of one size.
+const VARIED: usize = 100;
 /// A search should come near this size, where the problem allows it.
 const MODEST_SIZE: usize = 64;
 /// Shares of inputs rejected, in percent.
@@ -63,7 +65,7 @@ impl Evidence<'_> {
             true if skipped > 0 => "the reference was too slow on all larger ones. Look for an endless loop in it, or raise --time".to_owned(),
             true => "all larger ones were rejected. Make the spec or the generator keep the validator's rules".to_owned(),
             false if self.is_few() && self.largest > most => format!("time ran out after {checked} of them. Raise --time"),
-            false if self.is_from_validator && self.largest > most && self.wanted.is_none() => "no larger one got past the validator's checks. Give a spec with --input, or a generator".to_owned(),
+            false if self.is_stunted(most) && self.tally.digests.len() < VARIED => "no larger one got past the validator's checks. Give a spec with --input, or a generator".to_owned(),
             false => return None,
         };
         Some(format!("only inputs of size {} ran, since {cause}", self.tally.size_range()))

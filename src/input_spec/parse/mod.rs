@@ -4,7 +4,9 @@ mod conditions;
 mod cursor;
 mod expression;
 mod graph;
+mod names;
 mod repeat;
+mod types;
 mod values;
 
 use self::cursor::Cursor;

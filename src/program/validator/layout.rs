@@ -5,8 +5,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Subject;
-use super::invent::{Inventor, Style};
+use super::invent::Inventor;
 use super::rules::Rules;
+use super::style::Style;
 use crate::engine::draw::{Random, Site};
 use crate::program::dialogue::{Heard, Kind, Manner, Read};
 

@@ -4,12 +4,14 @@
 //! is [`invent`]ed read by read, and [`repair`]ed where a check fails. What is known of the validator
 //! comes from a [`study`] of such runs, and not from its source; only its [`literals`] are read there.
 
+mod habit;
 mod invent;
 mod layout;
 mod literals;
 mod repair;
 mod rules;
 mod study;
+mod style;
 mod transcript;
 mod words;
 
@@ -17,10 +19,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use self::invent::{Inventor, Style};
+use self::invent::Inventor;
 use self::layout::Layout;
 use self::literals::Literals;
 use self::rules::Rules;
+use self::style::Style;
 use super::dialogue::{Heard, Kind, Manner, Read, Replayer, TiedLengths};
 use super::text::decode_file;
 use super::{BuildOptions, Entry, HELPER_TIMEOUT, Language, Program, ProgramError};

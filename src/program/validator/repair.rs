@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::Subject;
-use super::invent::{Inventor, Style};
+use super::invent::Inventor;
 use super::rules::Rules;
+use super::style::Style;
 use super::transcript::weight;
 use crate::engine::draw::Random;
 use crate::program::dialogue::{Heard, Kind, Manner, Read, Refusal};

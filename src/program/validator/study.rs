@@ -2,9 +2,9 @@
 //! and the amount of work are fixed, so the rules are the same in every search.
 
 use super::Subject;
-use super::invent::Style;
 use super::repair::{Effort, Repair};
 use super::rules::Rules;
+use super::style::Style;
 use crate::engine::draw::Random;
 use crate::program::dialogue::Read;
 

@@ -1,130 +1,29 @@
-//! Makes up the answer to each read of a validator, in the shapes that a spec's values take.
-//!
-//! A site in a loop gets a whole column of values at once, so that they can be sorted, periodic, a
-//! permutation or a tree. Once a loop shows, its next passes are answered before they are asked.
+//! Makes up the answer to each read of a validator, in the shapes that a spec's values take. Once a
+//! loop shows, its next passes are answered before they are asked.
+
+mod columns;
 
 use std::collections::HashMap;
 
 use super::Subject;
-use super::layout::{Layout, Probe};
-use super::rules::{Other, Rule, Rules};
-use super::transcript::{Likeness, Scope, Transcript};
+use super::habit::Habit;
+use super::layout::Layout;
+use super::rules::{Rule, Rules};
+use super::style::Style;
+use super::transcript::{Scope, Transcript};
 use super::words::{self, Speller};
 use crate::engine::draw::{Random, Scale, Site};
-use crate::generate::graph::{self, GraphKind};
-use crate::input_spec::{Words, arranged, notable_number, spread_out};
+use crate::input_spec::Words;
 use crate::program::dialogue::{Kind, Read};
 
 /// Inside a loop, counts and lengths may always reach this; beyond it they share the input's size.
 const SMALL: usize = 6;
-/// What the loops of a full-size input share, at least: the total that judges like.
-const JUDGE_TOTAL: usize = 200_000;
-const HEAVIEST: usize = 4_000_000;
-/// A range of up to this many values is mostly drawn evenly.
-const NARROW: i64 = 10;
 /// Values that are tried against the rules, before the range is gone through in order.
 const GUESSES: usize = 8;
 const MOST_SCANNED: usize = 256;
 /// Passes through a loop are foreseen once the input has this many reads, and at most this many reads.
 const LEAST_TO_FORESEE: usize = 24;
 const MOST_FORESEEN: usize = 4096;
-
-/// All that decides an input, apart from repairs.
-#[derive(Clone)]
-pub(super) struct Style {
-    seed: u64,
-    pub(super) size: usize,
-    max_size: usize,
-    is_full: bool,
-    /// The scale of all values, if one is asked for.
-    scale: Option<Scale>,
-    /// The sites that have been given another style, and the most that some may have.
-    salts: HashMap<Site, u64>,
-    limits: HashMap<Site, i64>,
-    probe: Option<(Probe, usize)>,
-}
-
-impl Style {
-    pub(super) fn new(random: &mut Random<'_>, max_size: usize, scale: Option<Scale>) -> Style {
-        let (seed, size, is_full) =
-            (random.below(usize::MAX) as u64, random.size().min(max_size).max(1), random.is_full());
-        Style {
-            seed,
-            size,
-            max_size,
-            is_full,
-            scale,
-            salts: HashMap::new(),
-            limits: HashMap::new(),
-            probe: None,
-        }
-    }
-
-    /// For an experiment on the layout, which is cut off at the weight `heaviest`.
-    pub(super) fn probing(probe: Probe, heaviest: usize) -> Style {
-        Style {
-            probe: Some((probe, heaviest)),
-            ..Style::new(&mut Random::seeded(0, 2).at_full_size(true), usize::MAX, None)
-        }
-    }
-
-    pub(super) fn anew(&self, attempt: u64, size: usize) -> Style {
-        let scale = self.scale.filter(|_| attempt == 0);
-        Style { seed: self.seed.wrapping_add(attempt), size, scale, ..self.clone() }
-    }
-
-    pub(super) fn random(&self, stream: u64) -> Random<'static> {
-        Random::for_case(self.seed, stream, self.size).at_full_size(self.is_full)
-    }
-
-    fn stream_of(&self, site: Site) -> u64 {
-        self.salts.get(&site).unwrap_or(&0) ^ u64::from(site.0) << u32::BITS
-    }
-
-    pub(super) fn restyle(&mut self, site: Site, random: &mut Random<'_>) {
-        self.salts.insert(site, random.below(usize::MAX) as u64);
-    }
-
-    pub(super) fn limit(&mut self, site: Site, most: i64) {
-        self.limits.insert(site, most);
-    }
-
-    /// What all the loops of an input may multiply to.
-    fn total(&self) -> usize {
-        if self.is_full {
-            self.size.saturating_mul(self.size).min(JUDGE_TOTAL).max(self.size)
-        } else {
-            self.size.saturating_mul(4)
-        }
-    }
-
-    /// The weight at which a run is given up.
-    pub(super) fn heaviest(&self, layout: &Layout) -> usize {
-        let own = (16 * self.total()).max(self.size.saturating_mul(self.size)).min(HEAVIEST);
-        self.probe.as_ref().map_or(own + 64 * layout.least_weight + 2000, |it| it.1)
-    }
-}
-
-/// How one site's answers are made, throughout an input.
-struct Habit {
-    scale: Scale,
-    /// One answer in this many repeats an earlier one from anywhere, or is a literal.
-    echo_odds: usize,
-    literal_odds: usize,
-    is_notable: bool,
-    words: Option<Words>,
-    palette: Vec<u8>,
-    column: Column,
-}
-
-/// The values for the reads of one site, from the `first` of a scope on.
-#[derive(Default)]
-struct Column {
-    scope_start: usize,
-    first: usize,
-    range: (i64, i64),
-    values: Vec<i64>,
-}
 
 pub(super) struct Inventor<'a> {
     subject: &'a Subject,
@@ -464,183 +363,5 @@ impl<'a> Inventor<'a> {
         } else {
             least + self.random.biased(0..=(most - least) as usize) as i64
         }
-    }
-
-    /// The next value of the site's column, if it has one.
-    fn in_column(&mut self, habit: &mut Habit, question: &Read) -> Option<Read> {
-        let (layout, rules) = (self.transcript.layout, self.rules.of(question.site));
-        if question.pattern.is_some()
-            || layout.is_count(question.site)
-            || rules.iter().any(|it| matches!(it, Rule::Among(_)))
-        {
-            return None;
-        }
-        let is_by_line = |rule: &Rule| {
-            matches!(
-                rule,
-                Rule::Distinct(Likeness::Value, Scope::Line)
-                    | Rule::AtLeast(Other::Previous(Scope::Line), _)
-                    | Rule::AtMost(Other::Previous(Scope::Line), _)
-            )
-        };
-        let scope = if question.run > 0 || rules.iter().any(is_by_line) {
-            Scope::Line
-        } else {
-            Scope::Loop
-        };
-        let scope_start = self.transcript.start_of(scope, question);
-        let visit = self.transcript.visits_since(question.site, scope_start).len();
-        let range = (question.low, question.high);
-        let column = &habit.column;
-        if column.scope_start != scope_start
-            || !(column.first..column.first + column.values.len()).contains(&visit)
-        {
-            let length = self.expected_visits(question).filter(|&it| it > 1)?;
-            let first = visit / length * length;
-            let stream = |site: Site| {
-                self.style.stream_of(site) ^ (first as u64 + 1) ^ (scope_start as u64) << 16
-            };
-            let ends = layout.pair_of(question.site).and_then(|pair| {
-                self.edge_ends(&mut self.style.random(stream(pair[0])), pair, question, length)
-            });
-            let plain = || {
-                habit.values(&mut self.style.random(stream(question.site)), rules, range, length)
-            };
-            let (is_graph, values) = (ends.is_some(), ends.unwrap_or_else(plain));
-            habit.echo_odds = if is_graph { usize::MAX } else { habit.echo_odds };
-            habit.column = Column { scope_start, first, range, values };
-        }
-        let Column { first, ref values, range: own_range, .. } = habit.column;
-        let value = values[visit - first];
-        (own_range == range && !self.random.one_in(habit.echo_odds))
-            .then(|| question.with_value(value))
-    }
-
-    fn expected_visits(&self, question: &Read) -> Option<usize> {
-        let layout = self.transcript.layout;
-        let counted = self
-            .transcript
-            .start_of(Scope::Loop, question)
-            .checked_sub(1)
-            .map(|at| self.transcript.get(at).value);
-        let visits = match counted {
-            _ if question.run > 0 => question.run as i64,
-            None if layout.has_open_loop() => self.style.size as i64,
-            _ => counted.unwrap_or(0).saturating_add(layout.extra_visits(question.site)),
-        };
-        usize::try_from(visits).ok().filter(|&it| it <= self.style.heaviest(layout))
-    }
-
-    /// If the two sites of `pair` are to be the ends of edges, the ends that `question` is for. Both
-    /// get the same graph from the same `random`.
-    fn edge_ends(
-        &self,
-        random: &mut Random<'_>,
-        pair: [Site; 2],
-        question: &Read,
-        edges: usize,
-    ) -> Option<Vec<i64>> {
-        let rules = self.rules.of(pair[1]);
-        let has_no_repeats = rules
-            .iter()
-            .any(|it| matches!(it, Rule::Distinct(Likeness::Pair | Likeness::Line, Scope::Loop)));
-        let has_no_loops = rules.contains(&Rule::Differs(Other::Site(pair[0])));
-        let is_graph =
-            random.below(8) < 2 + 2 * usize::from(has_no_loops) + 3 * usize::from(has_no_repeats);
-        let vertices =
-            usize::try_from(question.high.abs_diff(question.low)).ok()?.saturating_add(1);
-        let (directed, connected) = (random.one_in(3), edges + 1 >= vertices && !random.one_in(8));
-        let is_ordered = rules
-            .iter()
-            .any(|it| matches!(it, Rule::AtLeast(Other::Site(site), 0..) if *site == pair[0]));
-        let kind = GraphKind {
-            connected,
-            directed,
-            acyclic: directed,
-            is_ordered,
-            ..GraphKind::default()
-        };
-        if !is_graph
-            || vertices > self.style.heaviest(self.transcript.layout)
-            || !kind.edge_counts(vertices).contains(&edges)
-        {
-            return None;
-        }
-        let end = |edge: graph::Edge| {
-            question.low + i64::from(edge[usize::from(question.site == pair[1])]) - 1
-        };
-        let is_path = matches!(self.style.scale, Some(Scale::High));
-        Some(graph::random(random, kind, vertices, edges, is_path).into_iter().map(end).collect())
-    }
-}
-
-impl Habit {
-    /// `shared` is what the whole input has in common, if this site follows that.
-    fn new(random: &mut Random<'_>, shared: Option<(Scale, Words)>, subject: &Subject) -> Habit {
-        let (scale, words) = shared.unwrap_or_else(|| (random.new_scale(), Words::new(random)));
-        Habit {
-            scale,
-            echo_odds: random.weighted(&[(1, 2), (1, 8), (5, usize::MAX)]),
-            literal_odds: random.weighted(&[(1, 1), (1, 6), (3, usize::MAX)]),
-            is_notable: random.one_in(12),
-            words: (!random.one_in(5)).then_some(words),
-            palette: words::palette(random, &subject.literals),
-            column: Column::default(),
-        }
-    }
-
-    /// One that draws evenly, and so seldom repeats itself.
-    fn plain(like: &Habit) -> Habit {
-        let (echo_odds, literal_odds, palette) = (usize::MAX, usize::MAX, like.palette.clone());
-        Habit {
-            scale: Scale::Uniform,
-            echo_odds,
-            literal_odds,
-            is_notable: false,
-            words: None,
-            palette,
-            column: Column::default(),
-        }
-    }
-
-    fn number(&self, random: &mut Random<'_>, (low, high): (i64, i64)) -> i64 {
-        let is_narrow = high.saturating_sub(low) < NARROW;
-        let notable = (self.is_notable && !is_narrow).then(|| notable_number(random, low..=high));
-        let scale = if is_narrow && !random.is_full() && !random.one_in(3) {
-            Scale::Uniform
-        } else {
-            self.scale
-        };
-        notable
-            .flatten()
-            .unwrap_or_else(|| random.integer_at(scale, low.into()..=high.into()) as i64)
-    }
-
-    /// A column, in the order and with the variety that the `rules` want.
-    fn values(
-        &self,
-        random: &mut Random<'_>,
-        rules: &[Rule],
-        range: (i64, i64),
-        length: usize,
-    ) -> Vec<i64> {
-        let plain = (length > 64).then(|| Habit { scale: self.scale, ..Habit::plain(self) });
-        let mut values =
-            arranged(random, length, |random| plain.as_ref().unwrap_or(self).number(random, range));
-        let is_distinct = rules.iter().any(|it| matches!(it, Rule::Distinct(Likeness::Value, _)));
-        if is_distinct && range.1.abs_diff(range.0) >= length as u64 - 1 {
-            if random.one_in(2) {
-                values.fill_with(|| random.uniform(range.0.into(), range.1.into()) as i64);
-            }
-            spread_out(&mut values, range.0..=range.1);
-        }
-        for rule in rules {
-            match rule {
-                Rule::AtLeast(Other::Previous(_), 0..) => values.sort_unstable(),
-                Rule::AtMost(Other::Previous(_), ..=0) => values.sort_unstable_by(|a, b| b.cmp(a)),
-                _ => {}
-            }
-        }
-        values
     }
 }
