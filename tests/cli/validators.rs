@@ -71,6 +71,19 @@ fn a_loop_that_a_word_ends_is_run_and_cut() {
 }
 
 #[test]
+fn tests_that_run_until_two_zeros_have_counts_of_their_own() {
+    if can_run("a.cpp") {
+        let tests = "while (true) {
+                int n = inf.readInt(0, 1000000); inf.readSpace();
+                int m = inf.readInt(0, 1000000); inf.readEoln();
+                if (n + m == 0) break;
+                for (int i = 0; i < n + m; i++) inf.readInt(1, 9), inf.readEoln();
+            }";
+        assert_eq!(shrunk(tests, "lines.count('7') > 1"), "0 2\n7\n7\n0 0\n");
+    }
+}
+
+#[test]
 fn few_inputs_are_exhausted_and_only_legal_ones_run() {
     if can_run("a.cpp") {
         let desk = desk_with(

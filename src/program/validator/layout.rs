@@ -20,10 +20,12 @@ const RAISED: i64 = 6;
 /// A range of no more values than this may choose a branch.
 const FEW: i64 = 10;
 /// A run is cut off at this weight, and if no loop in it can be ended, at that one.
-const ENDLESS: usize = 600;
-const HEAVIEST: usize = 2_000_000;
-/// A site that a small input visits this often may be in a loop with no count.
+const ENDLESS: usize = 1500;
+const HEAVIEST: usize = 300_000;
+/// A site may be in a loop with no count if a small input visits it this often; or that often, and
+/// does not end.
 const OFTEN: usize = 40;
+const OFTEN_IF_ENDLESS: usize = 4;
 /// The size of inputs that have no bound of their own, and the most that any has.
 const OPEN_SIZE: usize = 1000;
 const LARGEST: usize = 1_000_000;
@@ -174,24 +176,26 @@ impl Layout {
     fn run_to_its_end(&mut self, subject: &Subject, probe: &Probe) -> Heard {
         loop {
             let heard = self.run(subject, probe, ENDLESS);
-            if !self.find_ending(subject, probe, &heard.reads) {
-                return if heard.is_whole { heard } else { self.run(subject, probe, HEAVIEST) };
+            if !self.find_ending(subject, probe, &heard) {
+                let longer = (!heard.is_whole).then(|| self.run(subject, probe, HEAVIEST));
+                return longer.filter(|it| it.is_whole).unwrap_or(heard);
             }
         }
     }
 
     /// An ending lets the run finish, or go on to something else, with few visits to its site.
-    fn find_ending(&mut self, subject: &Subject, probe: &Probe, reads: &[Read]) -> bool {
-        let visits = tally(reads);
+    fn find_ending(&mut self, subject: &Subject, probe: &Probe, base: &Heard) -> bool {
+        let (reads, visits) = (&base.reads, tally(&base.reads));
+        let often = if base.is_whole { OFTEN } else { OFTEN_IF_ENDLESS };
         let mut seen = HashSet::new();
-        let looping = reads.iter().filter(|it| visits[&it.site] >= OFTEN && seen.insert(it.site));
+        let looping = reads.iter().filter(|it| visits[&it.site] >= often && seen.insert(it.site));
         let is_new = |read: &&Read| self.ending(read).is_none();
         for question in looping.filter(is_new).cloned().collect::<Vec<_>>() {
             for ending in likely_endings(subject, &question) {
                 self.sites.entry(question.site).or_default().ending = Some(ending);
                 let heard = self.run(subject, probe, ENDLESS);
                 let is_elsewhere =
-                    |read: &Read| visits.get(&read.site).is_none_or(|&it| it < OFTEN);
+                    |read: &Read| visits.get(&read.site).is_none_or(|&it| it < often);
                 let mut after = heard.reads.iter().skip_while(|it| it.site != question.site);
                 let has_left = after.any(|it| is_elsewhere(it) && visits.contains_key(&it.site));
                 if heard.is_whole && heard.reads.len() < reads.len() / 2
