@@ -231,6 +231,7 @@ fn a_bad_spec_gets_its_cause_and_a_fix() {
         ("x:0..1<<30", "as `2^30`"),
         ("n:1..9; a[2n]:1..9", "write `2*n`"),
         ("x:{1,\"L\"}", "mixes words and numbers"),
+        ("d:{\"L\"-\"RR\"}", "expected `}`"),
         ("s:[ab]{3} where count(s,1)>0", "must be in quotes"),
         ("n:1..3; n*{ a[2]:0..9 } symmetric", "only a square"),
         ("a[2]:0..9~x:1..9", "`~` must follow"),

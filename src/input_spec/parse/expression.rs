@@ -114,6 +114,10 @@ impl Parser<'_> {
 
     /// A number or a quoted word that depends on no name.
     pub(super) fn constant(&mut self) -> Parsed<i64> {
+        self.cursor.skip_blanks();
+        if self.cursor.eat("\"") {
+            return self.word_code().inspect(|_| self.cursor.skip_blanks());
+        }
         let Expr { term, span } = self.expression(true)?;
         match term {
             Term::Constant(value) => value.try_into().map_err(|_| overflow(span)),
