@@ -82,23 +82,18 @@ impl Draw<'_> {
         drawn.map(|()| items)
     }
 
-    /// Records items of one choice each, which the generator came by in bulk.
-    pub(crate) fn record_items(&mut self, request: Choice, values: impl Iterator<Item = i128>) {
-        let depth = self.depth.wrapping_add(1);
-        if let Some(trace) = &mut self.recording {
-            trace.extend(values.map(|value| Choice { value, depth, starts_item: true, ..request }));
-        }
-    }
-
-    /// Likewise for items that stand in a fuzzer's bytes, which may be fewer than the last choice said.
+    /// Records items of one choice each that stand in a fuzzer's bytes, and may be fewer than the
+    /// last choice said.
     pub(crate) fn record_spelt_items(
         &mut self,
         request: Choice,
         values: impl Iterator<Item = i128>,
     ) {
-        let start = self.recorded().len();
-        self.record_items(request, values);
-        if let Some([length, items @ ..]) = self.recorded().get_mut(start.wrapping_sub(1)..) {
+        let depth = self.depth.wrapping_add(1);
+        let Some(trace) = &mut self.recording else { return };
+        let start = trace.len();
+        trace.extend(values.map(|value| Choice { value, depth, starts_item: true, ..request }));
+        if let Some([length, items @ ..]) = trace.get_mut(start.wrapping_sub(1)..) {
             length.value = items.len() as i128;
         }
     }

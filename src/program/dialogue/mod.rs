@@ -57,6 +57,14 @@ impl Read {
         Read { value: word.len() as i64, word, pattern: self.pattern.clone(), ..*self }
     }
 
+    pub(super) fn with_answer_of(&self, other: &Read) -> Read {
+        Read { value: other.value, ..self.with_word(other.word.clone()) }
+    }
+
+    pub(super) fn has_answer_of(&self, other: &Read) -> bool {
+        (self.value, &self.word) == (other.value, &other.word)
+    }
+
     pub(super) fn is_legal(&self) -> bool {
         match &self.pattern {
             Some(pattern) => pattern.matches(&self.word),

@@ -159,8 +159,7 @@ impl Layout {
             return Some(question.with_value(0));
         }
         let ending = self.role(question.site)?.ending.as_ref()?;
-        Some(question.with_word(ending.word.clone()).with_value(ending.value))
-            .filter(Read::is_legal)
+        Some(question.with_answer_of(ending)).filter(Read::is_legal)
     }
 
     pub(super) fn has_open_loop(&self) -> bool {

@@ -234,7 +234,7 @@ impl<'a> Repair<'a> {
                 )),
                 _ => old.with_word(self.respelt(&old.word, from as u8, u8::try_from(to).ok()?)),
             };
-            let is_new = (new.value, &new.word) != (old.value, &old.word);
+            let is_new = !new.has_answer_of(old);
             let is_too_large = self.subject.layout().is_count(new.site)
                 && new.value > old.value.max(heaviest as i64);
             if old.value == from && old.value > new.value && weight(old) > 1 {

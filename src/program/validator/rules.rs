@@ -71,9 +71,7 @@ impl Rule {
     /// `None` if it says nothing there.
     fn allows(&self, transcript: &Transcript<'_>, next: &Read) -> Option<bool> {
         match self {
-            Rule::Differs(other) => other
-                .read(transcript, next)
-                .map(|it| (it.value, &it.word) != (next.value, &next.word)),
+            Rule::Differs(other) => other.read(transcript, next).map(|it| !it.has_answer_of(next)),
             Rule::Distinct(likeness, scope) => {
                 Other::Previous(*scope).read(transcript, next)?;
                 let latest = transcript.latest_like(next.site, *likeness, next);
@@ -234,9 +232,7 @@ fn for_each_read(
         let (mut transcript, mut is_ending) = (Transcript::new(layout), false);
         for read in reads {
             is_ending = is_ending && !read.starts_line
-                || layout
-                    .ending(read)
-                    .is_some_and(|it| (it.value, it.word) == (read.value, read.word.clone()));
+                || layout.ending(read).is_some_and(|it| it.has_answer_of(read));
             if !is_ending {
                 look(&transcript, read);
             }

@@ -92,8 +92,7 @@ impl<'a> Inventor<'a> {
     /// Another answer in place of `old`, with no regard for its site's habit.
     pub(super) fn another(&mut self, before: &[Read], old: &Read) -> Read {
         before.iter().for_each(|read| self.transcript.push(read.clone()));
-        let is_new =
-            |new: &Read| (new.value, &new.word) != (old.value, &old.word) && new.is_legal();
+        let is_new = |new: &Read| !new.has_answer_of(old) && new.is_legal();
         let tries = (0..GUESSES).filter_map(|_| {
             let mut habit = Habit::new(&mut self.random, None, self.subject);
             (habit.echo_odds, habit.literal_odds, habit.is_notable) = (8, 4, self.random.one_in(4));
@@ -186,7 +185,7 @@ impl<'a> Inventor<'a> {
         let is_good = |inventor: &Self, read: &Read| {
             read.is_legal()
                 && inventor.rules.allow(&inventor.transcript, read)
-                && ending.as_ref().is_none_or(|it| (it.value, &it.word) != (read.value, &read.word))
+                && ending.as_ref().is_none_or(|it| !it.has_answer_of(read))
         };
         let mut answer =
             self.in_column(&mut habit, question).or_else(|| self.fresh(&habit, question, room));
@@ -214,7 +213,7 @@ impl<'a> Inventor<'a> {
     fn ending_of_loop(&mut self, question: &Read, ending: Option<&Read>) -> Option<Read> {
         self.ending = self.ending.take().filter(|_| !question.starts_line);
         if let Some(ended) = &self.ending {
-            let alike = question.with_word(ended.word.clone()).with_value(ended.value);
+            let alike = question.with_answer_of(ended);
             let least = || {
                 question
                     .pattern
@@ -227,10 +226,7 @@ impl<'a> Inventor<'a> {
         }
         let ending = ending?;
         let visits = self.transcript.visits(question.site);
-        let is_ending = |&at: &usize| {
-            (self.transcript.get(at).value, &self.transcript.get(at).word)
-                == (ending.value, &ending.word)
-        };
+        let is_ending = |&at: &usize| self.transcript.get(at).has_answer_of(ending);
         let most = match self.style.probe {
             Some(_) => 2,
             None if self.transcript.weight() > self.style.total() * 4 => 1,
@@ -284,7 +280,7 @@ impl<'a> Inventor<'a> {
             .map(|at| self.transcript.get(at));
         let echo = echo
             .filter(|it| it.pattern.is_some() == question.pattern.is_some())
-            .map(|it| question.with_word(it.word.clone()).with_value(it.value));
+            .map(|it| question.with_answer_of(it));
         if let Some(echo) = echo.filter(|it| it.is_legal() && (room.0..=room.1).contains(&it.value))
         {
             return Some(echo);
