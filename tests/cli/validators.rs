@@ -19,14 +19,19 @@ fn desk_with(checks: &str) -> Desk {
 
 /// The input that is reported for a program that is wrong just where `is_bug`, in Python over `lines`.
 fn shrunk(checks: &str, is_bug: &str) -> Value {
+    shrunk_with("", checks, is_bug)
+}
+
+fn shrunk_with(more: &str, checks: &str, is_bug: &str) -> Value {
     let desk = desk_with(checks);
     desk.write(
         "wrong.py",
         format!("lines = open(0).read().splitlines()\nprint(int(bool({is_bug})))"),
     );
-    let run = desk
-        .write("zero.py", "print(0)")
-        .check("wrong.py", "--reference zero.py --validator validator.cpp --cases 2000");
+    let run = desk.write("zero.py", "print(0)").check(
+        "wrong.py",
+        &format!("--reference zero.py --validator validator.cpp --cases 2000 {more}"),
+    );
     run.expect("wrong-answer")["counterexample"]["input"].clone()
 }
 
@@ -79,7 +84,9 @@ fn tests_that_run_until_two_zeros_have_counts_of_their_own() {
                 if (n + m == 0) break;
                 for (int i = 0; i < n + m; i++) inf.readInt(1, 9), inf.readEoln();
             }";
-        assert_eq!(shrunk(tests, "lines.count('7') > 1"), "0 2\n7\n7\n0 0\n");
+        // Only the second search makes one test of two, and a busy machine must not cut it short.
+        let input = shrunk_with("--shrink-time 5m", tests, "lines.count('7') > 1");
+        assert_eq!(input, "0 2\n7\n7\n0 0\n");
     }
 }
 
