@@ -4,29 +4,46 @@
 //! legal value stands as itself, in little-endian order, so libFuzzer can find it among the bytes
 //! and replace it with whatever it was compared to. Other bytes wrap round into the range.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::{Choice, Kind, float_to_choice};
 
 /// A range with fewer values than this is small enough for the fuzzer to try them all.
-const GUESSABLE: u128 = 1 << 12;
+pub(crate) const GUESSABLE: u128 = 1 << 12;
 /// The widest comparison that libFuzzer sees.
-const WORD: usize = size_of::<u64>();
+const WORD: u8 = size_of::<u64>() as u8;
 
 pub(crate) struct Bytes<'a> {
     all: &'a [u8],
     /// How many have been wanted. It counts on past the end, so that the choices there stay put
     /// when bytes are added.
     pub(crate) wanted: usize,
-    /// The words that would give the same choices and show their values, with their places.
-    pub(crate) plainer: Vec<(usize, [u8; WORD])>,
     /// Whether some value that cannot be guessed does not stand as itself.
     pub(crate) hides_a_value: bool,
+    /// Noted only if this is `Some`.
+    pub(crate) numbers: Option<Vec<Number>>,
+}
+
+/// A number that the fuzzer cannot guess, and the bytes that are its own.
+pub(crate) struct Number {
+    pub(crate) choice: Choice,
+    place: Range<usize>,
+}
+
+impl Number {
+    /// Makes `bytes` show `value` in its place, if they reach that far.
+    pub(crate) fn write(&self, value: i128, bytes: &mut [u8]) {
+        if let Some(own) = bytes.get_mut(self.place.clone()) {
+            own.copy_from_slice(&value.to_le_bytes()[..self.place.len()]);
+        }
+    }
 }
 
 impl<'a> Bytes<'a> {
     pub(super) fn new(all: &'a [u8]) -> Self {
-        Bytes { all, wanted: 0, plainer: Vec::new(), hides_a_value: false }
+        Bytes { all, wanted: 0, hides_a_value: false, numbers: None }
     }
 
     pub(crate) fn rest(&self) -> &'a [u8] {
@@ -42,21 +59,23 @@ impl<'a> Bytes<'a> {
             return Some(request.low);
         }
         let (start, rest, width) = (self.wanted, self.rest(), width(request));
-        let spare_bits = 8 * (size_of::<i128>() - width);
+        let spare_bits = 8 * (size_of::<i128>() as u8 - width);
+        let is_unguessable = request.kind == Kind::Number && width <= WORD && span >= GUESSABLE;
         // Part of a type's range says nothing of the type, which may be as wide as a word.
-        let is_padded = request.kind == Kind::Number
-            && width <= WORD
-            && (GUESSABLE..u128::MAX >> spare_bits).contains(&span);
-        self.wanted += if is_padded { WORD } else { width };
+        let is_padded = is_unguessable && span < u128::MAX >> spare_bits;
+        self.wanted += usize::from(if is_padded { WORD } else { width });
 
-        let mut bytes = [0; size_of::<i128>()];
-        let present = width.min(rest.len());
-        match (rest, request.kind) {
-            ([], Kind::Length) => return Some(request.low),
-            ([], _) if width == 1 => return None,
-            ([], _) => bytes = Rng::with_seed(start as u64).u128(..).to_le_bytes(),
-            _ => bytes[..present].copy_from_slice(&rest[..present]),
-        }
+        let bytes = match (rest.first_chunk(), rest, request.kind) {
+            (Some(&plenty), ..) => plenty,
+            (_, [], Kind::Length) => return Some(request.low),
+            (_, [], _) if width == 1 => return None,
+            (_, [], _) => Rng::with_seed(start as u64).u128(..).to_le_bytes(),
+            _ => {
+                let mut bytes = [0; size_of::<i128>()];
+                bytes[..rest.len()].copy_from_slice(rest);
+                bytes
+            }
+        };
         let raw = u128::from_le_bytes(bytes) << spare_bits >> spare_bits;
         let as_it_stands = match request.kind {
             Kind::Float => float_to_choice(f64::from_bits(raw as u64)),
@@ -68,10 +87,10 @@ impl<'a> Bytes<'a> {
         } else {
             wrapped(request, raw, rest.len())
         };
-        let word = (value as u64).to_le_bytes();
-        if is_padded && rest.first_chunk().is_some_and(|&found| found != word) {
-            self.hides_a_value |= value != as_it_stands;
-            self.plainer.push((start, word));
+        self.hides_a_value |= is_padded && value != as_it_stands;
+        if let Some(numbers) = self.numbers.as_mut().filter(|_| is_unguessable) {
+            numbers
+                .push(Number { choice: Choice { value, ..*request }, place: start..self.wanted });
         }
         Some(value)
     }
@@ -107,14 +126,14 @@ impl<'a> Bytes<'a> {
 
 /// The bytes of the narrowest integer type that holds the whole range.
 #[inline]
-fn width(request: &Choice) -> usize {
+fn width(request: &Choice) -> u8 {
     if request.kind == Kind::Float {
-        return size_of::<f64>();
+        return WORD;
     }
     let magnitude = |bound: i128| bound ^ (bound >> (i128::BITS - 1));
     let magnitudes = magnitude(request.low) | magnitude(request.high);
     let bits = i128::BITS - magnitudes.leading_zeros() + u32::from(request.low < 0);
-    bits.div_ceil(8).next_power_of_two() as usize
+    (bits as u8).div_ceil(8).next_power_of_two()
 }
 
 fn wrapped(request: &Choice, raw: u128, bytes_left: usize) -> i128 {
@@ -139,22 +158,22 @@ mod tests {
         assert_eq!(draw.integer(-1_000_000..=1_000_000), -70_000);
         assert_eq!((draw.below(10), draw.length(0..=1000)), (9, 300));
         assert_eq!((draw.letter(&['a', 'é']), draw.below(26)), ('é', 25));
-        assert!(
-            draw.fuzzers_bytes().is_some_and(|it| it.plainer.is_empty() && it.rest().is_empty())
-        );
+        assert!(draw.fuzzers_bytes().is_some_and(|it| !it.hides_a_value && it.rest().is_empty()));
     }
 
     #[test]
     fn a_value_that_has_wrapped_has_a_plainer_spelling() {
         let read = |bytes: [u8; 8]| {
-            let mut draw = Draw::fuzzing(&bytes, 1);
+            let (mut draw, mut plain) = (Draw::fuzzing(&bytes, 1), bytes);
+            draw.fuzzers_bytes().unwrap().numbers = Some(Vec::new());
             let value = draw.integer(0..=1_000_000);
-            let bytes = draw.fuzzers_bytes().unwrap();
-            (value, bytes.hides_a_value, bytes.plainer.clone())
+            let read = draw.fuzzers_bytes().unwrap();
+            read.numbers.as_ref().unwrap()[0].write(value, &mut plain);
+            (value, read.hides_a_value, plain)
         };
-        let (value, is_hidden, plainer) = read([0xee; 8]);
-        assert_eq!((is_hidden, &plainer[..]), (true, &[(0, (value as u64).to_le_bytes())][..]));
-        assert_eq!(read(plainer[0].1), (value, false, Vec::new()));
+        let (value, is_hidden, plain) = read([0xee; 8]);
+        assert_eq!((is_hidden, plain), (true, (value as u64).to_le_bytes()));
+        assert_eq!(read(plain), (value, false, plain));
     }
 
     #[test]

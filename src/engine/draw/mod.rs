@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use self::bytes::Bytes;
+pub(crate) use self::bytes::{Bytes, GUESSABLE, Number};
 pub(crate) use self::odometer::Odometer;
 pub(crate) use self::random::Random;
 #[cfg(feature = "cli")]
@@ -252,21 +252,27 @@ impl<'a> Draw<'a> {
         value
     }
 
+    /// The fuzzer's case stands apart, since under coverage a `match` calls a slow hook.
     fn supplied_value(&mut self, request: &Choice) -> Option<i128> {
+        let Supply::Fuzzer(bytes) = &mut self.supply else { return self.known_value(request) };
+        bytes.take(request).or_else(|| {
+            self.random = Random::seeded(bytes.wanted as u64, self.random.size());
+            None
+        })
+    }
+
+    #[inline(never)]
+    fn known_value(&mut self, request: &Choice) -> Option<i128> {
         let may_guess = self.guesses < MOST_GUESSES;
         let mut guess = |value| {
             self.guesses += 1;
             may_guess.then_some(value)
         };
         match &mut self.supply {
-            Supply::Random => None,
+            Supply::Random | Supply::Fuzzer(_) => None,
             Supply::Odometer(odometer) => {
                 odometer.take(request, &mut self.random).or_else(|| guess(request.origin()))
             }
-            Supply::Fuzzer(bytes) => bytes.take(request).or_else(|| {
-                self.random = Random::seeded(bytes.wanted as u64, self.random.size());
-                None
-            }),
             Supply::Values(values) => match values.next() {
                 Some(&value) => Some(request.nearest_legal(value)),
                 None => guess(request.origin()),

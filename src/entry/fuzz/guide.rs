@@ -45,8 +45,7 @@ fn climb(bytes_read: usize) {
 
 /// Writes a start of `bytes` and then noise to `out`, and gives the length. libFuzzer's own way to
 /// grow an input is to repeat bytes, which makes all the values alike.
-pub(super) fn add_noise(bytes: &[u8], out: &mut [u8], seed: u32) -> usize {
-    let mut rng = Rng::with_seed(seed.into());
+pub(super) fn add_noise(bytes: &[u8], out: &mut [u8], rng: &mut Rng) -> usize {
     let most_kept = bytes.len().min(out.len());
     let kept = if rng.bool() { most_kept } else { rng.usize(..=most_kept) };
     let length =
@@ -68,7 +67,7 @@ mod tests {
     fn noise_fits_its_room_and_keeps_or_replaces_what_was_there() {
         let mutated = |seed| {
             let mut out = vec![0; 40];
-            let length = add_noise(&[2; 8], &mut out, seed);
+            let length = add_noise(&[2; 8], &mut out, &mut Rng::with_seed(seed));
             out[..length].to_vec()
         };
         let all: Vec<Vec<u8>> = (0..200).map(mutated).collect();
@@ -77,7 +76,9 @@ mod tests {
         };
         assert!(all.iter().any(|it| it.starts_with(&[2; 8]) && is_odd_extension(it)));
         assert!(all.iter().any(|it| it.len() <= 16 && !it.starts_with(&[2; 8])));
-        assert!((0..50).all(|seed| add_noise(&[2; 8], &mut [0; 3], seed) <= 3));
+        assert!(
+            (0..50).all(|seed| add_noise(&[2; 8], &mut [0; 3], &mut Rng::with_seed(seed)) <= 3)
+        );
     }
 
     #[test]

@@ -1,12 +1,19 @@
 //! The `cargo fuzz` entry: a fuzzer's bytes drive the same generator as the tests.
 
 mod guide;
+mod operands;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use fastrand::Rng;
+
 use self::guide::Gate;
+use self::operands::{Mutation, Operand};
 use crate::engine::Error;
 use crate::engine::Output;
+use crate::engine::draw::Number;
 use crate::engine::judge::Outcome;
 use crate::engine::sample::{Sample, Traced};
 use crate::engine::search::Run;
@@ -48,7 +55,7 @@ macro_rules! __fuzz_with {
                                               _other: &[u8],
                                               out: &mut [u8],
                                               seed: u32| {
-                TWINCHECK_TARGET.mutate(bytes, out, seed)
+                TWINCHECK_TARGET.mutate(bytes, out, seed, ::libfuzzer_sys::fuzzer_mutate)
             });
         };
     };
@@ -74,7 +81,7 @@ pub trait Target: Send + Sync {
     fn run(&self, bytes: &[u8]) -> bool;
 
     /// Writes a variant of `bytes` that shows its values plainly to `out`, and gives its length.
-    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32) -> usize;
+    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize;
 }
 
 /// The type of the `static` in a fuzz target.
@@ -89,6 +96,8 @@ pub fn fuzz<I: Input, O: Output>(problem: Problem<I, O>) -> Box<dyn Target> {
         problem,
         candidates,
         gate: Gate::default(),
+        has_numbers: false.into(),
+        waiting: Mutex::default(),
     })
 }
 
@@ -97,6 +106,22 @@ struct Fuzzed<I, O> {
     candidates: Vec<usize>,
     largest: usize,
     gate: Gate,
+    /// Whether some input has held a number that the fuzzer cannot guess.
+    has_numbers: AtomicBool,
+    /// Inputs that the next crossovers will give.
+    waiting: Mutex<Vec<Vec<u8>>>,
+}
+
+impl<I: Input, O: Output> Fuzzed<I, O> {
+    fn numbers_in(&self, bytes: &[u8]) -> Vec<Number> {
+        let mut draw = Draw::fuzzing(bytes, self.largest);
+        draw.fuzzers_bytes().into_iter().for_each(|read| read.numbers = Some(Vec::new()));
+        // A generator that panics will do so again in the run, which saves the input.
+        let _ = catch_quietly(|| self.problem.inputs.draw(&mut draw));
+        let numbers = draw.fuzzers_bytes().and_then(|read| read.numbers.take()).unwrap_or_default();
+        self.has_numbers.fetch_or(!numbers.is_empty(), Ordering::Relaxed);
+        numbers
+    }
 }
 
 impl<I: Input, O: Output> Target for Fuzzed<I, O> {
@@ -117,15 +142,21 @@ impl<I: Input, O: Output> Target for Fuzzed<I, O> {
         is_admitted
     }
 
-    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32) -> usize {
-        let length = guide::add_noise(bytes, out, seed);
-        let mut draw = Draw::fuzzing(&out[..length], self.largest);
-        // A generator that panics will do so again in the run, which saves the input.
-        let _ = catch_quietly(|| self.problem.inputs.draw(&mut draw));
-        for (at, word) in draw.fuzzers_bytes().map(|read| read.plainer.clone()).unwrap_or_default()
-        {
-            out[at..][..word.len()].copy_from_slice(&word);
+    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize {
+        let rng = &mut Rng::with_seed(seed.into());
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        if waiting.is_empty() && self.has_numbers.load(Ordering::Relaxed) {
+            let operands = Operand::overhear(mutation, rng);
+            let numbers = if operands.is_empty() { Vec::new() } else { self.numbers_in(bytes) };
+            waiting.extend(operands.iter().flat_map(|it| it.spread(&numbers, bytes, rng)));
         }
+        if let Some(next) = waiting.pop().filter(|it| it.len() <= out.len()) {
+            out[..next.len()].copy_from_slice(&next);
+            return next.len();
+        }
+        let length = guide::add_noise(bytes, out, rng);
+        let out = &mut out[..length];
+        self.numbers_in(out).iter().for_each(|number| number.write(number.choice.value, out));
         length
     }
 }
