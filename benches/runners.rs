@@ -1,10 +1,15 @@
 //! Cases a second through `twincheck check`, against starting the program once for each case.
+//! Both get one core.
+
+mod pinning;
 
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
+
+use self::pinning::on_one_core;
 
 const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
 
@@ -31,6 +36,7 @@ fn main() {
         ("C++", "c++", "right.cpp", 3),
         ("Python", "python3", "right.py", 30),
         ("Java", "javac", "Right.java", 50),
+        ("JavaScript", "node", "right.js", 10),
     ] {
         if which::which(tool).is_err() {
             println!("| {language} | skipped: `{tool}` is not installed | | | {target}× |");
@@ -45,7 +51,7 @@ fn main() {
 }
 
 fn output(folder: &Path, program: &str, arguments: &[&str]) -> String {
-    let output = Command::new(program)
+    let output = on_one_core(program)
         .args(arguments)
         .current_dir(folder)
         .output()
@@ -61,6 +67,7 @@ fn prepare(folder: &Path, language: &str, source: &str) -> Vec<String> {
             output(folder, "c++", &["-O2", source, "-o", "program"]);
             vec![folder.join("program").to_string_lossy().into_owned()]
         }
+        "JavaScript" => vec!["node".to_owned(), source.to_owned()],
         // The interpreter itself, since a version manager's shim would flatter the ratio.
         "Python" => vec![
             output(folder, "python3", &["-c", "import sys; print(sys.executable, end='')"]),

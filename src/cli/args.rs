@@ -12,7 +12,7 @@ use clap::builder::{
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::Search;
-use crate::engine::search::DEFAULT_TIME;
+use crate::engine::search::{DEFAULT_TIME, cores};
 use crate::problems::Puzzle;
 use crate::program::CheckerStyle;
 
@@ -31,8 +31,10 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Find a small input on which your program is wrong
+    /// Find an input on which your program is wrong, crashes or is too slow
     Check(Box<CheckArgs>),
+    /// Time programs by size, and find the slowest input for each
+    Bench(Box<BenchArgs>),
     /// Check every built-in solver against its reference
     Verify(VerifyArgs),
     /// Print the judge's output for an input
@@ -55,6 +57,7 @@ impl Command {
     pub(super) fn seed(&self) -> Option<u64> {
         match self {
             Command::Check(args) => Some(args.search.seed.get()),
+            Command::Bench(args) => Some(args.first.search.seed.get()),
             Command::Verify(args) => Some(args.search.seed.get()),
             _ => None,
         }
@@ -85,7 +88,8 @@ impl Seed {
 pub(super) struct SearchArgs {
     #[command(flatten)]
     pub(super) seed: Seed,
-    /// How long to search; compiling and shrinking come on top [default: 10s]
+    /// How long to search. Compiling, shrinking, and large inputs after a slow reference come on top
+    /// [default: 10s]
     #[arg(long, value_parser = duration)]
     time: Option<Duration>,
     /// Run this many inputs; given alone, it lifts the time budget
@@ -111,6 +115,10 @@ pub(super) struct SearchArgs {
 impl SearchArgs {
     pub(super) fn time(&self) -> Option<Duration> {
         self.time.or(self.cases.is_none().then_some(DEFAULT_TIME))
+    }
+
+    pub(super) fn jobs(&self) -> usize {
+        self.jobs.unwrap_or_else(cores)
     }
 
     /// A search with `time` as its budget.
@@ -192,7 +200,7 @@ pub(super) struct CheckArgs {
     /// [default: the program's folder]
     #[arg(long, value_parser = OsStringValueParser::new().try_map(problem_name))]
     pub(super) problem: Option<ProblemName>,
-    /// Check it against your own brute force
+    /// Check it against your own brute force. With none, it runs alone
     #[arg(long, value_name = "PROGRAM")]
     pub(super) reference: Option<PathBuf>,
     /// Run these first: an input with its answer beside it, or a folder of them
@@ -229,6 +237,21 @@ pub(super) struct CheckArgs {
     pub(super) running: RunningArgs,
     #[command(flatten)]
     pub(super) search: SearchArgs,
+}
+
+#[derive(Args)]
+#[command(mut_args = |flag| match flag.get_id().as_str() {
+    "reference" | "samples" | "from" | "cases" | "shrink_time" | "cold" => flag.hide(true),
+    "time" => flag.help("About how long to spend on each program [default: 10s]"),
+    "timeout" => flag.help("The limit for one run [default: 5s]"),
+    _ => flag,
+})]
+pub(super) struct BenchArgs {
+    #[command(flatten)]
+    pub(super) first: CheckArgs,
+    /// Programs to time beside it, whose answers must be the same
+    #[arg(value_name = "OTHER", help_heading = None)]
+    pub(super) others: Vec<PathBuf>,
 }
 
 #[derive(Args)]

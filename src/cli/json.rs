@@ -103,6 +103,14 @@ impl<T> Summary<T> {
             more,
         }
     }
+
+    /// Where no answers were compared, nothing has agreed.
+    pub(super) fn compared(mut self, has_compared: bool) -> Self {
+        if !has_compared && self.verdict == verdict(None, false) {
+            self.verdict = "no-failure".to_owned();
+        }
+        self
+    }
 }
 
 impl Found {

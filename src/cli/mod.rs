@@ -81,7 +81,8 @@ fn dispatch(command: Command, amend: Amend) -> anyhow::Result<Status> {
         Command::Gen(args) => generate::run(&args)?,
         Command::Verify(args) => return Ok(verify::run(&args, amend)),
         Command::Replay(args) => return replay::run(&args, amend),
-        Command::Check(args) => return check::run(&args),
+        Command::Check(args) => return check::run(&args, None),
+        Command::Bench(args) => return check::run(&args.first, Some(&args.others)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "twincheck", &mut script);

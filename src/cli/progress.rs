@@ -78,17 +78,23 @@ impl Progress {
         problem: &Problem<I, O>,
         run: Run<'_, I, O>,
     ) -> Report<I, O> {
+        let run = Run { watcher: self, counting: Counting::DistinctInputs, ..run };
+        self.show(label, || search.run_with(problem, run))
+    }
+
+    /// Likewise for any work.
+    pub(super) fn show<T>(&self, label: &str, work: impl FnOnce() -> T) -> T {
         let is_shown =
             io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         self.is_shrinking.store(false, Ordering::Relaxed);
+        self.has_checked(0);
         let (working, done) = mpsc::channel::<()>();
         thread::scope(|scope| {
             if is_shown {
                 scope.spawn(move || self.spin(label, &done));
             }
             let _until_done = working;
-            search
-                .run_with(problem, Run { watcher: self, counting: Counting::DistinctInputs, ..run })
+            work()
         })
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::judge::{Failure, Outcome};
 use super::report::cut;
 use super::sample::Sample;
-use super::solver::{Fault, Mode};
+use super::solver::Mode;
 use super::{Error, FailureKind, Input, Output, Problem};
 
 /// Reruns that tell a steady failure from one that comes and goes, if they fit in the time.
@@ -130,9 +130,7 @@ impl<I: Input, O: Output> Problem<I, O> {
             let again = self.run_solver(0, &failure.sample.input, Mode::Exact);
             self.check_reference_is_steady(failure, again.ok().as_ref())?;
         }
-        let Fault { kind, detail, .. } = &mut failure.fault;
-        *detail = format!("only some runs on this input end in: {kind}\n{detail}");
-        *kind = FailureKind::Flaky;
+        failure.fault = failure.fault.clone().into_flaky();
         Ok(())
     }
 
@@ -166,7 +164,7 @@ mod tests {
     use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
     use super::*;
-    use crate::engine::solver::{Halt, Solver};
+    use crate::engine::solver::{Fault, Halt, Solver};
 
     /// Right, except through its shortcut.
     struct Hasty(AtomicBool);

@@ -49,6 +49,13 @@ pub trait Generator: Send + Sync + 'static {
         false
     }
 
+    /// Sorts `inputs` as their choices would be, and faster. False if it cannot.
+    #[doc(hidden)]
+    fn sort(&self, inputs: &mut [Self::Input]) -> bool {
+        let _ = inputs;
+        false
+    }
+
     /// Whether a draw costs about as much as a run of a solver, so that shrinking must spare both.
     #[doc(hidden)]
     fn is_slow_to_draw(&self) -> bool {

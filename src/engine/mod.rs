@@ -2,6 +2,8 @@
 //! Nothing here knows of grids, processes or terminals.
 
 mod confirm;
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub(crate) mod cost;
 pub(crate) mod draw;
 mod error;
 pub(crate) mod generator;

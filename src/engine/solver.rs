@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+#[cfg(feature = "bench")]
+use std::{hint::black_box, time::Duration};
 
 use super::FailureKind;
 use super::error::Cause;
@@ -16,8 +18,8 @@ pub(crate) enum Mode {
     Exact,
     /// With whatever it keeps between runs already used once.
     Reused,
-    /// For a benchmark, which does not look at the answer.
-    #[cfg_attr(not(feature = "bench"), allow(dead_code))]
+    /// For a benchmark.
+    #[cfg_attr(not(any(feature = "bench", feature = "cli")), allow(dead_code))]
     Timed,
 }
 
@@ -41,6 +43,12 @@ impl Fault {
         let (detail, printed) = (detail.into(), String::new());
         Fault { kind, first_seen_as: kind, detail, printed, is_cosmetic: false, is_fatal: false }
     }
+
+    /// For one that did not come on every run.
+    pub(crate) fn into_flaky(self) -> Fault {
+        let detail = format!("only some runs on this input end in: {}\n{}", self.kind, self.detail);
+        Fault { kind: FailureKind::Flaky, detail, ..self }
+    }
 }
 
 /// Why there is no acceptable answer.
@@ -53,8 +61,21 @@ pub(crate) enum Halt {
     Broken(Cause),
 }
 
+#[cfg(feature = "bench")]
+pub(crate) type Clock = fn() -> Duration;
+
 pub(crate) trait Solver<I, O>: Send + Sync {
     fn run(&self, input: &I, mode: Mode) -> Result<O, Halt>;
+
+    /// How long it takes for all of `inputs` by `clock`, without what only the harness needs.
+    #[cfg(feature = "bench")]
+    fn time(&self, inputs: &[I], clock: Clock) -> Result<Duration, Halt> {
+        let start = clock();
+        inputs
+            .iter()
+            .try_for_each(|input| black_box(self.run(black_box(input), Mode::Timed)).map(drop))?;
+        Ok(clock() - start)
+    }
 
     /// Whether `Mode::Quick` differs from `Mode::Exact`.
     fn takes_shortcuts(&self) -> bool {
@@ -76,6 +97,15 @@ pub(crate) struct Function<F>(pub(crate) F);
 impl<I, O, F: Fn(&I) -> O + Send + Sync> Solver<I, O> for Function<F> {
     fn run(&self, input: &I, _: Mode) -> Result<O, Halt> {
         catch_crash(|| (self.0)(input))
+    }
+
+    #[cfg(feature = "bench")]
+    fn time(&self, inputs: &[I], clock: Clock) -> Result<Duration, Halt> {
+        catch_crash(|| {
+            let start = clock();
+            inputs.iter().for_each(|input| drop(black_box((self.0)(black_box(input)))));
+            clock() - start
+        })
     }
 }
 

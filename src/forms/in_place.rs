@@ -2,13 +2,16 @@
 
 use std::sync::{Mutex, PoisonError};
 
+#[cfg(feature = "bench")]
+use {crate::engine::solver::Clock, std::time::Duration};
+
 use crate::engine::Output;
 use crate::engine::solver::{Halt, Mode, Solver, catch_crash};
 use crate::{Generator, Input, Problem};
 
 impl<I: Input + PartialEq> Problem<I, I> {
     /// A problem whose solvers change their input, as a sort does. Each gets a copy, and what it
-    /// leaves there is its answer.
+    /// leaves there is its answer. Benchmarks do not time the copying.
     ///
     /// ```
     /// use twincheck::{Problem, Search, generate};
@@ -22,7 +25,7 @@ impl<I: Input + PartialEq> Problem<I, I> {
         inputs: impl Generator<Input = I>,
         reference: impl Fn(&mut I) + Send + Sync + 'static,
     ) -> Self {
-        Problem::new(name, inputs, on_a_copy(reference))
+        Problem::with_reference(name, inputs, InPlace(reference))
     }
 
     /// Adds a solver that changes its input.
@@ -35,15 +38,26 @@ impl<I: Input + PartialEq> Problem<I, I> {
         name: &str,
         solve: impl Fn(&mut I) + Send + Sync + 'static,
     ) -> Self {
-        self.solver(name, on_a_copy(solve))
+        self.with_solver(name, InPlace(solve))
     }
 }
 
-fn on_a_copy<I: Clone>(solve: impl Fn(&mut I)) -> impl Fn(&I) -> I {
-    move |input| {
+struct InPlace<F>(F);
+
+impl<I: Clone, F: Fn(&mut I) + Send + Sync> Solver<I, I> for InPlace<F> {
+    fn run(&self, input: &I, _: Mode) -> Result<I, Halt> {
         let mut copy = input.clone();
-        solve(&mut copy);
-        copy
+        catch_crash(|| (self.0)(&mut copy)).map(|()| copy)
+    }
+
+    #[cfg(feature = "bench")]
+    fn time(&self, inputs: &[I], clock: Clock) -> Result<Duration, Halt> {
+        let mut copies = inputs.to_vec();
+        catch_crash(|| {
+            let start = clock();
+            copies.iter_mut().for_each(|copy| (self.0)(std::hint::black_box(copy)));
+            clock() - start
+        })
     }
 }
 
@@ -92,5 +106,30 @@ where
 
     fn has_scratch(&self) -> bool {
         true
+    }
+}
+
+#[cfg(all(test, feature = "bench"))]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    thread_local!(static TICKS: Cell<u64> = const { Cell::new(0) });
+
+    struct DearToCopy;
+
+    impl Clone for DearToCopy {
+        fn clone(&self) -> Self {
+            TICKS.set(TICKS.get() + 1000);
+            DearToCopy
+        }
+    }
+
+    #[test]
+    fn the_copy_is_not_timed() {
+        let solver = InPlace(|_: &mut DearToCopy| TICKS.set(TICKS.get() + 1));
+        let time = solver.time(&[DearToCopy, DearToCopy], || Duration::from_secs(TICKS.get()));
+        assert_eq!(time.unwrap().as_secs(), 2);
     }
 }

@@ -20,6 +20,11 @@ pub trait Scalar: Input + Copy + PartialOrd {
     fn before(self) -> Self;
 
     fn read(text: &mut &str) -> Result<Self, String>;
+
+    /// As [`Generator::sort`].
+    fn sort(_: &mut [Self]) -> bool {
+        false
+    }
 }
 
 macro_rules! ranges {
@@ -38,6 +43,10 @@ macro_rules! ranges {
             fn write_choices(&self, input: &T, values: &mut Vec<i128>) -> bool {
                 input.write_choices(values);
                 true
+            }
+
+            fn sort(&self, inputs: &mut [T]) -> bool {
+                T::sort(inputs)
             }
 
             fn largest(&self) -> usize {
@@ -78,6 +87,11 @@ macro_rules! integers {
 
             fn read(text: &mut &str) -> Result<Self, String> {
                 literal::word(text)
+            }
+
+            fn sort(values: &mut [Self]) -> bool {
+                values.sort_unstable();
+                true
             }
         }
 

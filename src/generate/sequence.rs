@@ -82,7 +82,12 @@ impl<G: Generator> Generator for Vecs<G> {
 
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-        draw.sequence(self.lengths.clone(), |draw| self.elements.draw(draw))
+        let length = draw.length(self.lengths.clone());
+        draw.arranged_items(
+            length,
+            |draw| self.elements.draw(draw),
+            |items| self.elements.sort(items),
+        )
     }
 
     /// Elements whose choices are unknown may still have moves of their own.

@@ -26,6 +26,10 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
         G::write_choices(self, input, values)
     }
 
+    fn sort(&self, inputs: &mut [G::Input]) -> bool {
+        G::sort(self, inputs)
+    }
+
     fn families(&self) -> Vec<Family<G::Input>> {
         G::families(self)
     }

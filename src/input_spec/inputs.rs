@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::enumerate::Enumerated;
 use super::random::{RandomValues, Sharing, Style};
-use super::replay::Replayed;
+use super::replay::{self, Replayed};
 use super::walk::{Cause, Walked, walk};
 use super::{Diagnostic, Instance, MOST_VALUES, Spec, SpecError, WORD_SIZE, read};
-use crate::engine::draw::{Random, Scale};
+use crate::engine::cost::Meaning;
+use crate::engine::draw::{Random, Scale, Site, Timing};
 use crate::{Draw, Family, Generator};
 
 /// Whole inputs that one draw may try before it is counted as rejected. The first few keep the
@@ -138,14 +139,13 @@ impl Inputs {
         let mut random = Random::seeded(seed, self.max_size).at_full_size(true);
         let turns = [(true, Sharing::Greedy), (false, Sharing::Greedy), (false, Sharing::Even)];
         let (few_rows, sharing) = turns[seed as usize % turns.len()];
-        let style = Style {
-            few_rows,
-            sharing: Some(sharing),
-            greatest_numbers: true,
-            ..Style::at(Scale::Uniform)
-        };
-        self.generate(&mut random, style, &mut { MOST_VALUES })
+        self.generate(&mut random, Style::largest(few_rows, sharing), &mut { MOST_VALUES })
             .map_err(|violation| self.render(&violation.error))
+    }
+
+    /// What the choices from `site` stand for.
+    pub(crate) fn meaning(&self, site: Site) -> Meaning {
+        replay::meaning(&self.spec, &self.text, site)
     }
 
     /// Reads `text`; an error says where it departs from the spec, and from which part.
@@ -176,7 +176,10 @@ impl Generator for Inputs {
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
         if draw.is_random() {
-            return self.draw_in(draw.unrecorded(), Style::default());
+            let is_typical = draw.unrecorded().timing() == Some(Timing::Typical);
+            let style =
+                if is_typical { Style::largest(true, Sharing::Greedy) } else { Style::default() };
+            return self.draw_in(draw.unrecorded(), style);
         }
         if draw.is_enumerating() {
             return self.kept(walk(&self.spec, &mut Enumerated::new(draw, self.max_size), &mut {

@@ -7,11 +7,12 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use super::MOST_VALUES;
-use super::ast::{Domain, Form, GraphKind};
+use super::ast::{Domain, Form, GraphKind, Spec};
 use super::mismatch::Mismatch;
 use super::names::Candidates;
 use super::supplier::{Request, Run, Supplier};
 use crate::Draw;
+use crate::engine::cost::{Meaning, Role};
 use crate::engine::draw::{Choice, Kind, Site};
 
 pub(super) struct Replayed<'a, 'b> {
@@ -30,11 +31,35 @@ enum Part {
     To,
 }
 
+/// The site of a request from the item that starts at byte `at` of the spec.
+fn site(at: usize, part: Part) -> Site {
+    Site(((at as u32 + 1) << u8::BITS) | part as u32)
+}
+
+pub(super) fn meaning(spec: &Spec, text: &str, asking: Site) -> Meaning {
+    let at = ((asking.0 >> u8::BITS) as usize).saturating_sub(1);
+    let is = |part| site(at, part) == asking;
+    let rest = text.get(at..).unwrap_or_default();
+    let name = rest.split(|it: char| !it.is_alphanumeric() && it != '_').next();
+    let name = match is(Part::Alternative) {
+        true => Some("kinds of row"),
+        false => name.filter(|it| it.starts_with(char::is_alphabetic)),
+    };
+    let role = match () {
+        () if is(Part::From) => Role::EdgeStart,
+        () if is(Part::To) => Role::EdgeEnd,
+        () if is(Part::Value) && spec.names.iter().any(|it| it.counts_at.contains(&at)) => {
+            Role::Count
+        }
+        () => Role::Value,
+    };
+    Meaning { name: name.map(str::to_owned), role }
+}
+
 impl Replayed<'_, '_> {
     fn choose(&mut self, at: usize, part: Part, low: i64, high: i64) -> i64 {
-        let site = Site(((at as u32 + 1) << u8::BITS) | part as u32);
         let kind = if let Part::Length = part { Kind::Length } else { Kind::Number };
-        let request = Choice::request(site, kind, low.into(), high.into());
+        let request = Choice::request(site(at, part), kind, low.into(), high.into());
         self.draw.choose(request, |_| request.origin()) as i64
     }
 

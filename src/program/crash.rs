@@ -194,9 +194,9 @@ mod tests {
             (abort, "terminate called after throwing 'std::out_of_range'".to_owned(), true),
             (segfault, String::new(), true),
         ] {
-            let (status, output, elapsed) =
+            let (status, output, usage) =
                 (ExitStatus::from_raw(status), String::new(), Default::default());
-            let run = Finished { status, output, errors, elapsed };
+            let run = Finished { status, output, errors, usage };
             assert_eq!(run.is_accident(), is_accident, "{}", run.errors);
         }
     }

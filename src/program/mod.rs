@@ -28,6 +28,7 @@ pub(crate) use self::generator::OwnGenerator;
 pub(crate) use self::pace::Paced;
 use self::run::Runner;
 pub(crate) use self::run::process;
+use self::run::watch::Usage;
 pub(crate) use self::validator::Validator;
 use crate::FailureKind;
 use crate::engine::solver::{Fault, Halt, Mode};
@@ -64,7 +65,7 @@ pub(crate) struct Finished {
     pub(crate) output: String,
     /// The end of standard error.
     errors: String,
-    pub(crate) elapsed: Duration,
+    pub(crate) usage: Usage,
 }
 
 impl Program {

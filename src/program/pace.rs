@@ -149,7 +149,7 @@ impl Paced {
             .ok_or_else(|| Halt::Fault(Fault::new(FailureKind::Timeout, "")))?;
         let result = run(time, Mode::Quick);
         match &result {
-            Ok(finished) => self.learn(load, Some(finished.elapsed), is_probe),
+            Ok(finished) => self.learn(load, Some(finished.usage.elapsed), is_probe),
             Err(halt) if is_over_limits(halt) => self.learn(load, None, is_probe),
             Err(_) => {}
         }

@@ -94,3 +94,27 @@ fn java_loses_unflushed_bytes_warm_as_it_does_cold() {
         }
     }
 }
+
+#[test]
+fn javascript() {
+    for source in [
+        "const fs = require('fs'); total = (globalThis.total ?? 0) + (fs.seen ?? 0) + ([].seen ?? 0) + +fs.readFileSync(0, 'utf8');\n\
+         fs.seen = Array.prototype.seen = 1; if (require.main === module) console.log(2 * total);",
+        "let n; require('readline').createInterface({ input: process.stdin, output: process.stdout })\n\
+         .on('line', (line) => (n = +line)).on('close', () => { console.log(2 * n); process.exit(); });",
+        "setInterval(() => console.log(9), 50); process.stdin.on('data', (text) => {\n\
+         try { process.stdout.write(`${2 * text}`); process.exit(0); } catch {} console.log(9); });",
+        "#!/usr/bin/env node\nprocess.on('exit', () => console.log(2 * require('node:fs').readFileSync('/dev/stdin')));",
+        "(async () => { for await (const line of require('readline').createInterface(process.stdin)) console.log(2 * line); })();",
+    ] {
+        assert_warm_and_cold_agree("a.js", source);
+    }
+}
+
+#[test]
+fn javascript_that_needs_other_modules_runs_cold() {
+    if can_run("a.js") {
+        let source = "require('crypto'); console.log(2 * require('fs').readFileSync(0));";
+        assert_eq!(Desk::new().check_doubling("a.js", source, "").expect("agree")["warm"], false);
+    }
+}

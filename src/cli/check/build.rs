@@ -8,13 +8,20 @@ use crate::cli::output;
 use crate::program::{BuildOptions, Entry, Language, OwnGenerator, Program, ProgramError, Role};
 
 impl Check<'_> {
-    pub(super) fn build_tested(&self, entry: &Entry) -> Result<Program, ProgramError> {
-        let language = Language::of(&self.args.program);
+    /// Builds a program under test. The flags are for those in the language of the first.
+    pub(super) fn build(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+        let language = Language::of(path);
+        if language != Language::of(&self.args.program) {
+            return Program::build(
+                path,
+                &BuildOptions { entry: entry.clone(), ..self.options(Role::Tested) },
+            );
+        }
         let is_native = matches!(language, Some(Language::C | Language::Cpp | Language::Rust));
         if self.args.running.sanitize && !is_native {
             output::note("--sanitize has no effect on this program");
         }
-        Program::build(&self.args.program, &self.options_of_tested(entry)?)
+        Program::build(path, &self.options_of_tested(entry)?)
     }
 
     /// The program under test once more, so that a crash names its line.

@@ -8,9 +8,10 @@ use super::culprit::{Inquiry, failing_board};
 use super::evidence::Evidence;
 use super::report::{self, Commentary};
 use super::tested::Tested;
-use super::{Check, LEAST_TIMEOUT, read_text};
+use super::{Check, LEAST_TIMEOUT, bench, read_text};
 use crate::cli::args::CheckArgs;
 use crate::cli::{Status, output, solve};
+use crate::engine::cost::Meaning;
 use crate::engine::search::{REDRAWS, Run};
 use crate::grid::Batches;
 use crate::grid::text::Format;
@@ -38,8 +39,10 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
     });
     let from = from.transpose()?;
     let is_blocks = puzzle.format == Format::HeightAndWidth;
-    let program =
-        check.build_tested(if is_blocks { &Entry::BlocksFunction } else { &Entry::Main })?;
+    let program = check.build(
+        &check.args.program,
+        if is_blocks { &Entry::BlocksFunction } else { &Entry::Main },
+    )?;
     let is_function = program.is_function();
     if is_function {
         output::note("calling `solution(m, n, board)`; only its return value counts");
@@ -57,6 +60,9 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
     let inputs = puzzle.judge_inputs(check.args.search.max_size);
     let tested = Tested::new(program, &check.progress, prepare);
     let problem = declare(puzzle, &inputs).with_solver("program", Arc::clone(&tested));
+    if check.rivals.is_some() {
+        return bench::run(check, &problem, &tested, &|_| Meaning::default());
+    }
 
     let suspects = |cases: &Vec<Case>, expected: &String, actual: &String| {
         let solvers = puzzle.problem();
@@ -73,7 +79,11 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
     let report = match &from {
         Some((cases, _)) if is_function => check.try_all(&problem, run(), vec![cases.clone()]),
         Some(from) => check.try_file(&problem, run, &tested, from),
-        None => check.search(&problem, run(), read_saved),
+        None => {
+            let saved = check.saved_inputs(problem.name(), read_saved).into_iter();
+            let run = Run { given: saved.map(Into::into).collect(), ..run() };
+            check.watch(&check.args.search.search(check.args.search.time()), &problem, run)
+        }
     };
 
     let run = |cases: &Vec<Case>| tested.run_build(&tested.program, cases).ok().map(|it| it.output);

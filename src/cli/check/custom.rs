@@ -10,22 +10,17 @@ use super::folder::Files;
 use super::origin::Form;
 use super::parts::Parts;
 use super::report::{self, Commentary};
-use super::{Check, read_text};
+use super::search::Searched;
+use super::{Check, bench, read_text};
 use crate::cli::{Status, output};
-use crate::engine::search::{REDRAWS, Run};
-use crate::engine::solver::{Function, Halt, Mode, Solver};
+use crate::engine::solver::{Halt, Mode};
 use crate::input_spec::{Inputs, Instance, WORD_SIZE};
 use crate::program::text::with_plain_line_ends;
 use crate::program::{Program, function};
-use crate::{Counterexample, FailureKind, Generator, Report};
-
-/// Each draw from a validator is a process, so only a small space is listed, and repeats are
-/// drawn again only where an input is a few numbers.
-const VALIDATOR_LISTING_DRAWS: u64 = 3000;
-const VALIDATOR_REDRAWS: u8 = 3;
+use crate::{Counterexample, FailureKind, Report};
 
 pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
-    let (args, files) = (check.args, Files::of(check.args)?);
+    let (args, files) = (check.args, Files::of(check.args, check.rivals.is_none())?);
     let programs = [Some(&args.program), files.reference.as_ref()].into_iter().flatten();
     let call_hint =
         programs.filter(|_| args.call.is_none()).find_map(|path| function::call_hint(path));
@@ -33,19 +28,25 @@ pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
         call_hint.as_ref().map_or_else(|| anyhow!("{error:#}"), |hint| anyhow!("{error:#}\n{hint}"))
     };
     let mut parts = Parts::build(check, &files).map_err(with_hint)?;
+    if check.rivals.is_some() {
+        return bench::run(check, &parts.problem(), &parts.tested, &|it| {
+            parts.origin.form.meaning(it)
+        });
+    }
     let samples = parts.vouch().map_err(with_hint)?;
     let from = args.from.as_deref().map(|path| parts.read_from(path)).transpose()?;
 
     let attempt = |parts: &Parts<'_>| {
-        from.as_ref().map_or_else(|| parts.search(&samples), |from| parts.try_file(from))
+        from.as_ref().map_or_else(|| parts.search(&samples), |from| parts.try_file(from).into())
     };
-    let mut report = attempt(&parts);
+    let Searched { mut report, mut alone } = attempt(&parts);
     if let Some(objection) = parts.second_opinion(&report)? {
         parts.warnings.push(format!("with the real testlib.h the validator rejects an input that it takes otherwise, so the search ran again with both: {objection}"));
-        report = attempt(&parts);
+        Searched { report, alone } = attempt(&parts);
     }
     parts.origin.explain_stop(&mut report);
     if report.agreed()
+        && files.has_answers()
         && !parts.reference.has_answered()
         && files.checker.is_none()
         && from.is_none()
@@ -64,16 +65,21 @@ pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
             report.error().unwrap_or("there is no output to compare")
         )));
     }
+    let shape = alone.as_ref().and_then(|(_, slowest)| slowest.hint());
     let commentary = Commentary {
         call: found.zip(parts.call.as_ref()).map(|(found, call)| call.shown(found.input())),
         hint: report
             .counterexamples()
             .first()
-            .and_then(|found| parts.hint(found))
+            .and_then(|found| {
+                shape.filter(|_| found.kind() == FailureKind::Timeout).or_else(|| parts.hint(found))
+            })
             .or(found.and(call_hint)),
         warnings: parts.warnings(&report),
         reference: files.reference.clone(),
         folder: files.folder.clone(),
+        alone: alone.filter(|_| report.agreed()),
+        is_uncompared: !files.has_answers(),
         ..Commentary::default()
     };
     let evidence = Evidence {
@@ -83,7 +89,8 @@ pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
         unseeded: parts.origin.unseeded_generator(),
         is_from_validator: matches!(parts.origin.sole_form(), Some(Form::Validator(_))),
     };
-    let evidence = parts.origin.has_source().then_some(&evidence);
+    let is_of_samples = files.reference.is_none() && files.has_answers();
+    let evidence = (parts.origin.has_source() && !is_of_samples).then_some(&evidence);
     Ok(report::conclude(check, report, &parts.tested, evidence, commentary))
 }
 
@@ -154,7 +161,7 @@ impl Parts<'_> {
         let file = read_text(path)?;
         let input = self.read(&with_plain_line_ends(&file), path)?;
         ensure!(
-            self.reference.can_answer(&input),
+            self.reference.can_answer(&input) || !self.files.has_answers(),
             "{} is none of the samples, so it needs a --reference",
             path.display()
         );
@@ -164,57 +171,6 @@ impl Parts<'_> {
         // A function never sees how the file is laid out.
         let file = self.call.as_ref().map_or(file, |call| call.case(&input));
         Ok((input, file))
-    }
-
-    fn search(&self, samples: &[Instance]) -> Report<Instance, String> {
-        if !self.origin.has_source() {
-            return self.check.try_all(&self.problem(), Run::default(), samples.to_vec());
-        }
-        let (redraws, listing_draws) = match self.origin.sole_form() {
-            Some(Form::Spec(_)) => (Some(REDRAWS), u64::MAX),
-            Some(Form::Validator(validator)) => (
-                Some(if validator.largest() > 1 { 0 } else { VALIDATOR_REDRAWS }),
-                if validator.may_be_listed() { VALIDATOR_LISTING_DRAWS } else { 0 },
-            ),
-            _ => (Some(0), 0),
-        };
-        let given = samples.iter().cloned().map(Into::into).collect();
-        let (form, max_size) = (&self.origin.form, self.check.args.search.max_size);
-        self.check.search(
-            &self.problem(),
-            Run { given, redraws, listing_draws, ..Run::default() },
-            |text| {
-                form.read(text, "").ok().filter(|input| match form {
-                    Form::Spec(spec) => spec.is_within_max_size(input),
-                    Form::Validator(_) => max_size.is_none_or(|most| input.load.size <= most),
-                    Form::Unknown => true,
-                })
-            },
-        )
-    }
-
-    /// If the input is too much for the reference, the program can still crash on it.
-    fn try_file(&self, from: &(Instance, String)) -> Report<Instance, String> {
-        let mut report = self.check.try_file(&self.problem(), Run::default, &self.tested, from);
-        if report.tally.rejected > 0 {
-            report.error = report.error.map(|_| "the validator rejects the input".to_owned());
-        }
-        if report.tally.skipped == 0 || report.cases() > 0 {
-            return report;
-        }
-        let alone =
-            self.against(Function(|_: &Instance| String::new())).compared_by(|_, _, _| Ok(()));
-        let mut alone = self.check.try_file(&alone, Run::default, &self.tested, from);
-        if alone.agreed() {
-            let cause = "the reference is too slow for this input, so the answer was not checked. The program ran to its end; to wait longer for the reference, raise --timeout";
-            return Report { error: Some(cause.to_owned()), ..report };
-        }
-        for found in &mut alone.counterexamples {
-            let is_shrunk = *found.input() != from.0;
-            found.expected =
-                is_shrunk.then(|| self.reference.run(found.input(), Mode::Exact).ok()).flatten();
-        }
-        alone
     }
 
     /// What the real testlib has against the input that is about to be reported.
@@ -258,11 +214,15 @@ impl Parts<'_> {
         warnings
             .extend(self.warnings.iter().cloned().chain(self.reference.shortfall(&report.tally)));
         let args = self.check.args;
-        if self.files.reference.is_none() && args.samples.is_none() && args.from.is_none() {
-            warnings.push(
-                "only the samples ran; add a brute force, named brute.*, to search further"
-                    .to_owned(),
-            );
+        let is_of_samples = self.files.reference.is_none() && self.files.has_answers();
+        if is_of_samples
+            && (args.samples.is_none() || self.origin.has_source())
+            && args.from.is_none()
+        {
+            let done = if self.origin.has_source() { "were compared" } else { "ran" };
+            warnings.push(format!(
+                "only the samples {done}; add a brute force, named brute.*, to search further"
+            ));
         }
         let running = &args.running;
         let is_built_alike = running.flags.is_none() && running.run.is_none() && !running.sanitize;

@@ -23,7 +23,8 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub(super) fn of(args: &CheckArgs) -> anyhow::Result<Files> {
+    /// Without `wants_answers`, the folder's reference and samples are left out.
+    pub(super) fn of(args: &CheckArgs, wants_answers: bool) -> anyhow::Result<Files> {
         let mut files = Files {
             folder: folder_of(args),
             reference: args.reference.clone(),
@@ -34,12 +35,18 @@ impl Files {
             samples: args.samples.as_deref().map(samples::at).transpose()?.unwrap_or_default(),
         };
         if let Some(folder) = files.folder.clone() {
-            files.fill_from(&folder, args)?;
+            files.fill_from(&folder, args, wants_answers)?;
         }
         let place =
             files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));
+        let has_source =
+            files.spec.is_some() || files.validator.is_some() || !files.generators.is_empty();
         ensure!(
-            files.reference.is_some() || files.samples.iter().any(|it| it.answer.is_some()),
+            has_source || wants_answers,
+            "there is no source of inputs: give --input, --validator, --generator or --problem"
+        );
+        ensure!(
+            has_source || files.has_answers(),
             "there is nothing to compare with: give --problem or --samples, or a brute force with --reference{}",
             place.unwrap_or_default()
         );
@@ -50,7 +57,17 @@ impl Files {
         Ok(files)
     }
 
-    fn fill_from(&mut self, folder: &Path, args: &CheckArgs) -> anyhow::Result<()> {
+    /// Whether there is anything to compare the program's answers with.
+    pub(super) fn has_answers(&self) -> bool {
+        self.reference.is_some() || self.samples.iter().any(|it| it.answer.is_some())
+    }
+
+    fn fill_from(
+        &mut self,
+        folder: &Path,
+        args: &CheckArgs,
+        wants_answers: bool,
+    ) -> anyhow::Result<()> {
         let tested = args.program.canonicalize().ok();
         let mut all = samples::files_in(folder);
         all.retain(|path| path.canonicalize().ok() != tested);
@@ -62,7 +79,11 @@ impl Files {
                 *slot = Some(found);
             }
         };
-        fill(&mut self.reference, "reference", first("brute").or_else(|| first("correct")));
+        fill(
+            &mut self.reference,
+            "reference",
+            first("brute").or_else(|| first("correct")).filter(|_| wants_answers),
+        );
         fill(&mut self.validator, "validator", first("validator"));
         fill(
             &mut self.checker,
@@ -79,7 +100,7 @@ impl Files {
             self.generators = programs(&all, "gen");
             taken.extend(self.generators.iter().map(|it| format!("{} as a generator", shown(it))));
         }
-        if args.samples.is_none() {
+        if args.samples.is_none() && wants_answers {
             self.samples = samples::in_folder(folder)?;
             let count = self.samples.len();
             taken.extend(

@@ -1,5 +1,7 @@
 //! `twincheck check`: a user's program as one more solver in the pipeline.
 
+mod alone;
+mod bench;
 mod build;
 mod builtin;
 mod call;
@@ -14,11 +16,12 @@ mod reference;
 mod report;
 mod samples;
 mod saved;
+mod search;
 mod tested;
 mod vetting;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -39,9 +42,12 @@ use crate::{Input, Problem, Report, Search};
 /// The default limit for one run on a small input.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Status> {
+/// Runs `check`, or with `rivals`, `bench`.
+pub(super) fn run(args: &CheckArgs, rivals: Option<&[PathBuf]>) -> anyhow::Result<Status> {
+    rivals.map(|_| bench::refuse_answers(args)).transpose()?;
     process::adopt_orphans();
-    let check = Check { args, stop: progress::catch_interrupts(), progress: Arc::default() };
+    let check =
+        Check { args, rivals, stop: progress::catch_interrupts(), progress: Arc::default() };
     let status = match args.problem {
         Some(ProblemName::BuiltIn(puzzle)) => builtin::run(&check, puzzle),
         _ => custom::run(&check),
@@ -68,23 +74,13 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 
 struct Check<'a> {
     args: &'a CheckArgs,
+    /// Under `bench`, the programs after the first.
+    rivals: Option<&'a [PathBuf]>,
     stop: Arc<AtomicBool>,
     progress: Arc<Progress>,
 }
 
 impl Check<'_> {
-    /// Searches, what is given and saved counterexamples first. `read_saved` may refuse a file, since the rules may
-    /// have changed since it was saved.
-    fn search<I: Input>(
-        &self,
-        problem: &Problem<I, String>,
-        mut run: Run<'_, I, String>,
-        read_saved: impl Fn(&str) -> Option<I>,
-    ) -> Report<I, String> {
-        run.given.extend(self.saved_inputs(problem.name(), read_saved).map(Into::into));
-        self.watch(&self.args.search.search(self.args.search.time()), problem, run)
-    }
-
     /// Runs all of `inputs` and nothing else, however long that takes, and shrinks the first that fails.
     fn try_all<I: Input>(
         &self,

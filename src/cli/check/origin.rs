@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use anyhow::anyhow;
 
 use crate::cli::progress::{self, Progress};
+use crate::engine::cost::Meaning;
+use crate::engine::draw::{Site, Timing};
 use crate::engine::fingerprint;
+use crate::engine::generator::Role;
 use crate::input_spec::{Diagnostic, Inputs, Instance};
 use crate::program::{OwnGenerator, Validator};
 use crate::{Draw, Family, Generator, Report};
@@ -35,6 +38,14 @@ impl Form {
 
     pub(super) fn spec(&self) -> Option<&Inputs> {
         if let Form::Spec(spec) = self { Some(spec) } else { None }
+    }
+
+    pub(super) fn meaning(&self, site: Site) -> Meaning {
+        match self {
+            Form::Spec(spec) => spec.meaning(site),
+            Form::Validator(validator) => validator.meaning(site),
+            Form::Unknown => Meaning::default(),
+        }
     }
 
     /// Reads a file that a person saved. A validator is stricter about spaces than people are.
@@ -69,6 +80,7 @@ pub(super) struct Origin {
     pub(super) form: Form,
     /// Whether the form is a source of inputs too.
     is_form_drawn: bool,
+    largest: usize,
     generators: Arc<[OwnGenerator]>,
     /// A digest of each of the generators' outputs, in order.
     printed: Arc<Mutex<Vec<u64>>>,
@@ -85,7 +97,20 @@ impl Origin {
         progress: Arc<Progress>,
     ) -> Self {
         let (printed, error) = Default::default();
-        Origin { form, is_form_drawn, generators: generators.into(), printed, error, progress }
+        Origin {
+            form,
+            is_form_drawn,
+            largest: usize::MAX,
+            generators: generators.into(),
+            printed,
+            error,
+            progress,
+        }
+    }
+
+    /// The same, but drawing nothing larger than `size` where it has the choice.
+    pub(super) fn up_to(&self, size: usize) -> Origin {
+        Origin { largest: size, ..self.clone() }
     }
 
     pub(super) fn has_source(&self) -> bool {
@@ -126,6 +151,7 @@ impl Origin {
     fn turn(&self, draw: &mut Draw<'_>) -> Option<usize> {
         match self.generators.len() {
             0 => None,
+            _ if self.is_form_drawn && draw.unrecorded().timing() == Some(Timing::Typical) => None,
             _ if self.is_form_drawn && draw.unrecorded().one_in(2) => None,
             1 => Some(0),
             count => Some(draw.unrecorded().below(count)),
@@ -201,11 +227,14 @@ impl Generator for Origin {
     }
 
     fn families(&self) -> Vec<Family<Instance>> {
-        self.form.inputs().filter(|_| self.is_form_drawn).map_or_else(Vec::new, Generator::families)
+        let drawn = self.form.inputs().filter(|_| self.is_form_drawn);
+        let mut families = drawn.map_or_else(Vec::new, Generator::families);
+        families.retain(|it| !matches!(it.role, Role::Edge { size } if size > self.largest));
+        families
     }
 
     fn largest(&self) -> usize {
-        self.form.inputs().map_or(NOMINAL_SIZE, Generator::largest)
+        self.form.inputs().map_or(NOMINAL_SIZE, Generator::largest).min(self.largest)
     }
 
     fn size(&self, input: &Instance) -> usize {

@@ -15,7 +15,7 @@ use super::vetting::{Vetting, lacks_testlib};
 use super::{Check, read_spec, saved};
 use crate::Problem;
 use crate::cli::output;
-use crate::engine::solver::{Halt, Solver};
+use crate::engine::solver::{Function, Halt, Solver};
 use crate::input_spec::Instance;
 use crate::program::compare::Leeway;
 use crate::program::{Checker, Entry, OwnGenerator, Paced, ProgramError, Role};
@@ -23,7 +23,7 @@ use crate::program::{Checker, Entry, OwnGenerator, Paced, ProgramError, Role};
 pub(super) struct Parts<'a> {
     pub(super) check: &'a Check<'a>,
     pub(super) files: &'a Files,
-    name: String,
+    pub(super) name: String,
     pub(super) origin: Origin,
     pub(super) call: Option<Arc<Call>>,
     pub(super) tested: Arc<Tested<Instance>>,
@@ -65,19 +65,12 @@ impl<'a> Parts<'a> {
         let entry =
             call.as_ref().map_or(Entry::Main, |call| Entry::Function(call.signature.clone()));
 
-        // The rest are of no use without a reference.
-        let needed =
-            |path: &'a Option<_>| Option::as_deref(path).filter(|_| files.reference.is_some());
-        let generators = if files.reference.is_some() && args.from.is_none() {
-            &files.generators[..]
-        } else {
-            &[]
-        };
+        let generators = if args.from.is_none() { &files.generators[..] } else { &[] };
         let ((program, brute), ((vetting, checker), generators)) = rayon::join(
             || {
                 rayon::join(
-                    || check.build_tested(&entry),
-                    || needed(&files.reference).map(|it| check.build_reference(it, &entry)),
+                    || check.build(&args.program, &entry),
+                    || files.reference.as_deref().map(|it| check.build_reference(it, &entry)),
                 )
             },
             || {
@@ -85,7 +78,7 @@ impl<'a> Parts<'a> {
                     let checker =
                         || files.checker.as_deref().map(|it| check.build_helper(it, Role::Helper));
                     rayon::join(
-                        || needed(&files.validator).map(|it| Vetting::build(check, it)),
+                        || files.validator.as_deref().map(|it| Vetting::build(check, it)),
                         checker,
                     )
                 };
@@ -114,7 +107,7 @@ impl<'a> Parts<'a> {
         let mut warnings = Vec::new();
         let origin = origin(check, files, form, vetting.as_deref(), generators, &mut warnings)?;
         Ok(Parts {
-            name: saved::problem_name(files, args.generator.is_some()),
+            name: saved::problem_name(files, args),
             reference: Reference::new(brute, timeout, text),
             comparison: Comparison {
                 checker: checker.map(|it| Arc::new(Checker::new(it, args.checker_style))),
@@ -131,12 +124,13 @@ impl<'a> Parts<'a> {
         })
     }
 
-    pub(super) fn against(
+    fn against(
         &self,
+        origin: Origin,
         reference: impl Solver<Instance, String> + 'static,
     ) -> Problem<Instance, String> {
         let vetting = self.vetting.clone();
-        Problem::with_reference(&self.name, self.origin.clone(), reference)
+        Problem::with_reference(&self.name, origin, reference)
             .with_solver("program", Arc::clone(&self.tested))
             .validated_by(move |input| {
                 vetting.as_ref().map_or(Ok(true), |it| Ok(it.accepts(&input.text)?))
@@ -145,8 +139,13 @@ impl<'a> Parts<'a> {
 
     pub(super) fn problem(&self) -> Problem<Instance, String> {
         let comparison = self.comparison.clone();
-        self.against(Arc::clone(&self.reference))
+        self.against(self.origin.clone(), Arc::clone(&self.reference))
             .compared_by(move |input, expected, actual| comparison.judge(input, expected, actual))
+    }
+
+    /// The program with no reference, so that any answer passes.
+    pub(super) fn alone(&self, origin: Origin) -> Problem<Instance, String> {
+        self.against(origin, Function(|_: &Instance| String::new())).compared_by(|_, _, _| Ok(()))
     }
 
     /// Reads a file's text, and has the validator pass it.
@@ -170,7 +169,7 @@ fn origin(
     generators: Vec<Result<OwnGenerator, ProgramError>>,
     warnings: &mut Vec<String>,
 ) -> anyhow::Result<Origin> {
-    let is_searching = files.reference.is_some() && check.args.from.is_none();
+    let is_searching = check.args.from.is_none();
     let (mut usable, mut unusable) = (Vec::new(), Vec::new());
     for generator in generators {
         match generator {
@@ -189,13 +188,17 @@ fn origin(
     if is_searching && !origin.has_source() {
         let remedy = "Give a spec with --input, a generator with --generator, or a testlib validator with --validator";
         let lack = match (unusable.pop(), obstacle) {
+            (None, None) if files.reference.is_none() => return Ok(origin),
+            (Some(error), _) if files.reference.is_none() && files.has_answers() => {
+                with_testlib_advice(error).to_string()
+            }
             (Some(error), _) => Err(with_testlib_advice(error))?,
             (None, Some(obstacle)) => {
                 format!("{obstacle}\nIt still works as a filter, beside --input or --generator")
             }
             (None, None) => format!("there is no source of inputs. {remedy}"),
         };
-        (!files.samples.is_empty())
+        (files.has_answers() && !files.samples.is_empty())
             .then(|| warnings.push(format!("only the samples ran: {lack}")))
             .context(lack.clone())?;
         return Ok(origin);

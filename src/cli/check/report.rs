@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::alone::Slowest;
 use super::evidence::Evidence;
 use super::tested::Tested;
 use super::{Check, diagnosis};
@@ -32,12 +33,18 @@ pub(super) struct Commentary {
     /// The user's own, and the folder that parts of the problem came from.
     pub(super) reference: Option<PathBuf>,
     pub(super) folder: Option<PathBuf>,
+    /// How many large inputs the program ran on alone, and the slowest.
+    pub(super) alone: Option<(u64, Slowest)>,
+    /// Whether there was nothing to compare its answers with.
+    pub(super) is_uncompared: bool,
 }
 
 #[derive(Serialize)]
 struct CheckKeys {
     warm: bool,
     exhausted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slowest: Option<Slowest>,
 }
 
 /// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict. There is
@@ -65,6 +72,16 @@ pub(super) fn conclude<I>(
             file.display()
         )
     }));
+    let slow = commentary.alone.iter().map(|it| &it.1).filter(|it| it.is_slow());
+    let slow: Vec<_> = slow
+        .map(|it| {
+            format!(
+                "the program may be too slow: it takes {}. With --timeout, that is a failure",
+                it.account()
+            )
+        })
+        .collect();
+    commentary.warnings.extend(slow.into_iter().filter(|_| check.args.running.timeout.is_none()));
     present(check, &report, &tested.program, &commentary);
     commentary.warnings.iter().for_each(|warning| output::warning(warning));
     Status::of(&report)
@@ -89,8 +106,10 @@ fn present<I>(
     message.iter().for_each(|message| output::error(message));
 
     if args.search.json {
-        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted };
-        let mut summary = Summary::new(report, String::clone, keys);
+        let slowest = commentary.alone.clone().map(|it| it.1);
+        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted, slowest };
+        let mut summary =
+            Summary::new(report, String::clone, keys).compared(!commentary.is_uncompared);
         summary.warnings.clone_from(&commentary.warnings);
         if let Some(message) = message {
             let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
@@ -115,16 +134,20 @@ fn present<I>(
     {
         output::print_styled(&describe(check, report, found, commentary));
     } else if message.is_none() {
-        output::print_styled(&verdict_line(report));
+        output::print_styled(&verdict_line(report, commentary));
     } else {
         output::note(&format!("seed {}", report.seed));
     }
 }
 
 /// For a search that found nothing.
-fn verdict_line<I>(report: &Report<I, String>) -> String {
+fn verdict_line<I>(report: &Report<I, String>, commentary: &Commentary) -> String {
     let Report { tally, seed, elapsed, .. } = report;
-    let (style, verdict) = if report.interrupted { (BAD, "interrupted") } else { (GOOD, "agree") };
+    let (style, verdict) = match commentary.is_uncompared {
+        _ if report.interrupted => (BAD, "interrupted"),
+        true => (GOOD, "no failure"),
+        false => (GOOD, "agree"),
+    };
     let (cases, distinct, sizes) = (tally.checked, tally.digests.len() as u64, tally.size_range());
     let noun = if cases == 1 { "case" } else { "cases" };
     let remarks = [
@@ -132,10 +155,18 @@ fn verdict_line<I>(report: &Report<I, String>) -> String {
         (distinct < cases).then(|| format!("{distinct} distinct")),
         (tally.rejected + tally.skipped > 0).then(|| tally.passed_over()),
         report.is_exhausted.then(|| "exhausted: there are no other inputs".to_owned()),
+        commentary.is_uncompared.then(|| "answers were not checked".to_owned()),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let slowest = commentary.alone.as_ref().map(|(runs, slowest)| {
+        format!(
+            "slowest of {runs} large inputs, run alone: {}\n",
+            output::escaped(&slowest.account())
+        )
+    });
     format!(
-        "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {elapsed:.1?} ({remarks})\n"
+        "{style}{verdict}{style:#}: {cases} {noun} of size {sizes} in {elapsed:.1?} ({remarks})\n{}",
+        slowest.unwrap_or_default()
     )
 }
 

@@ -4,15 +4,20 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::alone::Slowest;
 use super::folder::Files;
 use super::{Check, read_text};
-use crate::Report;
+use crate::cli::args::CheckArgs;
+use crate::cli::output;
+use crate::engine::sample::Sample;
 use crate::engine::{fingerprint, store};
 use crate::program::Language;
 use crate::program::text::with_plain_line_ends;
+use crate::{Input, Problem, Report};
 
 /// Below the current folder.
 const SAVED_FOLDER: &str = "twincheck-failures";
+const SLOWEST_FOLDER: &str = "slowest";
 /// Only this many of the newest are tried, so that old ones cannot use up the budget.
 const SAVED_TRIED: usize = 20;
 
@@ -22,14 +27,16 @@ fn folder_of(problem: &str) -> PathBuf {
 
 /// A spec or a validator vets saved inputs when they are loaded. What a generator promises is
 /// unknown, so where it is the only source, its inputs are kept apart for each version of it.
-pub(super) fn problem_name(files: &Files, is_generator_named: bool) -> String {
+pub(super) fn problem_name(files: &Files, args: &CheckArgs) -> String {
     let stem = files
         .reference
         .as_deref()
-        .and_then(Path::file_stem)
-        .map_or("samples".into(), |it| it.to_string_lossy());
+        .unwrap_or(&args.program)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
     let is_vetted = files.spec.is_some() || files.validator.is_some();
-    if files.generators.is_empty() || is_vetted && !is_generator_named {
+    if files.generators.is_empty() || is_vetted && args.generator.is_none() {
         return stem.into_owned();
     }
     format!(
@@ -54,7 +61,7 @@ impl Check<'_> {
         &self,
         problem: &str,
         read: impl Fn(&str) -> Option<I>,
-    ) -> impl Iterator<Item = I> {
+    ) -> Vec<I> {
         let mut paths = if self.args.search.no_save {
             Vec::new()
         } else {
@@ -64,7 +71,22 @@ impl Check<'_> {
             Reverse(fs::metadata(path).and_then(|it| it.modified()).ok())
         });
         let read = move |path: PathBuf| read(&with_plain_line_ends(&read_text(&path).ok()?));
-        paths.into_iter().filter_map(read).take(SAVED_TRIED)
+        paths.into_iter().filter_map(read).take(SAVED_TRIED).collect()
+    }
+
+    /// It is no failure, so it goes where it will not be tried again.
+    pub(super) fn save_slowest<I: Input>(
+        &self,
+        problem: &Problem<I, String>,
+        (slowest, input): (Slowest, I),
+    ) -> Slowest {
+        if self.args.search.no_save {
+            return slowest;
+        }
+        let text = problem.inputs.print(&Sample::plain(input));
+        let saved = store::save(&folder_of(problem.name()).join(SLOWEST_FOLDER), "in", &text);
+        let saved = saved.inspect_err(|error| output::note(&format!("not saved: {error}")));
+        slowest.saved_as(saved.ok().map(|path| path.display().to_string()))
     }
 
     pub(super) fn save<I>(&self, report: &mut Report<I, String>) {

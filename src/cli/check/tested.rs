@@ -18,7 +18,7 @@ type Prepare<I> = dyn Fn(&I) -> (String, Duration) + Send + Sync;
 
 pub(super) struct Tested<I> {
     pub(super) program: Program,
-    prepare: Box<Prepare<I>>,
+    prepare: Arc<Prepare<I>>,
     progress: Arc<Progress>,
     /// The text of one input, and the untidy text to send in its place.
     verbatim: OnceLock<[String; 2]>,
@@ -32,7 +32,15 @@ impl<I> Tested<I> {
         progress: &Arc<Progress>,
         prepare: impl Fn(&I) -> (String, Duration) + Send + Sync + 'static,
     ) -> Arc<Self> {
-        let (prepare, progress) = (Box::new(prepare), Arc::clone(progress));
+        Tested::sharing(program, Arc::clone(progress), Arc::new(prepare))
+    }
+
+    /// Another program for the same inputs.
+    pub(super) fn with_program(&self, program: Program) -> Arc<Self> {
+        Tested::sharing(program, Arc::clone(&self.progress), Arc::clone(&self.prepare))
+    }
+
+    fn sharing(program: Program, progress: Arc<Progress>, prepare: Arc<Prepare<I>>) -> Arc<Self> {
         Arc::new(Tested {
             program,
             prepare,
@@ -56,6 +64,11 @@ impl<I> Tested<I> {
         let (text, time) = (self.prepare)(input);
         let verbatim = self.verbatim.get().filter(|[tidy, _]| *tidy == text);
         (verbatim.map_or(text, |[_, file]| file.clone()), time)
+    }
+
+    /// One newly started run, stopped after `time`.
+    pub(super) fn measure(&self, input: &I, time: Duration, mode: Mode) -> Result<Finished, Halt> {
+        self.program.answer(&Job::new(&self.text_and_time(input).0, time, mode))
     }
 
     /// Runs it, or another build of it, as the user would by hand.

@@ -3,11 +3,15 @@
 
 pub(crate) mod arrange;
 mod bytes;
+#[cfg(any(feature = "bench", feature = "cli"))]
+mod columns;
 mod odometer;
 mod random;
 mod recursion;
 mod replay;
 mod sequence;
+#[cfg(any(feature = "bench", feature = "cli"))]
+mod shape;
 pub(crate) mod trace;
 
 use std::ops::RangeInclusive;
@@ -15,13 +19,17 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use self::bytes::{Bytes, GUESSABLE, Number};
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub(crate) use self::columns::{Column, Edit, Key, Reshaper, columns};
 pub(crate) use self::odometer::Odometer;
-pub(crate) use self::random::Random;
 #[cfg(feature = "cli")]
 pub(crate) use self::random::Scale;
+pub(crate) use self::random::{Random, Timing};
 use self::recursion::Recursion;
 pub(crate) use self::replay::OnMismatch;
 use self::replay::Replay;
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub(crate) use self::shape::Shape;
 pub(crate) use self::trace::{Choice, Kind, Site, Trace, choice_to_float, float_to_choice};
 
 /// A replay answers this many unrecorded requests with simple values, and any more at random: a
@@ -60,6 +68,8 @@ enum Supply<'a> {
     Values(slice::Iter<'a, i128>),
     Replay(Replay<'a>),
     Odometer(Odometer),
+    #[cfg(any(feature = "bench", feature = "cli"))]
+    Reshaper(Reshaper<'a>),
 }
 
 impl Draw<'static> {
@@ -167,6 +177,11 @@ impl<'a> Draw<'a> {
         Draw::supplied(Supply::Replay(Replay::new(trace, on_mismatch)), size)
     }
 
+    #[cfg(any(feature = "bench", feature = "cli"))]
+    pub(crate) fn reshaping(reshaper: Reshaper<'a>, size: usize) -> Self {
+        Draw::supplied(Supply::Reshaper(reshaper), size)
+    }
+
     pub(crate) fn enumerating(odometer: Odometer, random: Random<'a>) -> Self {
         Draw { supply: Supply::Odometer(odometer), ..random.into() }
     }
@@ -270,6 +285,8 @@ impl<'a> Draw<'a> {
         };
         match &mut self.supply {
             Supply::Random | Supply::Fuzzer(_) => None,
+            #[cfg(any(feature = "bench", feature = "cli"))]
+            Supply::Reshaper(reshaper) => Some(reshaper.answer(request)),
             Supply::Odometer(odometer) => {
                 odometer.take(request, &mut self.random).or_else(|| guess(request.origin()))
             }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use arbitrary::Unstructured;
 use fastrand::Rng;
 
+use super::Site;
+
 /// Lengths at which words, vectors and narrow counters end.
 const BOUNDARIES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
@@ -28,6 +30,7 @@ pub(crate) struct Random<'a> {
     noise: Rng,
     size: usize,
     is_full: bool,
+    timing: Option<Timing>,
     /// How deep among the sequences lengths are near their most. At other depths they are short.
     long_at: Option<u16>,
     scale: Option<Scale>,
@@ -56,7 +59,24 @@ pub(crate) enum Scale {
     Mixed,
 }
 
+/// The style of a full-size input that is to be timed. It is the same at every size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(not(any(feature = "bench", feature = "cli")), allow(dead_code))]
+pub(crate) enum Timing {
+    /// Uniform values, and graphs of no particular shape.
+    Typical,
+    /// Any of the generator's styles, as this seed picks them.
+    Styled(u64),
+}
+
 impl Random<'static> {
+    #[cfg(any(feature = "bench", feature = "cli"))]
+    pub(crate) fn for_timing(timing: Timing, seed: u64, size: usize) -> Self {
+        let seed = if let Timing::Styled(own) = timing { own } else { seed };
+        let scale = (timing == Timing::Typical).then_some(Scale::Uniform);
+        Random { is_full: true, timing: Some(timing), scale, ..Random::seeded(seed, size) }
+    }
+
     pub(crate) fn seeded(seed: u64, size: usize) -> Self {
         Random::new(&[], scramble(seed), size)
     }
@@ -71,8 +91,9 @@ impl Random<'static> {
 impl<'a> Random<'a> {
     pub(crate) fn new(bytes: &'a [u8], seed: u64, size: usize) -> Self {
         let (is_saved_seed, noise) = (!bytes.is_empty(), Rng::with_seed(seed));
-        let (bytes, (long_at, scale, echo, theme)) = (Unstructured::new(bytes), Default::default());
-        Random { bytes, noise, size, is_full: false, long_at, scale, echo, theme, is_saved_seed }
+        let (bytes, (is_full, timing, long_at, scale, echo, theme)) =
+            (Unstructured::new(bytes), Default::default());
+        Random { bytes, noise, size, is_full, timing, long_at, scale, echo, theme, is_saved_seed }
     }
 
     /// Picks a size up to `largest`. The tail is heavy enough to reach every size, and light
@@ -112,6 +133,29 @@ impl<'a> Random<'a> {
 
     pub(crate) fn is_full(&self) -> bool {
         self.is_full
+    }
+
+    /// Whether styles that are rare, or slow to draw, are wanted.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_varied(&self) -> bool {
+        !self.is_full || matches!(self.timing, Some(Timing::Styled(_)))
+    }
+
+    pub(crate) fn timing(&self) -> Option<Timing> {
+        self.timing
+    }
+
+    /// A choice of style. For timing it is `typical`, or else does not depend on how many numbers
+    /// were drawn before it.
+    #[track_caller]
+    pub(crate) fn style<T>(&mut self, typical: T, choose: impl FnOnce(&mut Random<'_>) -> T) -> T {
+        match self.timing {
+            None => choose(self),
+            Some(Timing::Typical) => typical,
+            Some(Timing::Styled(seed)) => {
+                choose(&mut Random::for_case(seed, Site::caller().0.into(), self.size))
+            }
+        }
     }
 
     /// A uniform number below `bound`, or 0 if there is none.

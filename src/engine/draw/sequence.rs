@@ -16,22 +16,24 @@ impl Draw<'_> {
         item: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let length = self.length(lengths);
-        self.arranged_items(length, item)
+        self.arranged_items(length, item, |_| false)
     }
 
     /// The items of a [`sequence`](Self::sequence), for a length that was the last choice.
+    /// `sort` is a [shortcut](crate::Generator::sort).
     pub(crate) fn arranged_items<T: Clone>(
         &mut self,
         length: usize,
         mut item: impl FnMut(&mut Self) -> Option<T>,
+        sort: impl Fn(&mut [T]) -> bool,
     ) -> Option<Vec<T>> {
         if !self.is_random() {
             return self.items(length, item);
         }
         let arrangement = Arrangement::random(&mut self.random, length);
-        if self.recording.is_none() && !arrangement.sorts() {
+        if self.recording.is_none() && (!arrangement.sorts() || sort(&mut [])) {
             let pool = self.items(arrangement.pool_size, item)?;
-            return Some(arrangement.apply(&mut self.random, pool, |_| ()));
+            return Some(arrangement.apply(&mut self.random, pool, |items| _ = sort(items)));
         }
         let (outer, mut bounds) = (self.recording.replace(Vec::new()), vec![0]);
         let pool = self.items(arrangement.pool_size, |draw| {

@@ -206,7 +206,7 @@ pub struct Report<I, O> {
 }
 
 impl<I, O> Report<I, O> {
-    pub(super) fn new(problem: &str, seed: u64) -> Self {
+    pub(crate) fn new(problem: &str, seed: u64) -> Self {
         Report {
             problem: problem.to_owned(),
             seed,

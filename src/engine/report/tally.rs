@@ -35,7 +35,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(in crate::engine) fn count_checked<G: Generator + ?Sized>(
+    pub(crate) fn count_checked<G: Generator + ?Sized>(
         &mut self,
         inputs: &G,
         input: &G::Input,
@@ -49,7 +49,7 @@ impl Tally {
         }
     }
 
-    pub(in crate::engine) fn add(&mut self, other: Tally) {
+    pub(crate) fn add(&mut self, other: Tally) {
         self.checked += other.checked;
         self.rejected += other.rejected;
         self.skipped += other.skipped;

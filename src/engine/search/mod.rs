@@ -25,6 +25,10 @@ pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// What a budget of time is taken to allow, before anything has been timed.
 const CASES_IN_USUAL_TIME: u64 = 50_000;
 
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Follows a search from another thread, and may end it.
 pub(crate) trait Watcher: Sync {
     fn has_checked(&self, _cases: u64) {}
@@ -244,7 +248,6 @@ impl Search {
             .or(plan.wanted.map(|wanted| if plan.is_whole_space() { plan.len() } else { wanted }));
         let budget =
             Budget::starting_now(cases, self.time.or(cases.is_none().then_some(DEFAULT_TIME)));
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.unwrap_or_else(cores);
         let schedule = Schedule::new(run.is_costly && self.time.is_some() && plan.is_endless());
         let (mut findings, mut rows) = (Vec::new(), Vec::new());

@@ -49,7 +49,7 @@ pub(super) fn redraw<G: Generator + ?Sized>(
 }
 
 /// A trace for an input that came with none, if its generator can work one out.
-fn trace_of<G: Generator + ?Sized>(generator: &G, input: &G::Input) -> Option<Trace> {
+pub(super) fn trace_of<G: Generator + ?Sized>(generator: &G, input: &G::Input) -> Option<Trace> {
     let mut values = Vec::new();
     let is_known = generator.write_choices(input, &mut values);
     is_known.then(|| replay(generator, &values, generator.largest()))??.trace

@@ -1,17 +1,17 @@
-//! The `cargo bench` entry: every solver side by side, then a table of speed-ups.
+//! The `cargo bench` entry: every solver side by side, then how each grows and its slowest input.
 
-mod summary;
+mod samples;
+mod slowest;
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode, Throughput};
+use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode};
 
-use self::summary::Summary;
+use self::samples::Samples;
 use crate::engine::Output;
+use crate::engine::cost::growth::{Curve, Point, table_and_plot};
 use crate::engine::draw::Random;
 use crate::engine::sample::Sample;
-use crate::engine::solver::Mode;
 use crate::{Draw, Input, Problem};
 
 /// Solvers cycle through this many inputs, so that the branch predictor cannot learn them...
@@ -25,7 +25,9 @@ const REFERENCE_TIME: Duration = Duration::from_millis(500);
 /// Declares the `main` of a criterion benchmark (`harness = false`) for one or more [`Problem`]s.
 ///
 /// It needs the `bench` feature. Answers are checked before timing, ids are
-/// `PROBLEM-WORKLOAD/SOLVER/SIZE`, and the run ends with a table of speed-ups.
+/// `PROBLEM-WORKLOAD/SOLVER/SIZE`, and the run ends with a table and a plot for each workload: time by size,
+/// the fitted exponent, and the size from which each solver beats the reference. Then each solver gets
+/// a second's search for its slowest input, which is saved in `twincheck-slowest` beside the build.
 #[macro_export]
 macro_rules! benches {
     ($($problem:expr),+ $(,)?) => {
@@ -40,21 +42,19 @@ macro_rules! benches {
 /// What [`benches!`] runs, for a `main` of your own.
 pub struct Bench {
     criterion: Criterion,
-    summary: Summary,
+    summary: String,
 }
 
 impl Bench {
     /// Takes criterion's usual command-line arguments. By default a benchmark lasts about a second.
     pub fn from_args() -> Self {
-        let summary = Summary::new();
         let criterion = Criterion::default()
-            .output_directory(summary.folder())
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_millis(600))
             .sample_size(10)
             .nresamples(2000)
             .configure_from_args();
-        Bench { criterion, summary }
+        Bench { criterion, summary: String::new() }
     }
 
     /// Times every solver of `problem` on each of its workloads.
@@ -62,70 +62,98 @@ impl Bench {
     /// # Panics
     /// If a solver's answer is wrong.
     pub fn problem<I: Input, O: Output>(&mut self, problem: &Problem<I, O>) {
+        let mut curves = Vec::new();
         for workload in &problem.workloads {
             let make = |draw: &mut Draw<'_>| Some((workload.make)(draw));
-            self.workload(problem, &workload.name, &workload.sizes, &make);
+            curves.push(self.workload(problem, &workload.name, &workload.sizes, &make));
         }
         if problem.workloads.is_empty() {
             let largest = problem.inputs.largest();
             let mut sizes = [10, 100, 1000].map(|size| largest.min(size)).to_vec();
             sizes.dedup();
-            self.workload(problem, "random", &sizes, &|draw| problem.draw(draw));
+            curves.push(self.workload(problem, "random", &sizes, &|draw| problem.draw(draw)));
         }
+        self.summary += &slowest::report(problem, &Vec::from_iter(curves.into_iter().flatten()));
     }
 
-    /// Prints the table of speed-ups.
+    /// Prints the tables of what was timed.
     pub fn finish(self) {
         self.criterion.final_summary();
-        print!("{}", self.summary.table());
+        print!("{}", self.summary);
     }
 
+    /// Gives the times of the solvers that criterion ran.
     fn workload<I: Input, O: Output>(
         &mut self,
         problem: &Problem<I, O>,
         name: &str,
         sizes: &[usize],
         make: &dyn Fn(&mut Draw<'_>) -> Option<I>,
-    ) {
+    ) -> Vec<Curve> {
         let name = format!("{}-{name}", problem.name());
         let mut group = self.criterion.benchmark_group(&name);
         group.sampling_mode(SamplingMode::Flat);
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
-        for &size in sizes {
-            let (inputs, weight) = draw_inputs(problem, size, make);
-            let timed = |(solver, _): &&(String, _)| {
-                (problem.benchmark_limits.iter())
-                    .all(|(name, most)| name != solver || size <= *most)
+        let curve = |name: &str| Curve { name: name.to_owned(), ..Curve::default() };
+        let mut curves: Vec<Curve> = problem.solvers().map(curve).collect();
+        let mut batches: Vec<_> =
+            sizes.iter().map(|&size| (size, draw_inputs(problem, size, make))).collect();
+        // A strategy, for one, gives the same inputs whatever the size.
+        let print = |input: &I| problem.inputs.print(&Sample::plain(input.clone()));
+        batches.dedup_by(|next, last| next.1.iter().map(print).eq(last.1.iter().map(print)));
+        for (size, inputs) in &batches {
+            let is_timed = |solver: &&str| {
+                problem.benchmark_limits.iter().all(|(name, most)| name != solver || size <= most)
             };
-            let solvers: Vec<_> = problem.solvers.iter().filter(timed).collect();
+            let names: Vec<&str> = problem.solvers().filter(is_timed).collect();
             // Checking waits for the first benchmark that passes criterion's filter.
-            let mut checked = false;
-            group.throughput(Throughput::Elements(weight));
-            for (solver, run) in &solvers {
-                let mut next = 0;
-                group.bench_function(BenchmarkId::new(solver, size), |bencher| {
-                    if !std::mem::replace(&mut checked, true) {
-                        let names: Vec<&str> = solvers.iter().map(|it| it.0.as_str()).collect();
-                        check_answers(problem, &names, &inputs);
+            let mut is_checked = false;
+            for (curve, (name, solver)) in curves.iter_mut().zip(&problem.solvers) {
+                if !names.contains(&name.as_str()) {
+                    continue;
+                }
+                let mut samples = Samples::new(&**solver, inputs);
+                group.bench_function(BenchmarkId::new(name, size), |bencher| {
+                    if !std::mem::replace(&mut is_checked, true) {
+                        check_answers(problem, &names, inputs);
                     }
-                    bencher.iter(|| {
-                        next = if next + 1 < inputs.len() { next + 1 } else { 0 };
-                        run.run(black_box(&inputs[next]), Mode::Timed)
-                    });
+                    bencher.iter_custom(|calls| samples.take(calls));
                 });
-                self.summary.expect(&name, solver, size, weight);
+                let point = |seconds| Point { size: *size, seconds, remark: String::new() };
+                curve.points.extend(samples.median().map(point));
             }
         }
         group.finish();
+        add_speed_ups(&mut curves);
+        curves.retain(|it| !it.points.is_empty());
+        if !curves.is_empty() {
+            let ignores_size = batches.len() == 1 && sizes.len() > 1;
+            let note = if ignores_size {
+                ": these inputs ignore the size, so add a `workload` to see growth"
+            } else {
+                ""
+            };
+            self.summary += &format!("\n{name}{note}\n\n{}", table_and_plot(&curves));
+        }
+        curves
     }
 }
 
-/// The inputs for one size, and their mean weight.
+/// Over the reference, which comes first.
+fn add_speed_ups(curves: &mut [Curve]) {
+    curves.iter_mut().for_each(|curve| curve.points.sort_by_key(|it| it.size));
+    let [reference, others @ ..] = curves else { return };
+    for point in others.iter_mut().flat_map(|it| &mut it.points) {
+        let speed_up = reference.at(point.size).map(|it| it.seconds / point.seconds);
+        point.remark = speed_up.map_or_else(String::new, |it| format!("({it:.1}×)"));
+    }
+}
+
 fn draw_inputs<I: Input, O: Output>(
     problem: &Problem<I, O>,
     size: usize,
     make: &dyn Fn(&mut Draw<'_>) -> Option<I>,
-) -> (Vec<I>, u64) {
+) -> Vec<I> {
     let (mut inputs, mut weight) = (Vec::new(), 0);
     for seed in 0..100 * MOST_INPUTS as u64 {
         if inputs.len() == MOST_INPUTS || inputs.len() >= LEAST_INPUTS && weight >= ENOUGH_WEIGHT {
@@ -138,8 +166,7 @@ fn draw_inputs<I: Input, O: Output>(
         }
     }
     assert!(!inputs.is_empty(), "`{}` has no legal input of size {size} to time", problem.name());
-    let mean = weight / inputs.len();
-    (inputs, mean as u64)
+    inputs
 }
 
 /// Checks each solver against the first: the reference, unless it is too slow for this size. When

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Edge, GraphKind};
-use crate::engine::draw::Random;
+use crate::engine::draw::{Random, Timing};
 
 #[derive(Clone, Copy)]
 enum Tree {
@@ -39,6 +39,20 @@ enum Labels {
 const LABELS: [(usize, Labels); 4] =
     [(1, Labels::InOrder), (1, Labels::Reversed), (1, Labels::EndsInPlace), (3, Labels::Any)];
 
+/// Where the edges beyond a tree go.
+#[derive(Clone, Copy, PartialEq)]
+enum Extras {
+    /// To the last vertex, so that it is reached again and again.
+    ToOneVertex,
+    /// Each spans as many vertices, which makes a path a narrow grid.
+    Grid,
+    Any,
+}
+
+const EXTRAS: [(usize, Extras); 3] =
+    [(1, Extras::ToOneVertex), (1, Extras::Grid), (1, Extras::Any)];
+const GRID_WIDTHS: [usize; 3] = [2, 10, 100];
+
 /// A short edge spans at most this many vertices.
 const NEAR: usize = 3;
 
@@ -48,8 +62,9 @@ pub(crate) fn parents(
     vertices: usize,
     is_path: bool,
 ) -> impl Iterator<Item = u32> {
-    let shape = if is_path { Tree::Path } else { random.weighted(&TREES) };
-    let spine = 1 + random.below(vertices);
+    let shape =
+        if is_path { Tree::Path } else { random.style(Tree::Any, |it| it.weighted(&TREES)) };
+    let spine = 1 + random.style(0, |it| it.below(vertices));
     let parent = move |child: usize| match shape {
         Tree::Path => child - 1,
         Tree::Star => 0,
@@ -81,7 +96,7 @@ pub(crate) fn random(
     let count = if odd_room == 0 {
         edges
     } else {
-        edges.min(most) - random.biased(0..=edges.min(most) - least)
+        edges.min(most) - random.style(0, |it| it.biased(0..=edges.min(most) - least))
     };
     let mut chosen = plain_graph(random, plain, vertices, count, is_path);
     if count < edges {
@@ -119,13 +134,17 @@ fn plain_graph(
 ) -> Vec<Edge> {
     // Until they are labelled, vertices count from 0 and their order is a topological one.
     let mut chosen: Vec<Edge> = Vec::with_capacity(edges);
-    if kind.connected || is_path || random.one_in(2) {
+    // Slowness often needs labels, edges and weights to line up, and depth more than anything.
+    let is_styled = matches!(random.timing(), Some(Timing::Styled(_)));
+    let is_orderly = is_styled && random.style(false, |it| it.one_in(2));
+    let is_path = is_path || is_orderly && random.style(false, |it| it.one_in(2));
+    if kind.connected || is_path || is_orderly || random.style(false, |it| it.one_in(2)) {
         chosen.extend(parents(random, vertices, is_path).zip(1..).map(Edge::from).take(edges));
     }
-    if kind.directed && !is_path && random.one_in(2) {
+    if kind.directed && !is_path && random.style(true, |it| it.one_in(2)) {
         // In another order, the tree's edges no longer all lead away from one root.
         let mut order: Vec<u32> = (0..vertices as u32).collect();
-        if random.one_in(4) {
+        if random.style(false, |it| it.one_in(4)) {
             order.reverse()
         } else {
             random.shuffle(&mut order)
@@ -136,19 +155,34 @@ fn plain_graph(
         }
     }
     if edges > chosen.len() {
-        add_edges(random, kind, vertices, edges, &mut chosen);
+        let extras = if is_styled {
+            random.style(Extras::Any, |it| it.weighted(&EXTRAS))
+        } else {
+            Extras::Any
+        };
+        add_edges(random, kind, extras, vertices, edges, &mut chosen);
     }
     let mut labels: Vec<u32> = (1..=vertices as u32).collect();
-    match if is_path { Labels::InOrder } else { random.weighted(&LABELS) } {
+    match if is_path || is_orderly {
+        Labels::InOrder
+    } else {
+        random.style(Labels::Any, |it| it.weighted(&LABELS))
+    } {
         Labels::InOrder => {}
         Labels::Reversed => labels.reverse(),
         Labels::EndsInPlace if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
         Labels::EndsInPlace | Labels::Any => random.shuffle(&mut labels),
     }
-    if !random.one_in(6) {
+    if !is_orderly && !random.style(false, |it| it.one_in(6)) {
         random.shuffle(&mut chosen);
     }
-    if !kind.directed && !random.one_in(4) {
+    if is_orderly && random.style(false, |it| it.one_in(4)) {
+        chosen.reverse();
+    }
+    if is_styled && !kind.directed && random.style(false, |it| it.one_in(2)) {
+        chosen.iter_mut().for_each(|edge| edge.reverse());
+    }
+    if !kind.directed && !is_orderly && !random.style(false, |it| it.one_in(4)) {
         chosen.iter_mut().for_each(|edge| edge.swap(0, random.below(2)));
     }
     chosen.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
@@ -158,12 +192,20 @@ fn plain_graph(
 fn add_edges(
     random: &mut Random<'_>,
     kind: GraphKind,
+    extras: Extras,
     vertices: usize,
     edges: usize,
     chosen: &mut Vec<Edge>,
 ) {
     let mut seen: HashSet<Edge> = HashSet::with_capacity(edges);
     seen.extend(&*chosen);
+    if extras != Extras::Any {
+        let width = random.style(0, |it| it.pick(&GRID_WIDTHS));
+        let end = |from| if extras == Extras::Grid { from + width } else { vertices - 1 };
+        let pairs = (0..vertices - 1).map(|from| [from, end(from)]).filter(|it| it[1] < vertices);
+        let new = pairs.map(|it| it.map(|end| end as u32)).filter(|&it| seen.insert(it));
+        chosen.extend(new.take(edges - chosen.len()));
+    }
     // Guessing would be slow to find the last free pairs of a dense graph.
     if edges > kind.edge_counts(vertices).end() / 3 {
         let pairs =
@@ -174,7 +216,7 @@ fn add_edges(
         random.shuffle(&mut free);
         chosen.extend(&free[..edges - chosen.len()]);
     }
-    let local = random.one_in(3);
+    let local = random.style(false, |it| it.one_in(3));
     while chosen.len() < edges {
         let from = random.below(vertices);
         let step = 1 + if local && !random.one_in(4) {

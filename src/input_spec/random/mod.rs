@@ -89,6 +89,12 @@ impl Style {
     pub(super) fn at(scale: Scale) -> Style {
         Style { scale: Some(scale), ..Style::default() }
     }
+
+    /// Uniform values, with lone numbers at their most.
+    pub(super) fn largest(few_rows: bool, sharing: Sharing) -> Style {
+        let sharing = Some(sharing);
+        Style { few_rows, sharing, greatest_numbers: true, ..Style::at(Scale::Uniform) }
+    }
 }
 
 pub(super) struct RandomValues<'a, 'b> {
@@ -131,7 +137,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             values_drawn: 0,
             has_notable_numbers: style.scale.is_none()
                 && random.one_in(if style.rich_numbers { 2 } else { 10 }),
-            is_sparse: style.paths || !random.is_full() && random.one_in(4),
+            is_sparse: style.paths || random.is_varied() && random.one_in(4),
             words: Words::new(random),
             favourite: random.one_in(5).then(|| random.below(60)),
             previous: Vec::new(),
@@ -156,11 +162,9 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             None => self.size,
         };
         // Rows share the size, but for a row or two that may take it all.
-        let shared = if self.random.is_full() || self.style.is_uncapped {
-            self.size.max(JUDGE_TOTAL)
-        } else {
-            cap
-        };
+        let is_extreme = self.random.is_full() && self.random.timing().is_none();
+        let shared =
+            if is_extreme || self.style.is_uncapped { self.size.max(JUDGE_TOTAL) } else { cap };
         let share = SMALL.max(shared.saturating_mul(2) / request.rows);
         let cap = if self.random.one_in(request.rows / 2) { cap } else { cap.min(share) };
         let spread = most.min(cap).saturating_sub(least);

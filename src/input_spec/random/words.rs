@@ -42,16 +42,16 @@ impl Words {
         let is_bracketed = !pairs.is_empty() && shared.one_in(2);
         match shared.weighted(&SHAPES) {
             _ if class.len() < 2 => vec![class[0]; length],
-            _ if is_bracketed && !random.is_full() => {
+            _ if is_bracketed && random.is_varied() => {
                 shared.shuffle(&mut pairs);
                 pairs.truncate(shared.pick(&[1, 2, 2, 4]));
                 nested(random, &pairs, length)
             }
-            Shape::Nested if !random.is_full() => {
+            Shape::Nested if random.is_varied() => {
                 let letters = palette(shared, class, &[2]);
                 nested(random, &[[letters[0], letters[1]]], length)
             }
-            Shape::SelfSimilar if !random.is_full() => {
+            Shape::SelfSimilar if random.is_varied() => {
                 let letters = palette(shared, class, &[2, 2, 2, 3]);
                 let motif = self_similar(shared, &letters, length);
                 if random.one_in(3) { pieced(random, &motif) } else { motif }

@@ -12,6 +12,10 @@ const CALL_FUNCTION: &str = include_str!("../runners/call_function.js");
 const REQUIRE_BESIDE: (&str, &str) =
     ("./twincheck_require.cjs", include_str!("../runners/require_beside.js"));
 
+const WARM_RUNNER: (&str, &str) =
+    ("./twincheck_runner.cjs", include_str!("../runners/warm_runner.cjs"));
+const COMMON_JS: &str = "program.cjs";
+
 pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let mut node =
         Tool::find(None, &["node", "nodejs"], "install Node.js, or pass a command with --run")?;
@@ -39,10 +43,12 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     };
     Ok(Launch {
         cold: words(&node.words, &["--require", REQUIRE_BESIDE.0, copy]),
+        warm: (copy == COMMON_JS).then(|| words(&node.words, &[WARM_RUNNER.0])),
         environment: vec![("TWINCHECK_SOURCE".into(), original.into())],
         scripts: vec![
             (copy.to_owned(), text.into()),
             (REQUIRE_BESIDE.0.to_owned(), REQUIRE_BESIDE.1.into()),
+            (WARM_RUNNER.0.to_owned(), WARM_RUNNER.1.into()),
         ],
         aliases: vec![(copy.to_owned(), unit.name())],
         ..launch
@@ -59,7 +65,7 @@ fn copy_to_run(
     let folder = tempfile::tempdir().map_err(ProgramError::NoFolder)?;
     let is_module = unit.path.extension().is_some_and(|it| it == "mjs");
     let is_original = unit.function.is_none() && str::from_utf8(&unit.bytes).is_ok();
-    let ways = [(!is_module).then_some(Some("program.cjs")), is_original.then_some(None)];
+    let ways = [(!is_module).then_some(Some(COMMON_JS)), is_original.then_some(None)];
     first_to_compile(ways.into_iter().flatten().chain([Some("program.mjs")]), |copy| {
         let file = copy.map_or_else(|| absolute(unit.path), |name| folder.path().join(name));
         if copy.is_some() {

@@ -17,12 +17,12 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use self::audit::Audits;
 use self::discovery::Discovery;
 use self::scratch::{MOST_OUTPUT, Scratch, Traces};
-use self::watch::{End, Watch};
+use self::watch::{End, Usage, Watch};
 use self::wiring::{Output, Wiring};
 use super::compile::Launch;
 use super::text::decode_output;
@@ -59,7 +59,7 @@ struct Worker {
 /// One run, as it was seen.
 struct Outcome {
     end: End,
-    elapsed: Duration,
+    usage: Usage,
     flooded: Option<&'static str>,
     traces: Traces,
     /// The scratch folder, which messages should not show.
@@ -125,7 +125,7 @@ impl Runner {
             }
         }
         let wiring = self.discovery.get().map_or(&self.plain, |it| &it.wiring);
-        let is_warm = job.mode != Mode::Exact && self.warm.load(Ordering::Relaxed);
+        let is_warm = job.mode == Mode::Quick && self.warm.load(Ordering::Relaxed);
         let outcome = self.run_once(wiring, job, is_warm)?;
         let outcome = if is_warm { self.audited(wiring, job, outcome)? } else { outcome };
         self.conclude(wiring, job, outcome)
@@ -169,11 +169,11 @@ impl Runner {
                     scratch: Scratch::new(&self.launch, wiring)?,
                 },
             };
-            let (end, elapsed) = self.start_and_wait(&mut worker, job, is_warm)?;
+            let (end, usage) = self.start_and_wait(&mut worker, job, is_warm)?;
             let (flooded, traces) = (worker.scratch.flooded(), worker.scratch.collect(job)?);
             let work = worker.scratch.view.work.clone();
             lock(&self.idle).push(worker);
-            Ok(Outcome { end, elapsed, flooded, traces, work })
+            Ok(Outcome { end, usage, flooded, traces, work })
         };
         match attempt() {
             Ok(Outcome { end: End::Interrupted, .. }) => Err(ProgramError::Interrupted),
@@ -187,7 +187,7 @@ impl Runner {
         worker: &mut Worker,
         job: &Job<'_>,
         #[cfg_attr(not(unix), expect(unused_variables))] is_warm: bool,
-    ) -> io::Result<(End, Duration)> {
+    ) -> io::Result<(End, Usage)> {
         let watch = Watch::new(job.time, self.launch.resident_limit, &self.stop);
         let scratch = &worker.scratch;
         #[cfg(unix)]
@@ -199,7 +199,7 @@ impl Runner {
         }
         scratch.prepare(job)?;
         let command = scratch.command(&self.launch.cold, job.arguments, &self.launch)?;
-        watch.wait_for(scratch.spawn(command)?, scratch)
+        watch.wait_for(scratch.spawn(command)?, scratch, job.mode == Mode::Timed)
     }
 
     /// A run that ended by itself, or the limit that it broke.
@@ -214,8 +214,8 @@ impl Runner {
             (End::Exited(status), _) => {
                 let errors = decode_output(&outcome.traces.stderr);
                 let errors = crash::in_users_terms(&errors, &outcome.work, &self.launch.aliases);
-                let (output, elapsed) = (decode_output(answer), outcome.elapsed);
-                return Ok(Finished { status, output, errors, elapsed });
+                let (output, usage) = (decode_output(answer), outcome.usage);
+                return Ok(Finished { status, output, errors, usage });
             }
             (End::OutOfMemory, _) => (
                 FailureKind::MemoryLimit,

@@ -1,7 +1,7 @@
 //! Starting, measuring and ending processes, as far as each system allows.
 
 use std::io;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 /// A child that leads its own process group. Dropping it ends the whole group.
@@ -13,6 +13,17 @@ impl Group {
         std::os::unix::process::CommandExt::process_group(command, 0);
         command.spawn().map(Group)
     }
+
+    /// If the leader has ended: how, and the CPU time of it and its children, where that is known.
+    pub(super) fn try_wait(&mut self) -> io::Result<Option<(ExitStatus, Option<Duration>)>> {
+        #[cfg(target_os = "linux")]
+        match cpu_time_if_ended(self.0.id()) {
+            Ok(None) => return Ok(None),
+            Ok(cpu) => return Ok(Some((self.0.wait()?, cpu))),
+            Err(_) => {}
+        }
+        Ok(self.0.try_wait()?.map(|status| (status, None)))
+    }
 }
 
 impl Drop for Group {
@@ -23,6 +34,32 @@ impl Drop for Group {
         let _ = self.0.wait();
         #[cfg(unix)]
         unix::reap_group(self.0.id());
+    }
+}
+
+/// Leaves the child to be waited for, so that its id cannot pass to another process.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "only the raw `waitid` gives a child's times without collecting it")]
+fn cpu_time_if_ended(pid: u32) -> io::Result<Option<Duration>> {
+    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    // SAFETY: both structures are plain integers, for which zeros are valid, and the kernel writes
+    // only within them. The field that is read from the union is the one that `waitid` fills.
+    let (result, ended, usage) = unsafe {
+        let (mut info, mut usage): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
+        let result = libc::syscall(
+            libc::SYS_waitid,
+            libc::P_PID,
+            pid,
+            &raw mut info,
+            options,
+            &raw mut usage,
+        );
+        (result, info.si_pid(), usage)
+    };
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, 1000 * it.tv_usec as u32);
+    match result {
+        0 => Ok((ended != 0).then(|| time(usage.ru_utime) + time(usage.ru_stime))),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 
@@ -48,9 +85,19 @@ fn descendants(pid: u32) -> Vec<u32> {
 
 /// The bytes that `pid` and its descendants hold in memory; 0 where there is no `/proc`.
 pub(super) fn resident_bytes(pid: u32) -> u64 {
+    bytes_in_status(pid, "VmRSS:")
+}
+
+/// The most that they have held. The figure that comes with the exit status would count what this
+/// process held at the fork.
+pub(super) fn peak_bytes(pid: u32) -> u64 {
+    bytes_in_status(pid, "VmHWM:")
+}
+
+fn bytes_in_status(pid: u32, field: &str) -> u64 {
     let kibibytes = |pid: u32| -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-        status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+        status.split_once(field)?.1.split_whitespace().next()?.parse().ok()
     };
     descendants(pid).into_iter().chain([pid]).filter_map(kibibytes).sum::<u64>() << 10
 }

@@ -18,7 +18,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::process::{Group, unix};
 use super::scratch::Scratch;
-use super::watch::{End, TICK, Watch};
+use super::watch::{End, TICK, Usage, Watch};
 use crate::program::Job;
 use crate::program::compile::Launch;
 
@@ -50,7 +50,7 @@ pub(super) fn run(
     scratch: &Scratch,
     job: &Job<'_>,
     watch: &Watch<'_>,
-) -> io::Result<Option<(End, Duration)>> {
+) -> io::Result<Option<(End, Usage)>> {
     scratch.prepare(job)?;
     let mut server = match slot.take() {
         Some(server) => server,
@@ -86,7 +86,8 @@ pub(super) fn run(
         Reply::Stopped(end) => end,
         Reply::Gone => return Ok(None),
     };
-    Ok(Some((end, start.elapsed())))
+    let elapsed = start.elapsed();
+    Ok(Some((end, Usage { elapsed, cpu: elapsed, peak_bytes: 0 })))
 }
 
 impl Server {

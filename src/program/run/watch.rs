@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::process::{Group, resident_bytes, time_queued};
+use super::process::{Group, peak_bytes, resident_bytes, time_queued};
 use super::scratch::Scratch;
 
 /// How often a long run is measured. Short ones end before the first look.
@@ -23,6 +23,16 @@ pub(super) enum End {
     OutOfTime,
     OutOfMemory,
     Interrupted,
+}
+
+/// What a run took.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    pub(crate) elapsed: Duration,
+    /// The same as `elapsed` in a warm run, and where the system does not tell.
+    pub(crate) cpu: Duration,
+    /// As last seen while it ran, or 0 if that was not asked for.
+    pub(crate) peak_bytes: u64,
 }
 
 /// The limits of one run.
@@ -68,13 +78,18 @@ impl<'a> Watch<'a> {
         &self,
         mut group: Group,
         scratch: &Scratch,
-    ) -> io::Result<(End, Duration)> {
-        let start = Instant::now();
+        wants_peak: bool,
+    ) -> io::Result<(End, Usage)> {
+        let (start, pid, mut peak) = (Instant::now(), group.0.id(), 0);
         loop {
             let elapsed = start.elapsed();
-            let end = group.0.try_wait()?.map(End::Exited);
-            if let Some(end) = end.or_else(|| self.verdict(group.0.id(), elapsed, scratch)) {
-                return Ok((end, elapsed));
+            peak = if wants_peak { peak_bytes(pid).max(peak) } else { 0 };
+            let (status, cpu) = group.try_wait()?.unzip();
+            if let Some(end) =
+                status.map(End::Exited).or_else(|| self.verdict(pid, elapsed, scratch))
+            {
+                let cpu = cpu.flatten().unwrap_or(elapsed);
+                return Ok((end, Usage { elapsed, cpu, peak_bytes: peak }));
             }
             pause(elapsed);
         }

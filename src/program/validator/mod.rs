@@ -27,7 +27,8 @@ use self::style::Style;
 use super::dialogue::{Heard, Kind, Manner, Read, Replayer, TiedLengths};
 use super::text::decode_file;
 use super::{BuildOptions, Entry, HELPER_TIMEOUT, Language, Program, ProgramError};
-use crate::engine::draw::{Random, Scale};
+use crate::engine::cost::{Meaning, Role};
+use crate::engine::draw::{Random, Scale, Site, Timing};
 use crate::input_spec::{Instance, Load, extreme_sizes};
 use crate::{Draw, Family, Generator};
 
@@ -96,6 +97,12 @@ impl Validator {
         study::obstacle(&self.0).map_or(Ok(()), |why| {
             Err(ProgramError::CannotDrive { name: self.name().to_owned(), why })
         })
+    }
+
+    /// What the choices from `site` stand for.
+    pub(crate) fn meaning(&self, site: Site) -> Meaning {
+        let is_count = self.0.layout().is_count(site);
+        Meaning { name: None, role: if is_count { Role::Count } else { Role::Value } }
     }
 
     /// Whether going through all its choices would come to an end, and miss nothing.
@@ -185,7 +192,8 @@ impl Generator for Validator {
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
         if draw.is_random() {
-            return self.0.draw_at_random(draw.unrecorded(), None);
+            let is_typical = draw.unrecorded().timing() == Some(Timing::Typical);
+            return self.0.draw_at_random(draw.unrecorded(), is_typical.then_some(Scale::Uniform));
         }
         // What the study found may be wrong, which is too little to leave an input out of a list.
         let tied =

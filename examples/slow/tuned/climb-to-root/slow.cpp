@@ -1,0 +1,14 @@
+// Each vertex climbs all the way to the root.
+#include <bits/stdc++.h>
+using namespace std;
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    vector<int> parent(n + 1), depth(n + 1);
+    for (int v = 2; v <= n; v++) {
+        scanf("%d", &parent[v]);
+        for (int at = v; at != 1; at = parent[at]) depth[v]++;
+    }
+    printf("%lld\n", accumulate(depth.begin(), depth.end(), 0LL));
+}

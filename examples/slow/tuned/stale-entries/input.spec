@@ -1,0 +1,2 @@
+# Print the sum of the distances from vertex 1.
+n:2..1e5 m:n-1..2e5; graph(n,m,connected) w:1..1e9

@@ -1,0 +1,22 @@
+#include <bits/stdc++.h>
+using namespace std;
+
+struct Node {
+    int key;
+    Node *child[2];
+};
+
+int main() {
+    int n, count = 0;
+    scanf("%d", &n);
+    vector<int> a(n);
+    for (int &x : a) scanf("%d", &x);
+    shuffle(a.begin(), a.end(), mt19937(7));
+    Node *root = nullptr;
+    for (int x : a) {
+        Node **at = &root;
+        while (*at && (*at)->key != x) at = &(*at)->child[x > (*at)->key];
+        if (!*at) *at = new Node{x, {}}, count++;
+    }
+    printf("%d\n", count);
+}
