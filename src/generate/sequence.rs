@@ -214,7 +214,8 @@ impl<G: Generator<Input = char>> Generator for Strings<G> {
         if let Some(text) = (self.from_fuzzer)(draw, *self.lengths.start(), length) {
             return Some(text);
         }
-        draw.arranged_items(length, |draw| self.characters.draw(draw)).map(String::from_iter)
+        draw.arranged_items(length, |draw| self.characters.draw(draw), |_| false)
+            .map(String::from_iter)
     }
 
     fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {
