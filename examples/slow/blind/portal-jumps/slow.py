@@ -1,0 +1,24 @@
+# Print the fewest moves from first cell to last, each to a neighbour or to a cell of equal value.
+# Mistake: scans a value's whole group from each member; slow if most cells but the last are equal.
+from collections import deque
+
+
+def main():
+    n = int(input())
+    values = input().split()
+    groups = {}
+    for i, value in enumerate(values):
+        groups.setdefault(value, []).append(i)
+    moves = [-1] * n
+    moves[0] = 0
+    queue = deque([0])
+    while moves[-1] < 0:
+        i = queue.popleft()
+        for j in [i - 1, i + 1] + groups[values[i]]:
+            if 0 <= j < n and moves[j] < 0:
+                moves[j] = moves[i] + 1
+                queue.append(j)
+    print(moves[-1])
+
+
+main()
