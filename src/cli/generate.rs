@@ -31,7 +31,11 @@ pub(super) fn run(args: &GenArgs) -> anyhow::Result<()> {
             let inputs = check::read_spec(spec.as_deref().unwrap_or_default(), args.max_size)?;
             inputs.warnings().iter().for_each(|warning| output::warning(warning));
             match args.largest {
-                true => inputs.largest_input(seed)?.text,
+                true => {
+                    let input = inputs.largest_input(seed)?;
+                    warn_if_small(input.load.size, inputs.largest());
+                    input.text
+                }
                 false => legal_input(
                     &inputs,
                     args,
@@ -65,13 +69,19 @@ fn from_validator(path: &Path, args: &GenArgs) -> anyhow::Result<String> {
     let is_legal = |input: &Instance| validator.read(&input.text).is_ok_and(|it| it.is_ok());
     let input = legal_input(&validator, args, size, VALIDATOR_ATTEMPTS, is_legal)
         .map_err(|error| validator.check_can_draw().err().map_or(error, Into::into))?;
-    let reached = validator.read(&input)?.map_or(0, |input| input.load.size);
-    if args.largest && 2 * reached < validator.largest() {
-        output::warning(&format!(
-            "this input has size {reached}; a larger one may be legal, but none got past the validator's checks"
-        ));
+    if args.largest {
+        let size = validator.read(&input)?.map_or(0, |input| input.load.size);
+        warn_if_small(size, validator.largest());
     }
     Ok(input)
+}
+
+fn warn_if_small(size: usize, largest: usize) {
+    if 2 * size < largest {
+        output::warning(&format!(
+            "this input has size {size}; a larger one may be legal, but none was found"
+        ));
+    }
 }
 
 fn legal_input<G: Generator>(

@@ -49,11 +49,12 @@ pub trait Generator: Send + Sync + 'static {
         false
     }
 
-    /// Sorts `inputs` as their choices would be, and faster. False if it cannot.
+    /// A quicker way to the sequence that single draws would give, where there is one. It draws
+    /// nothing if it gives `None`.
     #[doc(hidden)]
-    fn sort(&self, inputs: &mut [Self::Input]) -> bool {
-        let _ = inputs;
-        false
+    fn draw_in_bulk(&self, draw: &mut Draw<'_>, length: usize) -> Option<Vec<Self::Input>> {
+        let _ = (draw, length);
+        None
     }
 
     /// Whether a draw costs about as much as a run of a solver, so that shrinking must spare both.

@@ -133,14 +133,7 @@ impl Generator for Buffers {
                 draw.record_spelt_items(byte, bytes.iter().map(|&it| it.into()));
                 bytes.to_vec()
             }
-            None => draw.arranged_items(
-                length,
-                |draw| Some(draw.choose(byte, invent) as u8),
-                |bytes| {
-                    bytes.sort_unstable();
-                    true
-                },
-            )?,
+            None => draw.arranged_items(length, |draw| Some(draw.choose(byte, invent) as u8))?,
         };
         let offset = Choice::request(Site::caller(), Kind::Number, 0, ALIGNMENT as i128 - 1);
         Some(Buffer::new(

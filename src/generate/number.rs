@@ -21,9 +21,9 @@ pub trait Scalar: Input + Copy + PartialOrd {
 
     fn read(text: &mut &str) -> Result<Self, String>;
 
-    /// As [`Generator::sort`].
-    fn sort(_: &mut [Self]) -> bool {
-        false
+    /// As [`Generator::draw_in_bulk`].
+    fn draw_in_bulk(_: &mut Draw<'_>, _ends: (Self, Self), _length: usize) -> Option<Vec<Self>> {
+        None
     }
 }
 
@@ -40,13 +40,14 @@ macro_rules! ranges {
                 Some(T::draw(draw, low, high))
             }
 
+            fn draw_in_bulk(&self, draw: &mut Draw<'_>, length: usize) -> Option<Vec<T>> {
+                let $it = Some(self).filter(|it| !it.is_empty())?;
+                T::draw_in_bulk(draw, $ends, length)
+            }
+
             fn write_choices(&self, input: &T, values: &mut Vec<i128>) -> bool {
                 input.write_choices(values);
                 true
-            }
-
-            fn sort(&self, inputs: &mut [T]) -> bool {
-                T::sort(inputs)
             }
 
             fn largest(&self) -> usize {
@@ -77,6 +78,14 @@ macro_rules! integers {
                 draw.integer(low as i128..=high as i128) as Self
             }
 
+            fn draw_in_bulk(
+                draw: &mut Draw<'_>,
+                (low, high): (Self, Self),
+                length: usize,
+            ) -> Option<Vec<Self>> {
+                draw.unrecorded_integers(low as i128..=high as i128, length, |it| it as Self)
+            }
+
             fn write_choices(self, values: &mut Vec<i128>) {
                 values.push(self as i128);
             }
@@ -87,11 +96,6 @@ macro_rules! integers {
 
             fn read(text: &mut &str) -> Result<Self, String> {
                 literal::word(text)
-            }
-
-            fn sort(values: &mut [Self]) -> bool {
-                values.sort_unstable();
-                true
             }
         }
 

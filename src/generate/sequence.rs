@@ -83,11 +83,8 @@ impl<G: Generator> Generator for Vecs<G> {
     #[track_caller]
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
         let length = draw.length(self.lengths.clone());
-        draw.arranged_items(
-            length,
-            |draw| self.elements.draw(draw),
-            |items| self.elements.sort(items),
-        )
+        let in_bulk = self.elements.draw_in_bulk(draw, length);
+        in_bulk.or_else(|| draw.arranged_items(length, |draw| self.elements.draw(draw)))
     }
 
     /// Elements whose choices are unknown may still have moves of their own.
@@ -214,8 +211,7 @@ impl<G: Generator<Input = char>> Generator for Strings<G> {
         if let Some(text) = (self.from_fuzzer)(draw, *self.lengths.start(), length) {
             return Some(text);
         }
-        draw.arranged_items(length, |draw| self.characters.draw(draw), |_| false)
-            .map(String::from_iter)
+        draw.arranged_items(length, |draw| self.characters.draw(draw)).map(String::from_iter)
     }
 
     fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {

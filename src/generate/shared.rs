@@ -26,8 +26,8 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
         G::write_choices(self, input, values)
     }
 
-    fn sort(&self, inputs: &mut [G::Input]) -> bool {
-        G::sort(self, inputs)
+    fn draw_in_bulk(&self, draw: &mut Draw<'_>, length: usize) -> Option<Vec<G::Input>> {
+        G::draw_in_bulk(self, draw, length)
     }
 
     fn families(&self) -> Vec<Family<G::Input>> {

@@ -6,6 +6,7 @@ mod faults;
 mod folders;
 mod functions;
 mod habits;
+mod large;
 mod limits;
 mod solve;
 mod support;

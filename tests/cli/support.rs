@@ -30,7 +30,7 @@ impl Run {
     #[track_caller]
     pub fn expect(&self, verdict: &str) -> Value {
         let code = match verdict {
-            "agree" => 0,
+            "agree" | "no-failure" => 0,
             "error" => 2,
             _ => 1,
         };

@@ -98,6 +98,7 @@ pub(super) fn run(check: &Check<'_>, puzzle: &'static Puzzle) -> anyhow::Result<
         largest: inputs.largest(),
         unseeded: None,
         is_from_validator: false,
+        is_after_largest: false,
     };
     Ok(report::conclude(
         check,

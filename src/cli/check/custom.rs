@@ -88,6 +88,7 @@ pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
         largest: parts.origin.largest_allowed(),
         unseeded: parts.origin.unseeded_generator(),
         is_from_validator: matches!(parts.origin.sole_form(), Some(Form::Validator(_))),
+        is_after_largest: !files.has_answers() && from.is_none(),
     };
     let is_of_samples = files.reference.is_none() && files.has_answers();
     let evidence = (parts.origin.has_source() && !is_of_samples).then_some(&evidence);

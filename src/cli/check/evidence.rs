@@ -30,6 +30,8 @@ pub(super) struct Evidence<'a> {
     pub(super) unseeded: Option<&'a str>,
     /// Inputs from a validator get smaller until they pass, and none is counted as rejected for that.
     pub(super) is_from_validator: bool,
+    /// Whether the search was for what goes wrong at the largest size.
+    pub(super) is_after_largest: bool,
 }
 
 impl Evidence<'_> {
@@ -102,6 +104,10 @@ impl Evidence<'_> {
         self.is_from_validator && had_its_chance && 2 * most < self.largest.min(MODEST_SIZE)
     }
 
+    fn falls_short(&self, most: usize) -> bool {
+        self.is_after_largest && 2 * most < self.largest && !self.is_stunted(most)
+    }
+
     /// Lesser doubts.
     pub(super) fn warnings(&self) -> Vec<String> {
         let (distinct, checked, share) =
@@ -112,6 +118,9 @@ impl Evidence<'_> {
             }),
             self.tally.sizes.filter(|sizes| self.is_stunted(sizes.1)).map(|(_, most)| {
                 format!("no input above size {most} ran, though the validator may allow {}; a longer --time, a spec or a generator reaches further", self.largest)
+            }),
+            self.tally.sizes.filter(|sizes| self.falls_short(sizes.1)).map(|(_, most)| {
+                format!("no legal input above size {most} was found, though the limits go up to {}", self.largest)
             }),
             (share >= MANY).then(|| {
                 format!(
@@ -142,8 +151,15 @@ mod tests {
     }
 
     fn objection(tally: Tally, wanted: Option<u64>) -> Option<String> {
-        Evidence { tally: &tally, wanted, largest: 100, unseeded: None, is_from_validator: false }
-            .objection()
+        Evidence {
+            tally: &tally,
+            wanted,
+            largest: 100,
+            unseeded: None,
+            is_from_validator: false,
+            is_after_largest: false,
+        }
+        .objection()
     }
 
     #[test]

@@ -9,6 +9,8 @@ use super::plot::plot;
 const LEAST_SIGNAL: f64 = 0.25;
 /// The exponent is fitted to sizes within this factor of the largest, where lesser terms fade.
 const FITTED_SPAN: usize = 16;
+/// A solver must be faster by this factor to count as ahead, or noise would decide.
+const CLEAR_LEAD: f64 = 1.1;
 
 /// One solver's times.
 #[derive(Default)]
@@ -56,12 +58,13 @@ impl Curve {
         let lead =
             |own: &Point| Some((own.size as f64, (other.at(own.size)?.seconds / own.seconds).ln()));
         let leads: Vec<(f64, f64)> = self.points.iter().filter_map(lead).collect();
+        if leads.last()?.1 < CLEAR_LEAD.ln() {
+            return Some("not yet".to_owned());
+        }
         let Some(behind) = leads.iter().rposition(|it| it.1 <= 0.0) else {
             return leads.first().map(|it| format!("≤ {}", it.0));
         };
-        let Some(&[(small, lag), (large, lead)]) = leads.get(behind..behind + 2) else {
-            return Some("not yet".to_owned());
-        };
+        let [(small, lag), (large, lead)] = [leads[behind], leads[behind + 1]];
         Some(format!("about {:.0}", small * (large / small).powf(lag / (lag - lead))))
     }
 }
@@ -134,6 +137,7 @@ pub(super) mod tests {
         let (square, line) = (curve("", 0.0, |n| n * n), curve("", 0.0, |n| 300.0 * n));
         assert_eq!(line.wins_from(&square).unwrap(), "about 300");
         assert_eq!(square.wins_from(&line).unwrap(), "not yet");
+        assert_eq!(curve("", 0.0, |n| 290.0 * n).wins_from(&line).unwrap(), "not yet");
         assert_eq!(curve("", 0.0, |n| n).wins_from(&square).unwrap(), "≤ 10");
     }
 

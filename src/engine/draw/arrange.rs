@@ -99,28 +99,43 @@ impl Arrangement {
 
     fn fill<T: Clone>(&self, random: &mut Random<'_>, pool: Vec<T>) -> Vec<T> {
         let (length, mut run) = (self.length, 0);
+        let places = 0..length;
         match self.fill {
-            Fill::Independent => return pool,
-            Fill::SelfSimilar => return self_similar(random, &pool, length),
-            _ => {}
-        }
-        let place_in_pool = |at| match self.fill {
-            Fill::Constant | Fill::Periodic => at % pool.len(),
-            Fill::NearlyConstant if !random.one_in(length.div_ceil(2)) => 0,
-            Fill::Runs => {
-                run += usize::from(random.one_in(length.isqrt() + 1));
-                run % pool.len()
+            Fill::Independent => pool,
+            Fill::SelfSimilar => self_similar(random, &pool, length),
+            Fill::Constant | Fill::Periodic => {
+                let mut items = pool;
+                while items.len() < length {
+                    items.extend_from_within(..items.len().min(length - items.len()));
+                }
+                items
             }
-            _ => random.below(pool.len()),
-        };
-        (0..length).map(place_in_pool).map(|place| pool[place].clone()).collect()
+            Fill::NearlyConstant => {
+                let item = |_| match random.one_in(length.div_ceil(2)) {
+                    true => random.pick(&pool),
+                    false => pool[0].clone(),
+                };
+                places.map(item).collect()
+            }
+            Fill::Runs => {
+                let usual_run = length.isqrt() + 1;
+                let item = |_| {
+                    if random.one_in(usual_run) {
+                        run = (run + 1) % pool.len();
+                    }
+                    pool[run].clone()
+                };
+                places.map(item).collect()
+            }
+            Fill::Duplicates => places.map(|_| random.pick(&pool)).collect(),
+        }
     }
 }
 
 /// A sequence that keeps starting over, so its prefixes have borders within borders. The same choices
 /// give the same sequence, however much of it is asked for.
 pub(crate) fn self_similar<T: Clone>(random: &mut Random<'_>, pool: &[T], length: usize) -> Vec<T> {
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(2 * length + 1);
     while items.len() < length {
         if !items.is_empty() && !random.one_in(3) {
             items.extend_from_within(..random.between(1..=items.len()));

@@ -16,24 +16,22 @@ impl Draw<'_> {
         item: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let length = self.length(lengths);
-        self.arranged_items(length, item, |_| false)
+        self.arranged_items(length, item)
     }
 
     /// The items of a [`sequence`](Self::sequence), for a length that was the last choice.
-    /// `sort` is a [shortcut](crate::Generator::sort).
     pub(crate) fn arranged_items<T: Clone>(
         &mut self,
         length: usize,
         mut item: impl FnMut(&mut Self) -> Option<T>,
-        sort: impl Fn(&mut [T]) -> bool,
     ) -> Option<Vec<T>> {
         if !self.is_random() {
             return self.items(length, item);
         }
         let arrangement = Arrangement::random(&mut self.random, length);
-        if self.recording.is_none() && (!arrangement.sorts() || sort(&mut [])) {
+        if self.recording.is_none() && !arrangement.sorts() {
             let pool = self.items(arrangement.pool_size, item)?;
-            return Some(arrangement.apply(&mut self.random, pool, |items| _ = sort(items)));
+            return Some(arrangement.apply(&mut self.random, pool, |_| ()));
         }
         let (outer, mut bounds) = (self.recording.replace(Vec::new()), vec![0]);
         let pool = self.items(arrangement.pool_size, |draw| {
@@ -47,6 +45,24 @@ impl Draw<'_> {
                 .map(|at| pool[at].clone())
                 .collect(),
         )
+    }
+
+    /// What [`arranged_items`](Self::arranged_items) would make of single integers, if they are
+    /// random and are not being recorded.
+    #[inline]
+    pub(crate) fn unrecorded_integers<T: Copy + Ord>(
+        &mut self,
+        range: RangeInclusive<i128>,
+        length: usize,
+        narrow: impl Fn(i128) -> T,
+    ) -> Option<Vec<T>> {
+        if !self.is_random() || self.recording.is_some() {
+            return None;
+        }
+        let arrangement = Arrangement::random(&mut self.random, length);
+        let mut pool = Vec::with_capacity(length);
+        self.random.integers(range, arrangement.pool_size, &mut pool, narrow);
+        Some(arrangement.apply(&mut self.random, pool, <[T]>::sort_unstable))
     }
 
     /// Gives the order of the items whose `choices` lie between `bounds`, and records them in it.

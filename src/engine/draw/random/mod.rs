@@ -1,24 +1,21 @@
 //! The distributions that inputs are drawn from. Nothing here is recorded: a trace holds the values
 //! that came out, and not the styles that led to them.
 
+mod integers;
+
 use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
 use fastrand::Rng;
 
+pub(crate) use self::integers::Scale;
 use super::Site;
 
 /// Lengths at which words, vectors and narrow counters end.
 const BOUNDARIES: [usize; 6] = [8, 16, 32, 64, 128, 256];
 
-/// Numbers that contest answers are reduced by.
-const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
-
 /// Beside a long sequence, those around it and within it have at most this many items to spare.
 const SHORT: usize = 4;
-/// One input in this many has integers at their edges, and one in this many has ones that repeat.
-const EDGES_RARITY: usize = 8;
-const ECHO_RARITY: usize = 8;
 
 /// Random sizes follow a Pareto distribution from this least size, with this exponent.
 const LEAST_RANDOM_SIZE: f64 = 4.0;
@@ -40,23 +37,6 @@ pub(crate) struct Random<'a> {
     theme: Option<u64>,
     /// Saved seeds of proptest's stand for the integers that they always did.
     is_saved_seed: bool,
-}
-
-/// How large the numbers of one input are. They share a scale, because bugs need numbers that
-/// collide or that overflow *together*.
-#[derive(Clone, Copy)]
-pub(crate) enum Scale {
-    /// Within this distance of the value nearest to zero.
-    Within(u128),
-    Uniform,
-    /// At or near the top of the range.
-    High,
-    /// At or near the bottom of the range.
-    Low,
-    /// An end of the range, or next to one or to zero.
-    Edges,
-    /// A new choice for every number.
-    Mixed,
 }
 
 /// The style of a full-size input that is to be timed. It is the same at every size.
@@ -173,6 +153,7 @@ impl<'a> Random<'a> {
         self.up_to(u8::MAX.into()) as u8
     }
 
+    #[inline]
     pub(crate) fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())].clone()
     }
@@ -184,15 +165,16 @@ impl<'a> Random<'a> {
     }
 
     /// One of `options`, each as often as the number before it says.
+    #[inline(always)]
     pub(crate) fn weighted<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
-        let mut ticket = self.below(options.iter().map(|option| option.0).sum());
-        for &(weight, option) in options {
-            match ticket.checked_sub(weight) {
-                Some(rest) => ticket = rest,
-                None => return option,
-            }
+        let ticket = self.below(options.iter().map(|option| option.0).sum());
+        // Counted, since a branch that ended the search would be mispredicted.
+        let (mut passed, mut sum) = (0, 0);
+        for option in options {
+            sum += option.0;
+            passed += usize::from(sum <= ticket);
         }
-        unreachable!("the ticket is below the sum of the weights")
+        options[passed].1
     }
 
     pub(crate) fn between(&mut self, range: RangeInclusive<usize>) -> usize {
@@ -255,107 +237,24 @@ impl<'a> Random<'a> {
         choice.clamp(least, most)
     }
 
-    /// An integer at the scale that this input's integers share.
     #[inline]
-    pub(crate) fn integer(&mut self, range: RangeInclusive<i128>) -> i128 {
-        let scale = self.scale.unwrap_or_else(|| self.start_integers());
-        let Some(last) = self.echo else { return self.integer_at(scale, range) };
-        let echoed = last.filter(|last| range.contains(last) && self.one_in(2));
-        let value = echoed.unwrap_or_else(|| self.integer_at(scale, range));
-        self.echo = Some(Some(value));
-        value
-    }
-
-    /// A needle is seldom in a haystack by chance, so in some inputs integers repeat the last one.
-    #[cold]
-    fn start_integers(&mut self) -> Scale {
-        let is_plain = self.is_saved_seed || self.is_full;
-        self.echo = (!is_plain && (self.is_long() || self.one_in(ECHO_RARITY))).then_some(None);
-        let scale =
-            if !is_plain && self.one_in(EDGES_RARITY) { Scale::Edges } else { self.new_scale() };
-        *self.scale.insert(scale)
-    }
-
-    pub(crate) fn new_scale(&mut self) -> Scale {
-        type Choose = fn(&mut Random<'_>) -> Scale;
-        let scales: [(usize, Choose); 8] = [
-            (4, |random| Scale::Within(1 + random.below(4) as u128)),
-            (3, |_| Scale::Within(10)),
-            (1, |_| Scale::Within(100)),
-            (1, |random| Scale::Within(10_u128.pow(3 + random.below(8) as u32))),
-            (2, |_| Scale::Uniform),
-            (2, |_| Scale::High),
-            (1, |_| Scale::Low),
-            (2, |_| Scale::Mixed),
-        ];
-        self.weighted(&scales)(self)
-    }
-
-    pub(crate) fn integer_at(&mut self, scale: Scale, range: RangeInclusive<i128>) -> i128 {
-        let (low, high) = range.into_inner();
-        let origin = 0.clamp(low, high);
-        let span = high.abs_diff(low);
-        match scale {
-            Scale::Within(reach) => {
-                let from = origin.saturating_sub_unsigned(reach).max(low);
-                self.uniform(from, origin.saturating_add_unsigned(reach).min(high))
-            }
-            Scale::Uniform => self.uniform(low, high),
-            Scale::High => high.saturating_sub_unsigned(self.offset_from_end(span)),
-            Scale::Low => low.saturating_add_unsigned(self.offset_from_end(span)),
-            Scale::Edges => {
-                let edges = [
-                    low,
-                    high,
-                    low,
-                    high,
-                    0,
-                    1,
-                    -1,
-                    -1,
-                    2,
-                    low.saturating_add(1),
-                    high.saturating_sub(1),
-                ];
-                self.pick(&edges).clamp(low, high)
-            }
-            Scale::Mixed if high > MODULI[0] && self.one_in(6) => {
-                (self.pick(&MODULI) + self.uniform(-1, 1)).clamp(low, high)
-            }
-            Scale::Mixed if self.one_in(3) => self.near_a_power(low, high),
-            Scale::Mixed => {
-                let scale = self.new_scale();
-                self.integer_at(scale, low..=high)
-            }
-        }
-    }
-
-    fn near_a_power(&mut self, low: i128, high: i128) -> i128 {
-        let base: u128 = self.pick(&[2, 2, 10]);
-        let widest = low.unsigned_abs().max(high.unsigned_abs()).max(1);
-        let power = base.pow(self.below(widest.ilog(base) as usize + 1) as u32);
-        let near = (power.min(i128::MAX as u128 - 1) as i128) + self.uniform(-1, 1);
-        let negative = low < 0 && self.one_in(2);
-        (if negative { -near } else { near }).clamp(low, high)
-    }
-
-    fn offset_from_end(&mut self, span: u128) -> u128 {
-        let most = self.pick(&[0, 0, 3, span / 8]);
-        self.up_to(most.min(span))
-    }
-
     pub(crate) fn uniform(&mut self, low: i128, high: i128) -> i128 {
-        low.saturating_add_unsigned(self.up_to(high.abs_diff(low)))
+        low.wrapping_add_unsigned(self.up_to(high.abs_diff(low)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn up_to(&mut self, most: u128) -> u128 {
-        if !self.bytes.is_empty() {
-            return self.bytes.int_in_range(0..=most).unwrap_or(0);
-        }
         match u64::try_from(most) {
-            Ok(most) => self.noise.u64(..=most).into(),
-            Err(_) => self.noise.u128(..=most),
+            Ok(most) if self.bytes.is_empty() => self.noise.u64(..=most).into(),
+            _ => self.wide_or_supplied(most),
+        }
+    }
+
+    #[inline(never)]
+    fn wide_or_supplied(&mut self, most: u128) -> u128 {
+        match self.bytes.is_empty() {
+            true => self.noise.u128(..=most),
+            false => self.bytes.int_in_range(0..=most).unwrap_or(0),
         }
     }
 
@@ -376,16 +275,6 @@ fn scramble(seed: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn integers_stay_in_range_and_reach_both_ends() {
-        for (low, high) in [(0, 0), (-5, -3), (7, 1 << 40), (i128::MIN, i128::MAX)] {
-            let drawn: Vec<i128> =
-                (0..2000).map(|seed| Random::seeded(seed, 8).integer(low..=high)).collect();
-            assert_eq!(drawn.iter().min(), Some(&low));
-            assert_eq!(drawn.iter().max(), Some(&high));
-        }
-    }
 
     #[test]
     fn lengths_obey_the_size_unless_the_range_forbids_it() {
