@@ -1,6 +1,6 @@
-//! How well twincheck finds and shrinks the planted bugs, beside plain proptest on uniform boards.
+//! How well twincheck finds and shrinks the planted bugs, beside plain proptest.
 //!
-//! Both get the same seeds and the same number of cases. Arguments filter bugs by name.
+//! Both get the same range of boards, seeds, number of cases and time to shrink. Arguments filter bugs by name.
 
 #[path = "../tests/planted/mod.rs"]
 mod planted;
@@ -12,7 +12,6 @@ use std::{env, thread};
 use planted::{Bug, cells};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestError, TestRunner};
 use twincheck::Search;
 use twincheck::problems::{Board, Case};
@@ -20,6 +19,9 @@ use twincheck::problems::{Board, Case};
 const SEEDS: u64 = 20;
 /// About what `cargo test` runs for a problem.
 const CASES: u32 = 5000;
+/// As in twincheck.
+const SHRINK_MILLISECONDS: u32 = 10_000;
+const LONGEST_SIDE: usize = 260;
 
 /// One run that found its bug: the cases that it took, and the cells that it shrank to.
 type Found = (u64, usize);
@@ -36,21 +38,19 @@ fn main() {
 
     // Printed at the end, since proptest talks while it shrinks.
     let mut table =
-        "| Problem | Bug | Smallest | Found | Cases | Shrunk | Uniform: found | Cases | Shrunk |\n\
+        "| Problem | Bug | Smallest | Found | Cases | Shrunk | proptest: found | Cases | Shrunk |\n\
         |---|---|--:|--:|--:|--:|--:|--:|--:|\n"
             .to_owned();
     let mut totals = [Totals::default(), Totals::default()];
     for bug in bugs {
-        let runs = [with_twincheck, with_uniform_proptest].map(|run| over_seeds(bug, seeds, run));
-        let [ours, uniform] = [0, 1].map(|side| totals[side].add(bug, seeds, &runs[side]));
-        table += &format!(
-            "| {} | {} | {} | {ours} | {uniform} |\n",
-            bug.problem, bug.name, bug.smallest
-        );
+        let runs = [with_twincheck, with_proptest].map(|run| over_seeds(bug, seeds, run));
+        let [ours, theirs] = [0, 1].map(|side| totals[side].add(bug, seeds, &runs[side]));
+        table +=
+            &format!("| {} | {} | {} | {ours} | {theirs} |\n", bug.problem, bug.name, bug.smallest);
     }
     print!("\n{table}");
     for (name, Totals { runs, found, smallest, over_twice }) in
-        ["twincheck", "uniform"].iter().zip(totals)
+        ["twincheck", "proptest"].iter().zip(totals)
     {
         println!(
             "\n{name}: found in {found} of {runs} runs; {smallest} at the smallest known size; \
@@ -82,36 +82,43 @@ fn with_twincheck(bug: &'static Bug, seed: u64) -> Option<Found> {
     report.counterexamples().first().map(|found| (found.cases(), cells(found.input())))
 }
 
-/// What an author would write first: sizes and letters uniform within the judge's limits.
-fn uniform(problem: &str) -> impl Strategy<Value = Case> {
-    let (sides, letters, longest): (_, &[u8], _) = match problem {
-        "candy" => (3..=50_usize, b"CPZY", 1_usize),
-        "blocks" => (2..=30, b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1),
-        "palindrome" => (1..=100, b"ABC", 1),
-        _ => (1..=8, b"ABC", 8),
+/// A careful author's strategy for the boards that twincheck draws: small, thin or large, of a few
+/// letters or of many. It crops rows in place of `prop_flat_map`, which shrinks badly.
+fn boards() -> impl Strategy<Value = Case> {
+    let within = |height: usize, width: usize| {
+        let length = prop_oneof![1..=8_usize, 1..=height.max(width)];
+        (vec(vec(any::<u8>(), width), 1..=height), 1..=width, length)
     };
-    let square = problem != "blocks";
-    (sides.clone(), sides, 1..=longest).prop_flat_map(move |(height, width, length)| {
-        vec(vec(select(letters), if square { height } else { width }), height).prop_map(
-            move |rows| Case::with_length(Board::from_rows(rows).expect("rows of letters"), length),
-        )
+    let shapes = prop_oneof![
+        8 => within(8, 8),
+        4 => within(30, 30),
+        1 => within(4, LONGEST_SIDE),
+        1 => within(LONGEST_SIDE, 4),
+        1 => within(60, 60),
+    ];
+    let palettes = prop_oneof![4 => vec(b'A'..=b'Z', 1..=4), 1 => vec(b'A'..=b'Z', 1..=26)];
+    (shapes, palettes).prop_map(|((rows, width, length), palette)| {
+        let letter = |&cell: &u8| palette[usize::from(cell) % palette.len()];
+        let rows = rows.iter().map(|row| Vec::from_iter(row[..width].iter().map(letter)));
+        Case::with_length(Board::from_rows(rows).expect("rows of letters"), length)
     })
 }
 
-fn with_uniform_proptest(bug: &'static Bug, seed: u64) -> Option<Found> {
+fn with_proptest(bug: &'static Bug, seed: u64) -> Option<Found> {
     let problem = bug.planted();
     let config = ProptestConfig {
         cases: CASES,
         rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
-        // What proptest allows at its own default number of cases.
-        max_shrink_iters: 1024,
+        // As for twincheck, only the clock stops it. The greatest count would mean "the default".
+        max_shrink_iters: u32::MAX - 1,
+        max_shrink_time: SHRINK_MILLISECONDS,
         ..ProptestConfig::default()
     };
     let (cases, failed) = (Cell::new(0), Cell::new(false));
-    let result = TestRunner::new(config).run(&uniform(bug.problem), |case| {
+    let result = TestRunner::new(config).run(&boards(), |case| {
         cases.set(cases.get() + u64::from(!failed.get()));
-        // `simd` agrees with the reference, which would take hours over these large boards.
+        // `simd` agrees with the reference, which would take much longer on the large boards.
         let agrees = panic::catch_unwind(AssertUnwindSafe(|| bug.run(&case))).ok()
             == problem.solve("simd", &case).ok();
         failed.set(failed.get() || !agrees);

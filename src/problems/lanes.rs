@@ -6,7 +6,7 @@
 use std::thread;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x16};
+use fearless_simd::{Level, u8x16, u8x64};
 
 use crate::Problem;
 use crate::grid::{Board, Case, MARGIN, View};
@@ -60,6 +60,14 @@ pub(super) fn load<S: Simd, V: SimdBase<S, Element = u8>>(
     V::from_slice(simd, &padded[start..][..V::LEN])
 }
 
+/// Whether any lane is 0. Folding the vector first spares the portable level a branch for each lane.
+#[inline(always)]
+pub(super) fn has_zero<S: Simd>(lanes: u8x64<S>) -> bool {
+    let (low, high) = lanes.split();
+    let (low, high) = low.min(high).split();
+    low.min(high).simd_eq(0).any_true()
+}
+
 /// A bit for each of the first `count` lanes of 64.
 #[inline(always)]
 pub(super) fn first_lanes(count: usize) -> u64 {
@@ -92,15 +100,16 @@ pub(super) fn transposed<S: Simd>(simd: S, board: &Board) -> Board {
         return board.transposed();
     }
     let mut turned = Board::blank(width, height);
-    let (board, cells) = (board.view(), turned.cells_mut());
+    let (board, cells) = (board.cells(), turned.cells_mut());
     for band in (0..height).step_by(BAND) {
         for left in (0..width).step_by(TILE) {
             for top in (band..height.min(band + BAND)).step_by(TILE) {
                 // The last tile of a line overlaps the one before instead of hanging over the edge.
                 let (top, left) = (top.min(height - TILE), left.min(width - TILE));
                 let mut tile = [u8x16::splat(simd, 0); TILE];
+                let rows = &board[top * width + left..][..(TILE - 1) * width + TILE];
                 for (row, line) in tile.iter_mut().enumerate() {
-                    *line = load(simd, board, (top + row) * width + left);
+                    *line = u8x16::from_slice(simd, &rows[row * width..row * width + TILE]);
                 }
                 // Four perfect shuffles rotate a cell's 8-bit index by 4, exchanging row and column.
                 for _ in 0..4 {

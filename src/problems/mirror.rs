@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::lanes::load;
+use super::lanes::{has_zero, load};
 use crate::grid::View;
 
 /// Pairs compared between looks at whether any window is left. By then hardly any is, so the
@@ -41,7 +41,7 @@ pub(super) fn mirrored_lanes<S: Simd>(
             let front: u8x64<S> = load(simd, board, at + pair * step);
             difference |= front ^ load::<S, u8x64<S>>(simd, board, at + (length - 1 - pair) * step);
         }
-        lanes &= difference.simd_eq(0).to_bitmask();
+        lanes &= if has_zero(difference) { difference.simd_eq(0).to_bitmask() } else { 0 };
         pair += PAIRS_PER_LOOK;
     }
     *work += pair.min(length / 2);

@@ -1,5 +1,5 @@
-//! A letter is five bits, so a column is five bit planes, lowest cell in the lowest bit; an empty
-//! cell is zero in all five. A vector holds one 32-cell word of a plane for 16 columns.
+//! A letter is five bits, so a column is up to five bit planes, lowest cell in the lowest bit; an empty
+//! cell is zero in all. A vector holds one 32-cell word of a plane for 16 columns.
 //!
 //! Cells are equal where no plane differs, so XOR with the planes shifted by a bit (the cell above)
 //! and by a lane (the cell to the right) finds every square among 512 cells in a few dozen
@@ -22,16 +22,53 @@ const BITS: usize = 32;
 const NONE: usize = usize::MAX;
 
 pub(super) fn solve(level: Level, case: &Case) -> usize {
-    dispatch!(level, simd => play(simd, case.board().view()))
-        .unwrap_or_else(|| super::dirty_columns::solve(case.board()))
+    let board = case.board().view();
+    let (groups, depth) = (board.width().div_ceil(LANES), board.height().div_ceil(BITS));
+    dispatch!(level, simd => match groups <= 2 && depth == 1 {
+        true => match planes_in_use(simd, board) {
+            ..=2 => play_small::<_, 2>(simd, board),
+            3 => play_small::<_, 3>(simd, board),
+            _ => play_small::<_, 5>(simd, board),
+        },
+        // An empty group on each side gives every real one two neighbours.
+        false => {
+            let mut words = vec![Word::<_, 5>::blank(simd); (groups + 2) * depth];
+            play(simd, board, &mut words, &mut vec![IDLE; groups + 2])
+        }
+    })
+    .unwrap_or_else(|| super::dirty_columns::solve(case.board()))
+}
+
+/// For the judge's boards. With the shape known, nothing is allocated and the loops unroll.
+#[inline(always)]
+fn play_small<S: Simd, const PLANES: usize>(simd: S, board: View<'_>) -> Option<usize> {
+    play(simd, board, &mut [Word::<_, PLANES>::blank(simd); 4], &mut [IDLE; 4])
+}
+
+/// The letters up to C need only two planes, and those up to G three.
+#[inline(always)]
+fn planes_in_use<S: Simd>(simd: S, board: View<'_>) -> u32 {
+    let mut bits = u8x64::splat(simd, 0);
+    for cells in board.padded().as_chunks::<64>().0 {
+        bits |= u8x64::from_slice(simd, cells);
+    }
+    u8::BITS - (bits & 0x1f).reduce_max().leading_zeros()
 }
 
 /// 32 levels of 16 columns.
 #[derive(Clone, Copy)]
-struct Word<S: Simd> {
-    planes: [u32x16<S>; 5],
+struct Word<S: Simd, const PLANES: usize> {
+    planes: [u32x16<S>; PLANES],
     /// The lower left cell of each square.
     corners: u32x16<S>,
+}
+
+impl<S: Simd, const PLANES: usize> Word<S, PLANES> {
+    #[inline(always)]
+    fn blank(simd: S) -> Self {
+        let zero = u32x16::splat(simd, 0);
+        Word { planes: [zero; PLANES], corners: zero }
+    }
 }
 
 /// For one group of columns, the lowest word that has...
@@ -43,19 +80,17 @@ struct Activity {
     square: usize,
 }
 
+const IDLE: Activity = Activity { moved: NONE, square: NONE };
+
 /// The cells that vanish; `None` if the cascade goes on too long.
 #[inline(always)]
-fn play<S: Simd>(simd: S, board: View<'_>) -> Option<usize> {
-    let (groups, depth) = (board.width().div_ceil(LANES), board.height().div_ceil(BITS));
-    // An empty group on each side gives every real one two neighbours.
-    let zero = u32x16::splat(simd, 0);
-    let (blank, idle) =
-        (Word { planes: [zero; 5], corners: zero }, Activity { moved: NONE, square: NONE });
-    // For the judge's boards, allocating would take a fifth of the time.
-    let (words, activity): (&mut [_], &mut [_]) = match groups <= 2 && depth == 1 {
-        true => (&mut [blank; 4], &mut [idle; 4]),
-        false => (&mut vec![blank; (groups + 2) * depth], &mut vec![idle; groups + 2]),
-    };
+fn play<S: Simd, const PLANES: usize>(
+    simd: S,
+    board: View<'_>,
+    words: &mut [Word<S, PLANES>],
+    activity: &mut [Activity],
+) -> Option<usize> {
+    let (groups, depth) = (activity.len() - 2, words.len() / activity.len());
     for word in 0..depth {
         for group in 1..=groups {
             words[group * depth + word].planes =
@@ -97,9 +132,14 @@ fn play<S: Simd>(simd: S, board: View<'_>) -> Option<usize> {
 
 /// The planes of the 16 columns from `left`, for the 32 levels from `bottom`.
 #[inline(always)]
-fn pack<S: Simd>(simd: S, board: View<'_>, left: usize, bottom: usize) -> [u32x16<S>; 5] {
+fn pack<S: Simd, const PLANES: usize>(
+    simd: S,
+    board: View<'_>,
+    left: usize,
+    bottom: usize,
+) -> [u32x16<S>; PLANES] {
     let zero = u32x16::splat(simd, 0);
-    let mut planes = [zero; 5];
+    let mut planes = [zero; PLANES];
     // Each quarter of the vector gathers eight levels, one bit from each, into a byte a column.
     for bit in 0..8 {
         let mut quarters = [u8x16::splat(simd, 0); 4];
@@ -114,7 +154,7 @@ fn pack<S: Simd>(simd: S, board: View<'_>, left: usize, bottom: usize) -> [u32x1
         }
     }
     // Two perfect shuffles bring the four bytes of each column together.
-    let on_board = mask32x16::from_bitmask(simd, first_lanes(board.width() - left));
+    let on_board = mask32x16::from_bitmask(simd, first_lanes(board.width().saturating_sub(left)));
     for plane in &mut planes {
         let mut bytes: u8x64<S> = plane.to_bytes();
         for _ in 0..2 {
@@ -130,19 +170,24 @@ fn pack<S: Simd>(simd: S, board: View<'_>, left: usize, bottom: usize) -> [u32x1
 }
 
 #[inline(always)]
-fn occupied<S: Simd>(planes: &[u32x16<S>; 5]) -> u32x16<S> {
-    planes[0] | planes[1] | planes[2] | planes[3] | planes[4]
+fn occupied<S: Simd, const PLANES: usize>(planes: &[u32x16<S>; PLANES]) -> u32x16<S> {
+    planes[1..].iter().fold(planes[0], |all, &plane| all | plane)
 }
 
 /// Records the squares of a group from word `from` up, and gives the lowest word that has one.
 #[inline(always)]
-fn find_squares<S: Simd>(simd: S, own: &mut [Word<S>], right: &[Word<S>], from: usize) -> usize {
+fn find_squares<S: Simd, const PLANES: usize>(
+    simd: S,
+    own: &mut [Word<S, PLANES>],
+    right: &[Word<S, PLANES>],
+    from: usize,
+) -> usize {
     let zero = u32x16::splat(simd, 0);
-    let (mut above, mut pairs_above, mut lowest) = ([zero; 5], zero, NONE);
+    let (mut above, mut pairs_above, mut lowest) = ([zero; PLANES], zero, NONE);
     for index in (from..own.len()).rev() {
         let planes = own[index].planes;
         let (mut unlike_right, mut unlike_above) = (zero, zero);
-        for plane in 0..5 {
+        for plane in 0..PLANES {
             let bits = planes[plane];
             unlike_right |= bits ^ bits.slide::<1>(right[index].planes[plane]);
             unlike_above |= bits ^ ((bits >> 1) | (above[plane] << 31));
@@ -158,7 +203,12 @@ fn find_squares<S: Simd>(simd: S, own: &mut [Word<S>], right: &[Word<S>], from: 
 
 /// Removes the squares' cells within each word from `from` up, and says whether there were any.
 #[inline(always)]
-fn squeeze<S: Simd>(simd: S, own: &mut [Word<S>], left: &[Word<S>], from: usize) -> bool {
+fn squeeze<S: Simd, const PLANES: usize>(
+    simd: S,
+    own: &mut [Word<S, PLANES>],
+    left: &[Word<S, PLANES>],
+    from: usize,
+) -> bool {
     let zero = u32x16::splat(simd, 0);
     let (mut bottoms_below, mut has_fallen) = (zero, false);
     for (word, left) in own.iter_mut().zip(left).skip(from) {
@@ -171,7 +221,7 @@ fn squeeze<S: Simd>(simd: S, own: &mut [Word<S>], left: &[Word<S>], from: usize)
             let stays = (gone - 1) & !gone;
             // Gaps are at least two cells tall, so two can go at once, but for an odd one left over.
             let is_single = (gone & ((stays + 1) << 1)).simd_eq(0);
-            let drop = is_single.select(zero + 1, zero + 2);
+            let drop = is_single.select(zero, zero + 1) + 1;
             for plane in &mut planes {
                 *plane = (*plane & stays) | ((*plane >> drop) & !stays);
             }
@@ -186,7 +236,7 @@ fn squeeze<S: Simd>(simd: S, own: &mut [Word<S>], left: &[Word<S>], from: usize)
 /// Closes the gaps between words. A pass upward lifts a word of gaps to the top and a pass
 /// downward drops a word of cells to the bottom, so alternating suits whichever is scarce.
 #[inline(always)]
-fn settle<S: Simd>(simd: S, words: &mut [Word<S>]) {
+fn settle<S: Simd, const PLANES: usize>(simd: S, words: &mut [Word<S, PLANES>]) {
     let joints = words.len() - 1;
     for upward in [true, false].into_iter().cycle() {
         let mut moved = false;
@@ -203,7 +253,11 @@ fn settle<S: Simd>(simd: S, words: &mut [Word<S>]) {
 
 /// Fills the top of a word from the bottom of the next, and says whether any cell moved.
 #[inline(always)]
-fn top_up<S: Simd>(simd: S, lower: &mut [u32x16<S>; 5], upper: &mut [u32x16<S>; 5]) -> bool {
+fn top_up<S: Simd, const PLANES: usize>(
+    simd: S,
+    lower: &mut [u32x16<S>; PLANES],
+    upper: &mut [u32x16<S>; PLANES],
+) -> bool {
     let filled = occupied(lower);
     let full = filled.simd_eq(u32::MAX);
     if (full | occupied(upper).simd_eq(0)).all_true() {

@@ -28,7 +28,9 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     let cells = board.cells().len();
     // The answer is known to lie within these.
     let (mut best, mut most) = (1, board.longer_side());
-    for (descent, growth) in [(cells / 64, cells / 16), (2 * cells, cells / 4)] {
+    // Without vectors, growing costs so much more that the first descent is worth more steps.
+    let short_descent = if level.is_fallback() { cells / 2 } else { cells / 128 };
+    for (descent, growth) in [(short_descent, cells / 16), (2 * cells, cells / 4)] {
         if dispatch!(level, simd => descend(simd, board.view(), best, &mut most, descent)) {
             return most;
         }
@@ -95,30 +97,77 @@ fn sweep<S: Simd, const VERTICAL: bool>(
     mut best: usize,
     mut steps: usize,
 ) -> Result<usize, usize> {
-    let (height, width) = (board.height(), board.width());
-    for row in 0..height {
-        // A better palindrome has at least this many pairs.
+    let (cells, width) = (board.height() * board.width(), board.width());
+    // Blocks run on from one row into the next. `column` is that of `at`, for the rows' sake.
+    let (mut at, mut column, stride) = (0, 0, LANES % width);
+    loop {
+        // A better palindrome has at least this many pairs, so centres nearer to an end are skipped.
         let pairs = best.div_ceil(2);
-        let columns = match VERTICAL {
-            true if row < pairs || row + pairs > height => continue,
-            true => 0..width,
-            false => pairs..(width + 1).saturating_sub(pairs),
-        };
-        for column in columns.step_by(LANES) {
-            let centres = Centres::<VERTICAL> { board, row, column };
-            let (odd, even, reached) = match pairs >= SIEVE {
-                // A constant count lets the compiler unroll the usual case.
-                true => centres.sieve(simd, SIEVE),
-                false => centres.sieve(simd, pairs),
-            };
-            if odd | even != 0 {
-                let length = centres.grow(simd, odd, even, reached);
-                best = best.max(length);
-                steps = steps.checked_sub((length / 2 + 1).saturating_sub(reached)).ok_or(best)?;
-            }
+        if VERTICAL {
+            at = at.max(pairs * width);
+        } else if column < pairs || column + pairs > width {
+            at += pairs + if column < pairs { 0 } else { width } - column;
+            column = pairs;
         }
+        let is_over = match VERTICAL {
+            true => at + pairs * width >= cells + width,
+            false => at >= cells || 2 * pairs > width,
+        };
+        if is_over {
+            return Ok(best);
+        }
+        let (mut odd, mut even, reached) = match pairs >= SIEVE {
+            // A constant count lets the compiler unroll the usual case.
+            true => sieve::<_, VERTICAL>(simd, board, at, SIEVE),
+            false => sieve::<_, VERTICAL>(simd, board, at, pairs),
+        };
+        // Survivors grow a row at a time.
+        while odd | even != 0 {
+            let lane = (odd | even).trailing_zeros() as usize;
+            if at + lane >= cells {
+                break;
+            }
+            let (row, column) = ((at + lane) / width, (at + lane) % width);
+            let centres = Centres::<VERTICAL> { board, row, column };
+            let length = centres.grow(simd, odd >> lane, even >> lane, reached);
+            best = best.max(length);
+            steps = steps.checked_sub((length / 2 + 1).saturating_sub(reached)).ok_or(best)?;
+            let later = !first_lanes(lane + width - column);
+            (odd, even) = (odd & later, even & later);
+        }
+        at += LANES;
+        column += stride;
+        column -= if column >= width { width } else { 0 };
     }
-    Ok(best)
+}
+
+/// Of the 64 centres from cell `at`, the odd and the even ones whose first `pairs` pairs match,
+/// ignoring where lines end.
+#[inline(always)]
+fn sieve<S: Simd, const VERTICAL: bool>(
+    simd: S,
+    board: View<'_>,
+    at: usize,
+    pairs: usize,
+) -> (u64, u64, usize) {
+    let step = if VERTICAL { board.width() } else { 1 };
+    // Only the last cells after the centres can lie beyond the margins.
+    let around = &board.padded()[MARGIN + at - pairs * step..][..(2 * pairs - 1) * step + LANES];
+    let near = |place: usize| u8x64::from_slice(simd, &around[place * step..place * step + LANES]);
+    let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+    let mut inner = near(pairs);
+    for pair in 1..pairs + 1 {
+        let before = near(pairs - pair);
+        let after =
+            if pair < pairs { near(pairs + pair) } else { load(simd, board, at + pair * step) };
+        odd |= before ^ after;
+        even |= before ^ inner;
+        inner = after;
+    }
+    match odd.min(even).simd_eq(0).any_true() {
+        true => (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs),
+        false => (0, 0, pairs),
+    }
 }
 
 /// The 64 cells from one place in a row. Each is the centre of an odd palindrome, and the first
@@ -140,18 +189,6 @@ impl<const VERTICAL: bool> Centres<'_, VERTICAL> {
         )
     }
 
-    /// Like [`cells`](Self::cells), within the sieve. Along a row that stays inside the margins, so
-    /// one bounds check serves all the loads.
-    #[inline(always)]
-    fn near<S: Simd>(&self, simd: S, offset: isize) -> u8x64<S> {
-        if VERTICAL {
-            return self.cells(simd, offset);
-        }
-        let first = MARGIN - SIEVE + self.row * self.board.width() + self.column;
-        let around = &self.board.padded()[first..][..LANES + 2 * SIEVE];
-        u8x64::from_slice(simd, &around[SIEVE.wrapping_add_signed(offset)..][..LANES])
-    }
-
     /// The centres with that many cells of their own line `before` and `after` them.
     #[inline(always)]
     fn with_room(&self, before: usize, after: usize) -> u64 {
@@ -165,23 +202,6 @@ impl<const VERTICAL: bool> Centres<'_, VERTICAL> {
                 first_lanes(to_edge.saturating_sub(after))
                     & !first_lanes(before.saturating_sub(self.column))
             }
-        }
-    }
-
-    /// The odd and the even centres whose first `pairs` pairs match, ignoring where lines end.
-    #[inline(always)]
-    fn sieve<S: Simd>(&self, simd: S, pairs: usize) -> (u64, u64, usize) {
-        let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
-        let mut inner = self.near(simd, 0);
-        for pair in 1..pairs as isize + 1 {
-            let (before, after) = (self.near(simd, -pair), self.near(simd, pair));
-            odd |= before ^ after;
-            even |= before ^ inner;
-            inner = after;
-        }
-        match odd.min(even).simd_eq(0).any_true() {
-            true => (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs),
-            false => (0, 0, pairs),
         }
     }
 
