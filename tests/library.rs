@@ -159,3 +159,13 @@ fn a_seed_fixes_the_cases_whatever_the_workers() {
     assert_eq!(run(1, 1).len(), 3000);
     assert!(run(1, 1) == run(1, 5) && run(1, 1) != run(2, 1));
 }
+
+#[test]
+fn the_report_in_the_readme_is_real() {
+    let pairs = generate::any::<(u32, u32)>();
+    let problem = Problem::new("mean", pairs, |&(a, b)| ((a as u64 + b as u64) / 2) as u32)
+        .solver("halves", |&(a, b)| a / 2 + b / 2);
+    let report = Search::new().seed(0).cases(100).run(&problem);
+    let text = report.counterexamples()[0].to_string();
+    assert!(include_str!("../README.md").contains(text.trim()), "{text}");
+}

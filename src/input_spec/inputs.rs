@@ -8,7 +8,7 @@ use super::replay::{self, Replayed};
 use super::walk::{Cause, Walked, walk};
 use super::{Diagnostic, Instance, MOST_VALUES, Spec, SpecError, WORD_SIZE, read};
 use crate::engine::cost::Meaning;
-use crate::engine::draw::{Random, Scale, Site, Timing};
+use crate::engine::draw::{Random, Scale, Site};
 use crate::{Draw, Family, Generator};
 
 /// Whole inputs that one draw may try before it is counted as rejected. The first few keep the
@@ -176,7 +176,7 @@ impl Generator for Inputs {
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
         if draw.is_random() {
-            let is_typical = draw.unrecorded().timing() == Some(Timing::Typical);
+            let is_typical = draw.unrecorded().is_typical();
             let style =
                 if is_typical { Style::largest(true, Sharing::Greedy) } else { Style::default() };
             return self.draw_in(draw.unrecorded(), style);

@@ -69,6 +69,24 @@ fn slowness_that_needs_a_shape_is_found_and_described() {
 }
 
 #[test]
+fn a_search_for_shortest_ways_meets_a_light_path_with_heavy_shortcuts() {
+    if !can_run("a.py") {
+        return;
+    }
+    let counts_improvements = "n, m = map(int, input().split())
+edges = sorted(([*map(int, input().split())] for _ in range(m)), key=lambda edge: min(edge[:2]))
+far, found = [0, 0] + [1e18] * n, [0] * (n + 1)
+for u, v, w in edges:
+    if far[u] + w < far[v]:
+        far[v], found[v] = far[u] + w, found[v] + 1
+assert max(found) < 140";
+    let desk = Desk::new();
+    desk.write("a.py", counts_improvements)
+        .write("spec", "n:300 m:n-1..600; graph(n,m,connected) w:1..1e9");
+    desk.check("a.py", "--input @spec --cases 32 --shrink-time 1ms").expect("crash");
+}
+
+#[test]
 fn beyond_a_slow_reference_a_crash_fails_and_slowness_warns() {
     let programs = [
         ("brute", "while (n > 30)"),

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 
 use crate::cli::progress::{self, Progress};
 use crate::engine::cost::Meaning;
-use crate::engine::draw::{Site, Timing};
+use crate::engine::draw::Site;
 use crate::engine::fingerprint;
 use crate::engine::generator::Role;
 use crate::input_spec::{Diagnostic, Inputs, Instance};
@@ -151,7 +151,7 @@ impl Origin {
     fn turn(&self, draw: &mut Draw<'_>) -> Option<usize> {
         match self.generators.len() {
             0 => None,
-            _ if self.is_form_drawn && draw.unrecorded().timing() == Some(Timing::Typical) => None,
+            _ if self.is_form_drawn && draw.unrecorded().is_typical() => None,
             _ if self.is_form_drawn && draw.unrecorded().one_in(2) => None,
             1 => Some(0),
             count => Some(draw.unrecorded().below(count)),

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use super::{Meanings, Role, meaning_of};
-use crate::engine::draw::{Column, Edit, Key, Shape, Timing};
+use crate::engine::draw::{Column, Edit, Hub, Key, Shape, Timing};
 
 /// A column with no more values than this is taken for parameters, and not for data.
 const FEW: usize = 4;
@@ -69,10 +69,14 @@ impl Designer {
         designer
     }
 
-    /// Each shape for all the data at once, in turn with the generator's own styles. Then the same
+    /// For a graph, a light path with heavy shortcuts. Then each shape for all the data at once, in turn with the generator's own styles. Then the same
     /// with one parameter halved, since a window or a pattern costs most at half the length.
     fn systematic(&mut self) -> Vec<Design> {
         let (mut designs, shapes) = (Vec::new(), data_shapes());
+        for hub in [Hub::First, Hub::Middle].into_iter().filter(|_| self.has_graph) {
+            let design = Design { base: Timing::Shortcuts(hub), ..Design::TYPICAL };
+            designs.push(self.all_in(Shape::FlatThenFalling, design));
+        }
         for &shape in &shapes {
             designs.push(self.all_in(shape, Design::TYPICAL));
             designs.push(self.restyled(Design::TYPICAL));

@@ -24,7 +24,7 @@ pub(crate) use self::columns::{Column, Edit, Key, Reshaper, columns};
 pub(crate) use self::odometer::Odometer;
 #[cfg(feature = "cli")]
 pub(crate) use self::random::Scale;
-pub(crate) use self::random::{Random, Timing};
+pub(crate) use self::random::{Hub, Random, Timing};
 use self::recursion::Recursion;
 pub(crate) use self::replay::OnMismatch;
 use self::replay::Replay;

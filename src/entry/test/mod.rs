@@ -109,7 +109,11 @@ impl Place {
             return false;
         }
         let is_wanted = !cfg!(miri) && !is_set(IN_PROCESS);
-        is_wanted.then(|| parent::supervise(self.name())).flatten().map(conclude).is_some()
+        let Some(verdict) = is_wanted.then(|| parent::supervise(self.name())).flatten() else {
+            return false;
+        };
+        conclude(verdict);
+        true
     }
 
     /// Runs the search here.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Edge, GraphKind};
-use crate::engine::draw::{Random, Timing};
+use crate::engine::draw::{Hub, Random, Timing};
 
 #[derive(Clone, Copy)]
 enum Tree {
@@ -42,15 +42,15 @@ const LABELS: [(usize, Labels); 4] =
 /// Where the edges beyond a tree go.
 #[derive(Clone, Copy, PartialEq)]
 enum Extras {
-    /// To the last vertex, so that it is reached again and again.
-    ToOneVertex,
+    /// Between one vertex and each of the others.
+    Around(Hub),
     /// Each spans as many vertices, which makes a path a narrow grid.
     Grid,
     Any,
 }
 
 const EXTRAS: [(usize, Extras); 3] =
-    [(1, Extras::ToOneVertex), (1, Extras::Grid), (1, Extras::Any)];
+    [(1, Extras::Around(Hub::Middle)), (1, Extras::Grid), (1, Extras::Any)];
 const GRID_WIDTHS: [usize; 3] = [2, 10, 100];
 
 /// A short edge spans at most this many vertices.
@@ -136,8 +136,9 @@ fn plain_graph(
     let mut chosen: Vec<Edge> = Vec::with_capacity(edges);
     // Slowness often needs labels, edges and weights to line up, and depth more than anything.
     let is_styled = matches!(random.timing(), Some(Timing::Styled(_)));
-    let is_orderly = is_styled && random.style(false, |it| it.one_in(2));
-    let is_path = is_path || is_orderly && random.style(false, |it| it.one_in(2));
+    let hub = if let Some(Timing::Shortcuts(hub)) = random.timing() { Some(hub) } else { None };
+    let is_orderly = hub.is_some() || is_styled && random.style(false, |it| it.one_in(2));
+    let is_path = is_path || hub.is_some() || is_orderly && random.style(false, |it| it.one_in(2));
     if kind.connected || is_path || is_orderly || random.style(false, |it| it.one_in(2)) {
         chosen.extend(parents(random, vertices, is_path).zip(1..).map(Edge::from).take(edges));
     }
@@ -158,7 +159,7 @@ fn plain_graph(
         let extras = if is_styled {
             random.style(Extras::Any, |it| it.weighted(&EXTRAS))
         } else {
-            Extras::Any
+            hub.map_or(Extras::Any, Extras::Around)
         };
         add_edges(random, kind, extras, vertices, edges, &mut chosen);
     }
@@ -201,8 +202,13 @@ fn add_edges(
     seen.extend(&*chosen);
     if extras != Extras::Any {
         let width = random.style(0, |it| it.pick(&GRID_WIDTHS));
-        let end = |from| if extras == Extras::Grid { from + width } else { vertices - 1 };
-        let pairs = (0..vertices - 1).map(|from| [from, end(from)]).filter(|it| it[1] < vertices);
+        let pair = |at: usize| match extras {
+            // The furthest comes first, so that it is improved most often.
+            Extras::Around(Hub::First) => [0, vertices - 1 - at],
+            Extras::Around(Hub::Middle) => [at.min(vertices / 2), at.max(vertices / 2)],
+            Extras::Grid | Extras::Any => [at, at + width],
+        };
+        let pairs = (0..vertices).map(pair).filter(|&[from, to]| from < to && to < vertices);
         let new = pairs.map(|it| it.map(|end| end as u32)).filter(|&it| seen.insert(it));
         chosen.extend(new.take(edges - chosen.len()));
     }

@@ -20,7 +20,7 @@ use super::names::Candidates;
 use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
 use crate::engine::draw::arrange::Arrangement;
-use crate::engine::draw::{Random, Scale};
+use crate::engine::draw::{Random, Scale, Timing};
 use crate::generate::graph::{self, Edge};
 use crate::generate::permutation;
 
@@ -157,6 +157,9 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             return (vertices.saturating_sub(1) + spare).min(most).min(self.max_size).max(least);
         }
         let cap = match request.vertices {
+            Some(vertices) if matches!(self.random.timing(), Some(Timing::Shortcuts(_))) => {
+                (2 * vertices).saturating_sub(3).min(self.max_size)
+            }
             _ if self.style.is_uncapped => self.max_size,
             Some(_) => self.size.saturating_mul(EDGES_PER_VERTEX).min(self.max_size),
             None => self.size,

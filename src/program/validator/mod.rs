@@ -28,7 +28,7 @@ use super::dialogue::{Heard, Kind, Manner, Read, Replayer, TiedLengths};
 use super::text::decode_file;
 use super::{BuildOptions, Entry, HELPER_TIMEOUT, Language, Program, ProgramError};
 use crate::engine::cost::{Meaning, Role};
-use crate::engine::draw::{Random, Scale, Site, Timing};
+use crate::engine::draw::{Random, Scale, Site};
 use crate::input_spec::{Instance, Load, extreme_sizes};
 use crate::{Draw, Family, Generator};
 
@@ -192,7 +192,7 @@ impl Generator for Validator {
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Instance> {
         if draw.is_random() {
-            let is_typical = draw.unrecorded().timing() == Some(Timing::Typical);
+            let is_typical = draw.unrecorded().is_typical();
             return self.0.draw_at_random(draw.unrecorded(), is_typical.then_some(Scale::Uniform));
         }
         // What the study found may be wrong, which is too little to leave an input out of a list.

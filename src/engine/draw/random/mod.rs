@@ -45,15 +45,28 @@ pub(crate) struct Random<'a> {
 pub(crate) enum Timing {
     /// Uniform values, and graphs of no particular shape.
     Typical,
+    /// Likewise, but a graph is a path with a shortcut between one vertex and each of the others.
+    /// If the path is light, searches for shortest ways keep finding better ones.
+    Shortcuts(Hub),
     /// Any of the generator's styles, as this seed picks them.
     Styled(u64),
+}
+
+/// Where on the path all shortcuts meet.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(not(any(feature = "bench", feature = "cli")), allow(dead_code))]
+pub(crate) enum Hub {
+    First,
+    Middle,
 }
 
 impl Random<'static> {
     #[cfg(any(feature = "bench", feature = "cli"))]
     pub(crate) fn for_timing(timing: Timing, seed: u64, size: usize) -> Self {
-        let seed = if let Timing::Styled(own) = timing { own } else { seed };
-        let scale = (timing == Timing::Typical).then_some(Scale::Uniform);
+        let (seed, scale) = match timing {
+            Timing::Styled(own) => (own, None),
+            Timing::Typical | Timing::Shortcuts(_) => (seed, Some(Scale::Uniform)),
+        };
         Random { is_full: true, timing: Some(timing), scale, ..Random::seeded(seed, size) }
     }
 
@@ -121,6 +134,12 @@ impl<'a> Random<'a> {
         !self.is_full || matches!(self.timing, Some(Timing::Styled(_)))
     }
 
+    /// Whether it is for timing, with no style left to chance.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_typical(&self) -> bool {
+        matches!(self.timing, Some(Timing::Typical | Timing::Shortcuts(_)))
+    }
+
     pub(crate) fn timing(&self) -> Option<Timing> {
         self.timing
     }
@@ -131,7 +150,7 @@ impl<'a> Random<'a> {
     pub(crate) fn style<T>(&mut self, typical: T, choose: impl FnOnce(&mut Random<'_>) -> T) -> T {
         match self.timing {
             None => choose(self),
-            Some(Timing::Typical) => typical,
+            Some(Timing::Typical | Timing::Shortcuts(_)) => typical,
             Some(Timing::Styled(seed)) => {
                 choose(&mut Random::for_case(seed, Site::caller().0.into(), self.size))
             }
