@@ -162,7 +162,7 @@ fn a_seed_fixes_the_cases_whatever_the_workers() {
 
 #[test]
 fn the_report_in_the_readme_is_real() {
-    let pairs = generate::any::<(u32, u32)>();
+    let pairs = any::<(u32, u32)>();
     let problem = Problem::new("mean", pairs, |&(a, b)| ((a as u64 + b as u64) / 2) as u32)
         .solver("halves", |&(a, b)| a / 2 + b / 2);
     let report = Search::new().seed(0).cases(100).run(&problem);
