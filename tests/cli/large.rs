@@ -57,13 +57,19 @@ fn a_crash_on_large_inputs_alone_is_shrunk_to_its_threshold() {
 }
 
 #[test]
+fn sizes_between_the_small_and_the_largest_run_too() {
+    let Some(desk) = desk(&[("gap", "if (n > 300 && n < 1000) abort()")]) else { return };
+    assert_eq!(numbers(&desk.check("gap.c", "--input @spec --cases 20").expect("crash"))[0], 301);
+}
+
+#[test]
 fn slowness_that_needs_a_shape_is_found_and_described() {
     let Some(desk) = desk(&[("sorted", "while (falls == 2999)")]) else { return };
     let report =
         desk.check("sorted.c", "--input @spec --cases 200 --timeout 0.5s").expect("timeout");
     assert!(numbers(&report)[1..].is_sorted_by(|a, b| a > b));
     assert!(
-        report["counterexample"]["hint"].as_str().unwrap().contains("a descending"),
+        report["counterexample"]["hint"].as_str().unwrap().contains("`a` descending"),
         "{report}"
     );
 }

@@ -112,9 +112,9 @@ fn javascript() {
 }
 
 #[test]
-fn javascript_that_needs_other_modules_runs_cold() {
-    if can_run("a.js") {
-        let source = "require('crypto'); console.log(2 * require('fs').readFileSync(0));";
+fn javascript_that_needs_other_modules_or_changes_shared_ones_runs_cold() {
+    for habit in ["require('crypto')", "Buffer.seen = 1"].into_iter().filter(|_| can_run("a.js")) {
+        let source = format!("{habit}; console.log(2 * require('fs').readFileSync(0));");
         assert_eq!(Desk::new().check_doubling("a.js", source, "").expect("agree")["warm"], false);
     }
 }

@@ -6,8 +6,10 @@ use serde::Serialize;
 
 use super::Check;
 use super::tested::Tested;
+use crate::cli::progress;
 use crate::engine::cost::growth::show_seconds;
 use crate::engine::cost::{Catch, Hunt, Meanings, Timed};
+use crate::engine::draw::{Random, Timing};
 use crate::engine::judge::Failure;
 use crate::engine::sample::Sample;
 use crate::engine::search::Run;
@@ -19,6 +21,10 @@ pub(super) const USUAL_LIMIT: Duration = Duration::from_secs(2);
 /// With no time budget, there is one large input for this many `--cases`, and at least a few.
 const CASES_PER_RUN: u64 = 4;
 const LEAST_RUNS: u64 = 8;
+/// From the largest size down, this many steps of the ladder halve it, and the rest divide it by four.
+const HALVINGS: usize = 5;
+/// Seeds to try for a legal input of one size.
+const ATTEMPTS: u64 = 8;
 
 #[derive(Clone, Serialize)]
 pub(super) struct Slowest {
@@ -41,7 +47,7 @@ impl Slowest {
         self.was_stopped || self.seconds > USUAL_LIMIT.as_secs_f64()
     }
 
-    /// Such as "0.9s at size 200000 (n = 200000, a ascending)".
+    /// Such as "0.9s at size 200000 (`n` = 200000, `a` ascending)".
     pub(super) fn account(&self) -> String {
         let over = if self.was_stopped { "over " } else { "" };
         let shape = Some(format!(" ({})", self.shape)).filter(|_| !self.shape.is_empty());
@@ -94,7 +100,7 @@ impl<I: Input> Alone<'_, I> {
         let label = format!("{}, large inputs", self.tested.program.name());
         let Catch { worst, halt, tally, elapsed } = check.progress.show(&label, || hunt.run());
         let mut report = Report { tally, elapsed, ..Report::new(self.problem.name(), hunt.seed) };
-        report.interrupted = crate::cli::progress::was_interrupted();
+        report.interrupted = progress::was_interrupted();
         let Some(Timed { input, size, cost, shape }) = worst.filter(|_| !report.interrupted) else {
             return Hunted { report, slowest: None };
         };
@@ -128,6 +134,24 @@ impl<I: Input> Alone<'_, I> {
         });
         (report.error, report.interrupted) = (again.error, again.interrupted);
     }
+}
+
+/// Typical, legal inputs, in rising order of size.
+pub(super) fn ladder<I: Input>(problem: &Problem<I, String>, seed: u64) -> Vec<Sample<I>> {
+    let inputs = &*problem.inputs;
+    let steps = (0..).map(|step: usize| step + step.saturating_sub(HALVINGS));
+    let sizes = steps.map(|shift| inputs.largest().unbounded_shr(shift as u32));
+    let draw = |(step, size)| {
+        (0..ATTEMPTS).take_while(|_| !progress::was_interrupted()).find_map(|attempt| {
+            let seed = seed.wrapping_add(step * ATTEMPTS + attempt);
+            problem.draw(&mut Random::for_timing(Timing::Typical, seed, size).into())
+        })
+    };
+    let sizes = (0..).zip(sizes.take_while(|&size| size > 1).chain([1]));
+    let mut drawn: Vec<_> = sizes.filter_map(draw).map(Sample::plain).collect();
+    drawn.sort_by_key(|it| inputs.size(it));
+    drawn.dedup_by_key(|it| inputs.size(it));
+    drawn
 }
 
 pub(super) fn counterexample<I: Input>(

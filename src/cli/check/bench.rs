@@ -17,17 +17,12 @@ use crate::cli::output::{self, BAD, section};
 use crate::cli::{Status, progress};
 use crate::engine::cost::Meanings;
 use crate::engine::cost::growth::{Curve, Point, table_and_plot};
-use crate::engine::draw::{Random, Timing};
 use crate::engine::report::Counting;
 use crate::engine::sample::Sample;
 use crate::engine::search::DEFAULT_TIME;
 use crate::engine::solver::{Fault, Halt, Mode};
 use crate::{Counterexample, FailureKind, Input, Problem, Report};
 
-/// From the largest size down, this many steps halve it, and the rest divide it by four.
-const HALVINGS: usize = 5;
-/// Seeds to try for a legal input of one size.
-const ATTEMPTS: u64 = 20;
 /// A time is the least of this many runs, or of as many as fit in one part in so many of the budget.
 const MOST_REPEATS: usize = 7;
 const REPEATS_SHARE: u32 = 30;
@@ -110,7 +105,7 @@ pub(super) fn run<I: Input>(
         warnings: Vec::new(),
         programs,
     };
-    let inputs = check.progress.show("inputs", || bench.inputs());
+    let inputs = check.progress.show("inputs", || alone::ladder(problem, bench.report.seed));
     ensure!(!inputs.is_empty(), "no legal input was found to time");
     check.progress.show("times by size", || inputs.iter().try_for_each(|it| bench.time_all(it)))?;
     (0..bench.programs.len()).for_each(|at| bench.find_slowest(at, meanings));
@@ -130,24 +125,6 @@ struct Bench<'a, I> {
 }
 
 impl<I: Input> Bench<'_, I> {
-    /// Typical inputs, in rising order of size.
-    fn inputs(&self) -> Vec<Sample<I>> {
-        let inputs = &*self.problem.inputs;
-        let steps = (0..).map(|step: usize| step + step.saturating_sub(HALVINGS));
-        let sizes = steps.map(|shift| inputs.largest().unbounded_shr(shift as u32));
-        let draw = |(step, size)| {
-            (0..ATTEMPTS).take_while(|_| !progress::was_interrupted()).find_map(|attempt| {
-                let seed = self.report.seed.wrapping_add(step * ATTEMPTS + attempt);
-                self.problem.draw(&mut Random::for_timing(Timing::Typical, seed, size).into())
-            })
-        };
-        let sizes = (0..).zip(sizes.take_while(|&size| size > 1).chain([1]));
-        let mut drawn: Vec<_> = sizes.filter_map(draw).map(Sample::plain).collect();
-        drawn.sort_by_key(|it| inputs.size(it));
-        drawn.dedup_by_key(|it| inputs.size(it));
-        drawn
-    }
-
     /// Times each program that is still in, and holds its answer against the first.
     fn time_all(&mut self, sample: &Sample<I>) -> anyhow::Result<()> {
         let (input, size) = (&sample.input, self.problem.inputs.size(sample));
@@ -173,8 +150,10 @@ impl<I: Input> Bench<'_, I> {
             match (at != *leader).then(|| (self.problem.compare)(input, expected, &answer)) {
                 Some(Err(Halt::Broken(cause))) => bail!("{cause}"),
                 Some(Err(Halt::Fault(fault))) => {
-                    let detail =
-                        format!("differs from {}\n{}", self.records[*leader].name, fault.detail);
+                    let detail = format!(
+                        "differs from {}, whose answer is shown as expected\n{}",
+                        self.records[*leader].name, fault.detail
+                    );
                     let found =
                         alone::counterexample(self.problem, input, Fault { detail, ..fault }, 0);
                     let (expected, actual) = (Some(expected.clone()), Some(answer));
@@ -243,7 +222,8 @@ impl<I: Input> Bench<'_, I> {
     fn find_slowest(&mut self, at: usize, meanings: &Meanings<'_>) {
         let (check, problem, record) = (self.check, self.problem, &self.records[at]);
         let Some(last) = record.sizes.last() else { return };
-        let size = if record.is_out { last.size } else { problem.inputs.largest() };
+        let largest = problem.inputs.largest();
+        let size = if record.is_out || 2 * last.size <= largest { last.size } else { largest };
         let alone = Alone {
             check,
             problem,
@@ -303,7 +283,7 @@ impl<I: Input> Bench<'_, I> {
             text += &section("Failure", &found.fault.detail);
             if let Some(Ok(path)) = &found.saved {
                 text += &format!(
-                    "\nSaved as {}. `twincheck check --from` shrinks it.\n",
+                    "\nSaved as {}. To shrink it, give it to `twincheck check` with --from.\n",
                     path.display()
                 );
             }

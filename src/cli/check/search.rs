@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::alone::{Alone, Hunted, Slowest, USUAL_LIMIT};
+use super::alone::{Alone, Hunted, Slowest, USUAL_LIMIT, ladder};
 use super::origin::Form;
 use super::parts::Parts;
 use crate::engine::search::{REDRAWS, Run};
@@ -49,8 +49,12 @@ impl Parts<'_> {
         let saved = self.saved_inputs();
         let run = self.run([samples, &saved].concat());
         let compared = self.check.watch(&args.search.search(time), &self.problem(), run);
-        let is_timed = args.running.timeout.is_some() && time.is_some();
-        if !compared.agreed() || compared.is_exhausted || compared.tally.skipped == 0 && !is_timed {
+        let fell_short =
+            compared.tally.sizes.is_some_and(|it| it.1 < self.origin.largest_allowed());
+        // `--cases` alone asks for just so many runs, unless the reference could not manage them.
+        let is_wanted = compared.tally.skipped > 0
+            || time.is_some() && (fell_short || args.running.timeout.is_some());
+        if !compared.agreed() || compared.is_exhausted || !is_wanted {
             return compared.into();
         }
         let patience = args.running.timeout.is_none().then_some(USUAL_LIMIT);
@@ -101,14 +105,21 @@ impl Parts<'_> {
 
     fn hunt(
         &self,
-        given: Vec<Instance>,
+        mut given: Vec<Instance>,
         time: Option<Duration>,
         patience: Option<Duration>,
     ) -> Searched {
         let (check, problem) = (self.check, &self.alone(self.origin.clone()));
         let meanings = &|site| self.origin.form.meaning(site);
         let alone = Alone { check, problem, tested: &self.tested, meanings, patience };
-        let Hunted { mut report, slowest } = alone.hunt(given, problem.inputs.largest(), time);
+        let (rungs, largest) =
+            (ladder(problem, check.args.search.seed.get()), problem.inputs.largest());
+        let top = rungs.last().map_or(0, |it| it.input.load.size);
+        // A validator may turn away all that is larger.
+        let size = if SMALL < top && 2 * top <= largest { top } else { largest };
+        let middling = rungs.into_iter().map(|it| it.input);
+        given.extend(middling.filter(|it| SMALL < it.load.size && it.load.size < top));
+        let Hunted { mut report, slowest } = alone.hunt(given, size, time);
         alone.shrink(&mut report);
         for found in &mut report.counterexamples {
             found.expected = self.reference.run(found.input(), Mode::Quick).ok();

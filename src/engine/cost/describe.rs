@@ -15,9 +15,10 @@ pub(super) fn describe(columns: &[Column], meanings: &Meanings<'_>) -> String {
     let phrase = |(at, column): (usize, &Column)| {
         let meaning = meaning_of(column, meanings);
         let name = match (column.key.kind, meaning.name) {
-            (Kind::Length, Some(name)) => format!("length of {name}"),
-            (_, Some(name)) => name,
+            (Kind::Length, Some(name)) => format!("length of `{name}`"),
+            (_, Some(name)) => format!("`{name}`"),
             (_, None) if meaning.role == Role::Count => "length".to_owned(),
+            (_, None) if column.values.len() == 1 => "a number".to_owned(),
             (_, None) => "values".to_owned(),
         };
         match meaning.role {
@@ -110,7 +111,10 @@ mod tests {
         let request = Choice::request(Site(1), Kind::Number, 0, 99);
         let trace: Vec<_> =
             [0].iter().chain(values).map(|&value| Choice { value, ..request }).collect();
-        describe(&columns(&trace), &|_| Default::default())
+        describe(&columns(&trace), &|_| super::super::Meaning {
+            name: Some("a".into()),
+            role: Role::Value,
+        })
     }
 
     #[test]
@@ -126,7 +130,7 @@ mod tests {
             (&[4, 1, 2, 9, 8, 3], "all different"),
         ];
         for (values, phrase) in cases {
-            assert_eq!(described(values), format!("values {phrase}"));
+            assert_eq!(described(values), format!("`a` {phrase}"));
         }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::plot::plot;
 
 /// Time beyond start-up is lost in the noise unless it is this part of start-up.
-const LEAST_SIGNAL: f64 = 0.25;
+const LEAST_SIGNAL: f64 = 0.5;
 /// The exponent is fitted to sizes within this factor of the largest, where lesser terms fade.
 const FITTED_SPAN: usize = 16;
 /// A solver must be faster by this factor to count as ahead, or noise would decide.
@@ -58,14 +58,15 @@ impl Curve {
         let lead =
             |own: &Point| Some((own.size as f64, (other.at(own.size)?.seconds / own.seconds).ln()));
         let leads: Vec<(f64, f64)> = self.points.iter().filter_map(lead).collect();
-        if leads.last()?.1 < CLEAR_LEAD.ln() {
-            return Some("not yet".to_owned());
-        }
-        let Some(behind) = leads.iter().rposition(|it| it.1 <= 0.0) else {
+        let Some(behind) = leads.iter().rposition(|it| it.1 < CLEAR_LEAD.ln()) else {
             return leads.first().map(|it| format!("≤ {}", it.0));
         };
-        let [(small, lag), (large, lead)] = [leads[behind], leads[behind + 1]];
-        Some(format!("about {:.0}", small * (large / small).powf(lag / (lag - lead))))
+        let Some(&[(small, lag), (large, lead)]) = leads.get(behind..behind + 2) else {
+            return Some("not yet".to_owned());
+        };
+        let size = small * (large / small).powf((lag / (lag - lead)).max(0.0));
+        let two_digits: f64 = format!("{size:.1e}").parse().ok()?;
+        Some(format!("about {two_digits:.0}"))
     }
 }
 

@@ -99,7 +99,8 @@ class Case {
     } catch (thrown) {
       if (thrown !== EXIT) this.process.exitCode = 1;
     }
-    this.status = this.process.exitCode & 0xff;
+    // Node refuses most other codes, and the cold run will show that.
+    this.status = Number.isInteger(this.process.exitCode) ? this.process.exitCode & 0xff : 1;
     this.printed = fs.fstatSync(1).size;
     this.cancels.forEach((cancel) => cancel());
   }
@@ -112,6 +113,12 @@ class Case {
   }
 }
 
+// All that the cases share, so that a change to it shows.
+const shared = [EventEmitter, require("assert"), ...GLOBALS.map((name) => globalThis[name])];
+const owners = shared.flatMap((it) => [it, it.prototype ?? {}]);
+const sharedState = () => owners.flatMap((it) => Reflect.ownKeys(it).map((key) => Object.getOwnPropertyDescriptor(it, key).value));
+const untouched = sharedState();
+
 let running = null;
 
 // A failure is run again cold, and that run's message is the one that is shown.
@@ -119,6 +126,8 @@ process.on("uncaughtException", () => running.exit(1));
 
 // The event loop is empty, so the case has ended.
 process.on("beforeExit", () => {
+  const state = sharedState();
+  if (state.length !== untouched.length || state.some((it, at) => !Object.is(it, untouched[at]))) process.exit(1);
   send(running ? running.finish() << 8 : 0);
   if (fs.readSync(requests, Buffer.alloc(1)) === 0) process.exit(0);
   send(0);
