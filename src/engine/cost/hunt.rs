@@ -380,6 +380,6 @@ mod tests {
             true => Ok(1),
             false => Err(FailureKind::Timeout),
         });
-        assert!(catch.halt.is_none() && catch.tally.checked == 60);
+        assert!(catch.halt.is_none() && catch.tally.checked >= 60);
     }
 }

@@ -148,7 +148,9 @@ mod tests {
             is_count: columns[at].key.kind == Kind::Length,
         };
         let edits: Vec<Edit> = shapes.iter().map(edit).collect();
-        inputs.draw(&mut Draw::reshaping(Reshaper::new(&columns, &edits, 20, 1000), 20)).unwrap()
+        record(inputs, &mut Draw::reshaping(Reshaper::new(&columns, &edits, 20, 1000), 20))
+            .0
+            .unwrap()
     }
 
     #[test]
