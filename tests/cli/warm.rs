@@ -102,7 +102,7 @@ fn javascript() {
          fs.seen = Array.prototype.seen = 1; if (require.main === module) console.log(2 * total);",
         "let n; require('readline').createInterface({ input: process.stdin, output: process.stdout })\n\
          .on('line', (line) => (n = +line)).on('close', () => { console.log(2 * n); process.exit(); });",
-        "setInterval(() => console.log(9), 50); process.stdin.on('data', (text) => {\n\
+        "setInterval(() => console.log(9), 60000); process.stdin.on('data', (text) => {\n\
          try { process.stdout.write(`${2 * text}`); process.exit(0); } catch {} console.log(9); });",
         "#!/usr/bin/env node\nprocess.on('exit', () => console.log(2 * require('node:fs').readFileSync('/dev/stdin')));",
         "(async () => { for await (const line of require('readline').createInterface(process.stdin)) console.log(2 * line); })();",
