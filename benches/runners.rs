@@ -29,24 +29,22 @@ fn main() {
         })
         .collect();
 
-    println!(
-        "| Language | Started for each case | `check` | Ratio | Target |\n|---|--:|--:|--:|--:|"
-    );
-    for (language, tool, file, target) in [
-        ("C++", "c++", "right.cpp", 3),
-        ("Python", "python3", "right.py", 30),
-        ("Java", "javac", "Right.java", 50),
-        ("JavaScript", "node", "right.js", 10),
+    println!("| Language | Started for each case | `check` | Ratio |\n|---|--:|--:|--:|");
+    for (language, tool, file) in [
+        ("C++", "c++", "right.cpp"),
+        ("Python", "python3", "right.py"),
+        ("Java", "javac", "Right.java"),
+        ("JavaScript", "node", "right.js"),
     ] {
         if which::which(tool).is_err() {
-            println!("| {language} | skipped: `{tool}` is not installed | | | {target}× |");
+            println!("| {language} | skipped: `{tool}` is not installed | | |");
             continue;
         }
         let source = solutions.join(file).to_string_lossy().into_owned();
         let cold =
             cold_rate(folder.path(), &prepare(folder.path(), language, &source), &inputs, time);
         let warm = check_rate(folder.path(), &source, time);
-        println!("| {language} | {cold:.0}/s | {warm:.0}/s | {:.1}× | {target}× |", warm / cold);
+        println!("| {language} | {cold:.0}/s | {warm:.0}/s | {:.1}× |", warm / cold);
     }
 }
 

@@ -14,6 +14,9 @@ use crate::{Input, Problem};
 const TIME_FOR_EACH: Duration = Duration::from_secs(1);
 /// A quick solver is called until this much time has passed, so that the clock's own cost fades.
 const LEAST_TIMED: Duration = Duration::from_micros(50);
+/// A shorter time may be mostly cold caches or an interrupt, so it is taken again.
+const NOISY: Duration = Duration::from_millis(1);
+const REPEATS: usize = 2;
 
 /// A line for each solver that has a curve.
 pub(super) fn report<I: Input, O: Output>(problem: &Problem<I, O>, curves: &[Curve]) -> String {
@@ -36,12 +39,12 @@ fn hunt<I: Input, O: Output>(
     size: usize,
 ) -> Catch<I> {
     let measure = |input: &I| -> Result<Duration, Halt> {
-        let once = solver.time(slice::from_ref(input), cpu_time)?;
-        let calls = LEAST_TIMED.as_nanos() / once.as_nanos().max(1);
-        match calls.min(100) as u32 {
-            0 | 1 => Ok(once),
-            calls => Ok(solver.time(&vec![input.clone(); calls as usize], cpu_time)? / calls),
+        let mut least = solver.time(slice::from_ref(input), cpu_time)?;
+        for _ in 0..if least < NOISY { REPEATS } else { 0 } {
+            let calls = (LEAST_TIMED.as_nanos() / least.as_nanos().max(1)).clamp(1, 100) as u32;
+            least = least.min(solver.time(&vec![input.clone(); calls as usize], cpu_time)? / calls);
         }
+        Ok(least)
     };
     let (measure, meanings, given) = (&measure, &|_| Meaning::default(), Vec::new());
     let (time, runs) = (TIME_FOR_EACH, u64::MAX);
