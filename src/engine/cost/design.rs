@@ -19,6 +19,12 @@ pub(super) struct Design {
 impl Design {
     pub(super) const TYPICAL: Design = Design { base: Timing::Typical, edits: Vec::new() };
 
+    /// Shortcuts cost a fraction of the square of the vertices, which at the trial size is lost
+    /// beside a denser graph.
+    pub(super) fn needs_full_size(&self) -> bool {
+        matches!(self.base, Timing::Shortcuts(_))
+    }
+
     fn with(mut self, slot: &Slot, shape: Shape) -> Design {
         self.edits.retain(|it| it.key != slot.key);
         self.edits.push(Edit { key: slot.key, shape, is_count: slot.role == Role::Count });

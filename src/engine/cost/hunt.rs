@@ -111,7 +111,11 @@ impl<I> State<I> {
                 self.promoted_cost = Some(promoted_cost.max(trial.cost));
                 (trial.design.clone(), true)
             }
-            None => (self.designer.propose(self.trials.iter().map(|it| &it.design)), false),
+            None => {
+                let design = self.designer.propose(self.trials.iter().map(|it| &it.design));
+                let is_promoted = design.needs_full_size();
+                (design, is_promoted)
+            }
         }
     }
 
