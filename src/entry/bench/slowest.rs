@@ -62,7 +62,8 @@ fn account<I: Input, O: Output>(problem: &Problem<I, O>, catch: Catch<I>) -> Opt
         Ok(path) => format!("saved as {}", path.display()),
         Err(error) => format!("not saved: {error}"),
     };
-    Some(format!("{result} at size {size}{shape}, {saved}"))
+    let (tried, time) = (catch.tally.checked, catch.elapsed);
+    Some(format!("{result} at size {size}{shape}, of {tried} tried in {time:.1?}, {saved}"))
 }
 
 /// A benchmark's executable is `PROFILE/deps/NAME`, somewhere in the target folder.
