@@ -5,8 +5,6 @@
 //! Long windows on a nearly flat board would survive for many steps, so when the steps outnumber
 //! what a linear algorithm would take, Manacher's takes over.
 
-use std::array;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
@@ -68,7 +66,11 @@ fn sweep<S: Simd, const PAIRS: usize>(
     // These are equally long, so one bounds check serves all the loads.
     let reach = (stretches - 1) * width + starts + LANES;
     let cells = |place: usize| &board.padded()[MARGIN + place * step..][..reach];
-    let pairs: [_; PAIRS] = array::from_fn(|pair| (cells(pair), cells(length - 1 - pair)));
+    // Not `array::from_fn`: where that is not inlined, the compiler forgets the lengths.
+    let mut pairs = [(cells(0), cells(0)); PAIRS];
+    for (at, pair) in pairs.iter_mut().enumerate() {
+        *pair = (cells(at), cells(length - 1 - at));
+    }
     let (inner_length, allowance) = (length.saturating_sub(2 * PAIRS), 3 * height * width / rows);
     let (mut count, mut work) = (0, 0);
     for stretch in 0..stretches {
@@ -76,7 +78,7 @@ fn sweep<S: Simd, const PAIRS: usize>(
         while at < end {
             let load = |cells: &[u8]| u8x64::from_slice(simd, &cells[..reach][at..at + LANES]);
             let mut difference = u8x64::splat(simd, 0);
-            for (front, back) in pairs {
+            for (front, back) in &pairs {
                 difference |= load(front) ^ load(back);
             }
             let lanes = || difference.simd_eq(0).to_bitmask() & first_lanes(end - at);
