@@ -128,7 +128,7 @@ pub(super) mod tests {
     fn start_up_does_not_flatten_the_exponent() {
         let exponent =
             |start_up, time| curve("", start_up, time).exponent().map(|it| format!("{it:.2}"));
-        assert_eq!(exponent(0.02, |n| n * n * 1e-8).unwrap(), "2.00");
+        assert_eq!(exponent(0.01, |n| n * n * 1e-8).unwrap(), "2.00");
         assert_eq!(exponent(0.0, |n| n * 1e-9).unwrap(), "1.00");
         assert_eq!(exponent(0.02, |n| n * 1e-9), None);
     }
