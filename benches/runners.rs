@@ -43,7 +43,9 @@ fn main() {
         let source = solutions.join(file).to_string_lossy().into_owned();
         let cold =
             cold_rate(folder.path(), &prepare(folder.path(), language, &source), &inputs, time);
-        let warm = check_rate(folder.path(), &source, time);
+        // In a smoke test's time, too little might run for a verdict.
+        let budget = if measuring { format!("--time={time:?}") } else { "--cases=3".to_owned() };
+        let warm = check_rate(folder.path(), &source, &budget);
         println!("| {language} | {cold:.0}/s | {warm:.0}/s | {:.1}× |", warm / cold);
     }
 }
@@ -103,7 +105,7 @@ fn cold_rate(folder: &Path, command: &[String], inputs: &[String], time: Duratio
 }
 
 /// Timed as a whole process, with the build already cached.
-fn check_rate(folder: &Path, source: &str, time: Duration) -> f64 {
+fn check_rate(folder: &Path, source: &str, budget: &str) -> f64 {
     let check = |limit: &str| {
         output(
             folder,
@@ -113,8 +115,6 @@ fn check_rate(folder: &Path, source: &str, time: Duration) -> f64 {
     };
     check("--cases=1");
     let start = Instant::now();
-    let report: serde_json::Value =
-        serde_json::from_str(&check(&format!("--time={}", time.as_secs_f64())))
-            .expect("a JSON report");
+    let report: serde_json::Value = serde_json::from_str(&check(budget)).expect("a JSON report");
     report["cases"].as_f64().expect("a count") / start.elapsed().as_secs_f64()
 }
