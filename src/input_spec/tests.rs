@@ -46,7 +46,7 @@ fn shrunk(spec: &str, is_bad: fn(&[i64]) -> bool) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn generated_and_shrunk_inputs_read_back(spec in 0..SPECS.len(), seed: u64, size in 1..12_usize) {
