@@ -11,6 +11,7 @@ use std::{env, thread};
 use twincheck::Draw;
 
 const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
+const SURPLUS: &str = "surplus";
 const RUNS: usize = 5;
 /// Runs that are timed together, for the small input and the large. Timings of like length meet
 /// the same share of a busy machine's noise; the best of short ones would escape it.
@@ -59,27 +60,12 @@ fn main() {
             [(200 * scale, BATCHES[0]), (2000 * scale, BATCHES[1])].map(|(tokens, batch)| {
                 let spec = spec.replace('N', &(tokens / tokens_each).to_string());
                 let generate = ["gen", "--input", &spec, "--largest", "--seed=1"];
-                fs::write(
-                    &file,
-                    command(&generate).stdout(Stdio::piped()).output().expect("gen runs").stdout,
-                )
-                .expect("a writable folder");
-                // The input is read first, so a missing program stops the command right after.
-                [
-                    best_time(batch, &generate),
-                    best_time(
-                        batch,
-                        &[
-                            "check",
-                            "missing",
-                            "--reference=missing",
-                            "--input",
-                            &spec,
-                            "--from",
-                            name,
-                        ],
-                    ),
-                ]
+                let printed = command(&generate).stdout(Stdio::piped()).output().expect("gen runs");
+                // With a token too many, the command stops as soon as it has read the input.
+                fs::write(&file, [&printed.stdout[..], SURPLUS.as_bytes()].concat())
+                    .expect("a writable folder");
+                let read = ["check", TWINCHECK, "--input", &spec, "--from", name];
+                [best_time(batch, &generate), best_time(batch, &read)]
             });
         for (step, (small, large)) in
             ["generate", "read"].into_iter().zip(small.into_iter().zip(large))
@@ -124,11 +110,8 @@ fn best_of(work: impl Fn()) -> Duration {
 fn best_time(batch: u32, arguments: &[&str]) -> Duration {
     let run = || {
         let output = command(arguments).output().expect("twincheck starts");
-        assert!(
-            output.status.success()
-                || String::from_utf8_lossy(&output.stderr).contains("fits the spec"),
-            "{output:?}"
-        );
+        let has_read_all = String::from_utf8_lossy(&output.stderr).contains(SURPLUS);
+        assert!(output.status.success() || has_read_all, "{output:?}");
     };
     best_of(|| (0..batch).for_each(|_| run())) / batch
 }

@@ -12,7 +12,8 @@ use clap::builder::{
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::Search;
-use crate::engine::search::{DEFAULT_TIME, cores};
+use crate::engine::search::DEFAULT_TIME;
+use crate::engine::threads::cores;
 use crate::problems::Puzzle;
 use crate::program::CheckerStyle;
 

@@ -62,8 +62,14 @@ impl<I: Input, O: Output> Problem<I, O> {
     fn confirm(&self, failure: &Failure<I, O>) -> Result<Reruns<I, O>, Error> {
         let reruns = self.rerun(failure, Mode::Exact)?;
         let involved = [0, failure.solver].map(|solver| &self.solvers[solver].1);
-        if matches!(reruns, Reruns::Never)
-            && involved.iter().any(|solver| solver.takes_shortcuts())
+        let [_, culprit] = involved;
+        if !matches!(reruns, Reruns::Never) {
+            return Ok(reruns);
+        }
+        // A shortcut may be slower on a long run, and one near the limit would come and go.
+        if failure.fault.kind == FailureKind::Timeout && culprit.takes_shortcuts() {
+            culprit.drop_shortcuts();
+        } else if involved.iter().any(|solver| solver.takes_shortcuts())
             && matches!(self.rerun(failure, Mode::Quick)?, Reruns::Always(_) | Reruns::Sometimes)
         {
             involved.iter().for_each(|solver| solver.drop_shortcuts());
@@ -166,12 +172,12 @@ mod tests {
     use super::*;
     use crate::engine::solver::{Fault, Halt, Solver};
 
-    /// Right, except through its shortcut.
-    struct Hasty(AtomicBool);
+    /// Right, except through its shortcut, which gives what the function does.
+    struct Hasty(AtomicBool, fn() -> Result<u8, Halt>);
 
     impl Solver<u8, u8> for Hasty {
         fn run(&self, input: &u8, mode: Mode) -> Result<u8, Halt> {
-            Ok(input + u8::from(mode == Mode::Quick && self.takes_shortcuts()))
+            if mode == Mode::Quick && self.takes_shortcuts() { self.1() } else { Ok(*input) }
         }
 
         fn takes_shortcuts(&self) -> bool {
@@ -190,9 +196,17 @@ mod tests {
 
     #[test]
     fn a_shortcut_that_fails_alone_is_dropped_and_not_blamed() {
-        let problem = Problem::new("same", 0..=9, |&n| n).with_solver("hasty", Hasty(true.into()));
-        assert!(matches!(problem.judge_carefully(&Sample::plain(4), &[1]), Outcome::Agreed(_)));
-        assert!(!problem.solvers[1].1.takes_shortcuts());
+        static HAS_RUN: AtomicBool = AtomicBool::new(false);
+        let late_once = || match HAS_RUN.swap(true, Relaxed) {
+            false => Err(Halt::Fault(Fault::new(FailureKind::Timeout, ""))),
+            true => Ok(4),
+        };
+        for shortcut in [|| Ok(5), late_once] {
+            let hasty = Hasty(true.into(), shortcut);
+            let problem = Problem::new("same", 0..=9, |&n| n).with_solver("hasty", hasty);
+            assert!(matches!(problem.judge_carefully(&Sample::plain(4), &[1]), Outcome::Agreed(_)));
+            assert!(!problem.solvers[1].1.takes_shortcuts());
+        }
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub(crate) mod search;
 pub(crate) mod shrink;
 pub(crate) mod solver;
 pub(crate) mod store;
+pub(crate) mod threads;
 
 pub use draw::Draw;
 pub(crate) use error::Error;

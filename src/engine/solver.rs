@@ -1,5 +1,6 @@
 //! Anything that answers an input.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -121,6 +122,14 @@ thread_local! {
 /// Catches a panic before the panic hook sees it: the default hook would print thousands of
 /// messages while shrinking, and libFuzzer's would abort. Other panics reach the hook as before.
 pub(crate) fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    let outer = start_catching();
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    CATCHING.set(outer);
+    result.map_err(message_of)
+}
+
+/// Says whether panics were being caught already.
+fn start_catching() -> bool {
     static WRAP_HOOK: Once = Once::new();
     WRAP_HOOK.call_once(|| {
         let hook = panic::take_hook();
@@ -129,8 +138,10 @@ pub(crate) fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
             false => hook(info),
         }));
     });
-    let outer = CATCHING.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    CATCHING.set(outer);
-    result.map_err(|_| LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned()))
+    CATCHING.replace(true)
+}
+
+/// The hook has seen the place too, which the payload lacks.
+fn message_of(_payload: Box<dyn Any + Send>) -> String {
+    LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned())
 }

@@ -1,12 +1,13 @@
 //! Solvers that write to their input, or to a scratch value.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 #[cfg(feature = "bench")]
 use {crate::engine::solver::Clock, std::time::Duration};
 
 use crate::engine::Output;
 use crate::engine::solver::{Halt, Mode, Solver, catch_crash};
+use crate::engine::threads::lock;
 use crate::{Generator, Input, Problem};
 
 impl<I: Input + PartialEq> Problem<I, I> {
@@ -93,7 +94,7 @@ where
     fn run(&self, input: &I, mode: Mode) -> Result<O, Halt> {
         catch_crash(|| {
             if mode == Mode::Timed {
-                let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut kept = lock(&self.kept);
                 return (self.solve)(input, kept.get_or_insert_with(&self.new));
             }
             let mut scratch = (self.new)();

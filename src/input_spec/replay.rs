@@ -45,13 +45,15 @@ pub(super) fn meaning(spec: &Spec, text: &str, asking: Site) -> Meaning {
         true => Some("kinds of row"),
         false => name.filter(|it| it.starts_with(char::is_alphabetic)),
     };
-    let role = match () {
-        () if is(Part::From) => Role::EdgeStart,
-        () if is(Part::To) => Role::EdgeEnd,
-        () if is(Part::Value) && spec.names.iter().any(|it| it.counts_at.contains(&at)) => {
-            Role::Count
-        }
-        () => Role::Value,
+    let is_count = is(Part::Value) && spec.names.iter().any(|it| it.counts_at.contains(&at));
+    let role = if is(Part::From) {
+        Role::EdgeStart
+    } else if is(Part::To) {
+        Role::EdgeEnd
+    } else if is_count {
+        Role::Count
+    } else {
+        Role::Value
     };
     Meaning { name: name.map(str::to_owned), role }
 }

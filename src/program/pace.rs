@@ -1,11 +1,12 @@
 //! Learns which inputs a slow reference can manage, so that the budget is spent on those.
 
-use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, Once, RwLock};
 use std::time::{Duration, Instant};
 
 use super::{Job, Program};
 use crate::FailureKind;
 use crate::engine::solver::{Fault, Halt, Mode};
+use crate::engine::threads::lock;
 use crate::input_spec::{Load, WORD_SIZE};
 
 /// Probes of loads that seemed too heavy may take one part in this many of the time.
@@ -121,7 +122,7 @@ impl Paced {
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.memory)
     }
 
     fn allowance(&self) -> Duration {

@@ -154,6 +154,12 @@ pub(super) fn ladder<I: Input>(problem: &Problem<I, String>, seed: u64) -> Vec<S
     drawn
 }
 
+/// The size to hunt at, if the ladder ends at `top`. A validator may turn away all that is larger.
+pub(super) fn largest_legal<I: Input>(problem: &Problem<I, String>, top: usize) -> usize {
+    let largest = problem.inputs.largest();
+    if 2 * top <= largest { top } else { largest }
+}
+
 pub(super) fn counterexample<I: Input>(
     problem: &Problem<I, String>,
     input: &I,

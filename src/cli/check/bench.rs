@@ -222,8 +222,7 @@ impl<I: Input> Bench<'_, I> {
     fn find_slowest(&mut self, at: usize, meanings: &Meanings<'_>) {
         let (check, problem, record) = (self.check, self.problem, &self.records[at]);
         let Some(last) = record.sizes.last() else { return };
-        let largest = problem.inputs.largest();
-        let size = if record.is_out || 2 * last.size <= largest { last.size } else { largest };
+        let size = if record.is_out { last.size } else { alone::largest_legal(problem, last.size) };
         let alone = Alone {
             check,
             problem,

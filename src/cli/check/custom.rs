@@ -90,8 +90,7 @@ pub(super) fn run(check: &Check<'_>) -> anyhow::Result<Status> {
         is_from_validator: matches!(parts.origin.sole_form(), Some(Form::Validator(_))),
         is_after_largest: !files.has_answers() && from.is_none(),
     };
-    let is_of_samples = files.reference.is_none() && files.has_answers();
-    let evidence = (parts.origin.has_source() && !is_of_samples).then_some(&evidence);
+    let evidence = (parts.origin.has_source() && !files.has_only_samples()).then_some(&evidence);
     Ok(report::conclude(check, report, &parts.tested, evidence, commentary))
 }
 
@@ -215,8 +214,7 @@ impl Parts<'_> {
         warnings
             .extend(self.warnings.iter().cloned().chain(self.reference.shortfall(&report.tally)));
         let args = self.check.args;
-        let is_of_samples = self.files.reference.is_none() && self.files.has_answers();
-        if is_of_samples
+        if self.files.has_only_samples()
             && (args.samples.is_none() || self.origin.has_source())
             && args.from.is_none()
         {

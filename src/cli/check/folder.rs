@@ -62,6 +62,11 @@ impl Files {
         self.reference.is_some() || self.samples.iter().any(|it| it.answer.is_some())
     }
 
+    /// Whether the samples hold the only answers.
+    pub(super) fn has_only_samples(&self) -> bool {
+        self.reference.is_none() && self.has_answers()
+    }
+
     fn fill_from(
         &mut self,
         folder: &Path,

@@ -1,7 +1,7 @@
 //! Where a user's problem gets its inputs: a spec, a validator, generators of the user's own, or
 //! several of those in turn.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::anyhow;
 
@@ -10,6 +10,7 @@ use crate::engine::cost::Meaning;
 use crate::engine::draw::Site;
 use crate::engine::fingerprint;
 use crate::engine::generator::Role;
+use crate::engine::threads::lock;
 use crate::input_spec::{Diagnostic, Inputs, Instance};
 use crate::program::{OwnGenerator, Validator};
 use crate::{Draw, Family, Generator, Report};
@@ -141,7 +142,7 @@ impl Origin {
     /// The only generator's name, if it prints the same input for run after run, as one that is
     /// seeded by the clock does.
     pub(super) fn unseeded_generator(&self) -> Option<&str> {
-        let printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        let printed = lock(&self.printed);
         let is_stuck = printed.chunk_by(u64::eq).count() * RUNS_PER_CHANGE <= printed.len();
         let [only] = &self.generators[..] else { return None };
         (is_stuck && !self.is_form_drawn && !printed.is_empty()).then(|| only.0.name())
@@ -161,10 +162,7 @@ impl Origin {
     fn generate(&self, index: usize, seed: u32) -> anyhow::Result<Instance> {
         let generator = &self.generators[index];
         let mut input = generator.generate(seed)?;
-        self.printed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(fingerprint(input.text.as_bytes()));
+        lock(&self.printed).push(fingerprint(input.text.as_bytes()));
         Ok(match &self.form {
             Form::Spec(spec) => spec.parse_input(
                 &input.text,

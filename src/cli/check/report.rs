@@ -72,16 +72,15 @@ pub(super) fn conclude<I>(
             file.display()
         )
     }));
-    let slow = commentary.alone.iter().map(|it| &it.1).filter(|it| it.is_slow());
-    let slow: Vec<_> = slow
-        .map(|it| {
-            format!(
-                "the program may be too slow: it takes {}. With --timeout, that is a failure",
-                it.account()
-            )
-        })
-        .collect();
-    commentary.warnings.extend(slow.into_iter().filter(|_| check.args.running.timeout.is_none()));
+    if let Some((_, slowest)) = &commentary.alone
+        && slowest.is_slow()
+        && check.args.running.timeout.is_none()
+    {
+        commentary.warnings.push(format!(
+            "the program may be too slow: it takes {}. With --timeout, that is a failure",
+            slowest.account()
+        ));
+    }
     present(check, &report, &tested.program, &commentary);
     commentary.warnings.iter().for_each(|warning| output::warning(warning));
     Status::of(&report)

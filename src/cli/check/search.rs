@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::alone::{Alone, Hunted, Slowest, USUAL_LIMIT, ladder};
+use super::alone::{Alone, Hunted, Slowest, USUAL_LIMIT, ladder, largest_legal};
 use super::origin::Form;
 use super::parts::Parts;
 use crate::engine::search::{REDRAWS, Run};
@@ -112,11 +112,9 @@ impl Parts<'_> {
         let (check, problem) = (self.check, &self.alone(self.origin.clone()));
         let meanings = &|site| self.origin.form.meaning(site);
         let alone = Alone { check, problem, tested: &self.tested, meanings, patience };
-        let (rungs, largest) =
-            (ladder(problem, check.args.search.seed.get()), problem.inputs.largest());
+        let rungs = ladder(problem, check.args.search.seed.get());
         let top = rungs.last().map_or(0, |it| it.input.load.size);
-        // A validator may turn away all that is larger.
-        let size = if SMALL < top && 2 * top <= largest { top } else { largest };
+        let size = if top > SMALL { largest_legal(problem, top) } else { problem.inputs.largest() };
         let middling = rungs.into_iter().map(|it| it.input);
         given.extend(middling.filter(|it| SMALL < it.load.size && it.load.size < top));
         let Hunted { mut report, slowest } = alone.hunt(given, size, time);

@@ -3,8 +3,7 @@
 //! Bad growth shows well below the largest size, where a run costs far less. So [designs](Design)
 //! are tried and varied on inputs of a trial size, and the costliest are then run at the full size.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Meanings;
@@ -13,9 +12,10 @@ use super::design::{Design, Designer};
 use crate::engine::draw::{Column, Edit, Random, Reshaper, Trace, columns};
 use crate::engine::report::{Counting, Tally};
 use crate::engine::sample::Sample;
-use crate::engine::search::{Watcher, on_large_stack};
+use crate::engine::search::Watcher;
 use crate::engine::shrink::{record, trace_of};
 use crate::engine::solver::{Halt, catch_quietly};
+use crate::engine::threads::{lock, on_large_stack, on_threads};
 use crate::engine::{Draw, FailureKind, Generator, Input, Output, Problem, fingerprint};
 
 /// The trial size is the first at which a typical input is this heavy.
@@ -126,10 +126,6 @@ impl<I> State<I> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<I: Input, O: Output> Hunt<'_, I, O> {
     pub(crate) fn run(&self) -> Catch<I> {
         let start = Instant::now();
@@ -150,8 +146,7 @@ impl<I: Input, O: Output> Hunt<'_, I, O> {
         };
         loop {
             let shared = Mutex::new(state);
-            let work = || on_large_stack(|| self.work(&shared, trial_size));
-            thread::scope(|scope| (0..self.jobs).for_each(|_| drop(scope.spawn(work))));
+            on_large_stack(|| on_threads(self.jobs, &|| self.work(&shared, trial_size)));
             state = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
             let Some((run, halt)) = state.failure.take() else { return self.catch(state, None) };
             // A time-out counts only if it comes again when nothing else is running.

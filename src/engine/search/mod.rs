@@ -5,6 +5,7 @@ mod schedule;
 mod space;
 mod sweep;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,21 +14,17 @@ use self::plan::Plan;
 #[cfg(feature = "cli")]
 pub(crate) use self::plan::REDRAWS;
 use self::schedule::Schedule;
-pub(crate) use self::sweep::on_large_stack;
 use self::sweep::{Budget, Finding, Sweep};
 use super::report::{Counting, Enumeration, Tally};
 use super::sample::{Sample, Traced};
 use super::shrink::minimize::{Candidate, Minimizer};
 use super::solver::Mode;
+use super::threads::{cores, on_large_stack};
 use super::{Counterexample, Error, Input, Output, Problem, Report, store};
 
 pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// What a budget of time is taken to allow, before anything has been timed.
 const CASES_IN_USUAL_TIME: u64 = 50_000;
-
-pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
 
 /// Follows a search from another thread, and may end it.
 pub(crate) trait Watcher: Sync {
@@ -250,7 +247,7 @@ impl Search {
             Budget::starting_now(cases, self.time.or(cases.is_none().then_some(DEFAULT_TIME)));
         let jobs = self.jobs.unwrap_or_else(cores);
         let schedule = Schedule::new(run.is_costly && self.time.is_some() && plan.is_endless());
-        let (mut findings, mut rows) = (Vec::new(), Vec::new());
+        let (mut findings, mut rows) = (Vec::new(), BTreeMap::new());
         let (mut tally, mut next) = (Tally::default(), 0);
         while !candidates.is_empty() {
             let finding;
@@ -265,7 +262,7 @@ impl Search {
             own.count_checked(&*problem.inputs, &failure.sample, run.counting);
             candidates.retain(|&solver| solver != failure.solver);
             next = finding.turn;
-            rows.push((failure.solver, own.clone()));
+            rows.insert(failure.solver, own.clone());
             findings.push((finding, own.checked));
         }
         rows.extend(candidates.iter().map(|&solver| (solver, tally.clone())));
@@ -303,10 +300,9 @@ fn summarize<I: Input, O: Output>(
     report: &mut Report<I, O>,
     problem: &Problem<I, O>,
     plan: &Plan<'_, I, O>,
-    mut rows: Vec<(usize, Tally)>,
+    rows: BTreeMap<usize, Tally>,
 ) {
-    rows.sort_by_key(|&(solver, _)| solver);
-    let furthest = rows.iter().map(|(_, tally)| tally).max_by_key(|tally| tally.checked);
+    let furthest = rows.values().max_by_key(|tally| tally.checked);
     report.tally = furthest.cloned().unwrap_or_default();
     let named = |(solver, tally): (usize, _)| (problem.solvers[solver].0.clone(), tally);
     report.rows = rows.into_iter().map(named).collect();

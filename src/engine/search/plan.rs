@@ -1,13 +1,14 @@
 //! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::Run;
 use super::space::{Reading, Space};
 use crate::engine::draw::{Draw, Odometer, Random, Trace};
 use crate::engine::generator::Role;
 use crate::engine::sample::{Sample, Traced};
+use crate::engine::threads::lock;
 use crate::engine::{Family, Input, Output, Problem, fingerprint};
 
 /// The sizes of the ramp double from here.
@@ -294,8 +295,7 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
     }
 
     fn history(&self, index: u64) -> Option<MutexGuard<'_, History<I>>> {
-        let history = self.history.as_ref().filter(|_| index < COMPARED_CASES)?;
-        Some(history.lock().unwrap_or_else(PoisonError::into_inner))
+        self.history.as_ref().filter(|_| index < COMPARED_CASES).map(lock)
     }
 
     /// How often case `index` must be drawn again to differ from the random cases before it. Those

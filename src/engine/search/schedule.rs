@@ -2,8 +2,10 @@
 //! wait their turn, so that each kind gets half of the time. None is left out.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use crate::engine::threads::lock;
 
 /// A class of cases is costly if they take this many times the cheapest, and at least this long.
 const COSTLY_RATIO: u32 = 4;
@@ -39,11 +41,10 @@ impl Schedule {
         run: impl FnOnce(u64) -> T,
     ) -> T {
         let Some(queue) = &self.0 else { return run(turn) };
-        let lock = || -> MutexGuard<'_, _> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
-        let index = lock().case_at(turn, &class_of);
+        let index = lock(queue).case_at(turn, &class_of);
         let start = Instant::now();
         let result = run(index);
-        lock().charge(class_of(index), start.elapsed());
+        lock(queue).charge(class_of(index), start.elapsed());
         result
     }
 }

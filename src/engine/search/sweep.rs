@@ -1,17 +1,16 @@
 //! Runs a plan's cases on several threads, with the result that one thread would have had.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use super::Run;
 use super::plan::Plan;
 use super::schedule::Schedule;
 use crate::engine::judge::{Failure, Outcome};
 use crate::engine::report::{Counting, Tally};
+use crate::engine::threads::{lock, on_threads};
 use crate::engine::{Error, FailureKind, Input, Output, Problem};
 
 /// Workers take cases in batches that last about this long, so the lock stays cold.
@@ -19,21 +18,6 @@ const BATCH_TIME: Duration = Duration::from_millis(1);
 const LARGEST_BATCH: u64 = 256;
 /// A run with no time limit gives up after this many unchecked inputs for each checked one.
 const PATIENCE: u64 = 1000;
-/// Recursive solvers get the stack that they would have on a judge.
-const WORKER_STACK: usize = 256 << 20;
-
-/// Runs `work` on a worker's stack, or where no thread can be had, on this one.
-pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let work = Mutex::new(Some(work));
-    let run =
-        || work.lock().unwrap_or_else(PoisonError::into_inner).take().expect("it runs once")();
-    thread::scope(|scope| {
-        match thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, run) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
-            Err(_) => run(),
-        }
-    })
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
@@ -62,7 +46,7 @@ pub(super) struct Finding<I, O> {
 }
 
 struct Batch<I, O> {
-    end: u64,
+    cases: Range<u64>,
     tally: Tally,
     finding: Option<Finding<I, O>>,
 }
@@ -71,7 +55,7 @@ struct Batch<I, O> {
 struct Ledger<I, O> {
     claimed: u64,
     counted: u64,
-    waiting: BTreeMap<u64, Batch<I, O>>,
+    waiting: Vec<Batch<I, O>>,
     tally: Tally,
     finding: Option<Finding<I, O>>,
 }
@@ -119,40 +103,31 @@ impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
         let ledger = Mutex::new(Ledger {
             claimed: first,
             counted: first,
-            waiting: BTreeMap::new(),
+            waiting: Vec::new(),
             tally,
             finding: None,
         });
         let workers = (self.plan.len() - first).min(jobs.max(1) as u64);
-        thread::scope(|scope| {
-            let spawn = || {
-                let builder = thread::Builder::new().stack_size(WORKER_STACK);
-                builder.spawn_scoped(scope, || self.work(&ledger)).ok()
-            };
-            (1..workers).map_while(|_| spawn()).for_each(drop);
-            self.work(&ledger);
-        });
+        on_threads(workers as usize, &|| self.work(&ledger));
         let ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
         (ledger.tally, ledger.finding)
     }
 
     fn work(&self, ledger: &Mutex<Ledger<I, O>>) {
-        let lock =
-            || -> MutexGuard<'_, _> { ledger.lock().unwrap_or_else(PoisonError::into_inner) };
         let mut wanted = 1;
         loop {
-            let cases = self.claim(&mut lock(), wanted);
+            let cases = self.claim(&mut lock(ledger), wanted);
             if cases.is_empty() {
                 return;
             }
             let start = Instant::now();
-            let batch = self.run_batch(cases.clone());
+            let batch = self.run_batch(cases);
             wanted = match start.elapsed() < BATCH_TIME {
                 true => (wanted * 2).min(LARGEST_BATCH),
                 false => (wanted / 2).max(1),
             };
-            let mut ledger = lock();
-            ledger.waiting.insert(cases.start, batch);
+            let mut ledger = lock(ledger);
+            ledger.waiting.push(batch);
             ledger.count_ready_batches();
             self.run.watcher.has_checked(ledger.tally.checked);
         }
@@ -180,7 +155,7 @@ impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
     }
 
     fn run_batch(&self, cases: Range<u64>) -> Batch<I, O> {
-        let mut batch = Batch { end: cases.end, tally: Tally::default(), finding: None };
+        let mut batch = Batch { cases: cases.clone(), tally: Tally::default(), finding: None };
         for turn in cases.take_while(|&turn| self.may_start(turn)) {
             let run = |index| (index, self.run_case(index, &mut batch.tally));
             if let (index, Some(failure)) =
@@ -241,9 +216,10 @@ impl<'a, I: Input, O: Output> Sweep<'a, I, O> {
 impl<I, O> Ledger<I, O> {
     fn count_ready_batches(&mut self) {
         while self.finding.is_none()
-            && let Some(batch) = self.waiting.remove(&self.counted)
+            && let Some(at) = self.waiting.iter().position(|it| it.cases.start == self.counted)
         {
-            self.counted = batch.end;
+            let batch = self.waiting.swap_remove(at);
+            self.counted = batch.cases.end;
             self.tally.add(batch.tally);
             self.finding = batch.finding;
         }

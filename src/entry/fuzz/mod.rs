@@ -3,8 +3,8 @@
 mod guide;
 mod operands;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -20,6 +20,7 @@ use crate::engine::search::Run;
 use crate::engine::shrink;
 use crate::engine::shrink::minimize::{Candidate, Minimizer};
 use crate::engine::solver::{Mode, catch_quietly};
+use crate::engine::threads::lock;
 use crate::{Counterexample, Draw, Input, Problem};
 
 /// Short, since libFuzzer runs a crashing input again and instrumented code is slow.
@@ -144,7 +145,7 @@ impl<I: Input, O: Output> Target for Fuzzed<I, O> {
 
     fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize {
         let rng = &mut Rng::with_seed(seed.into());
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut waiting = lock(&self.waiting);
         if waiting.is_empty() && self.has_numbers.load(Ordering::Relaxed) {
             let operands = Operand::overhear(mutation, rng);
             let numbers = if operands.is_empty() { Vec::new() } else { self.numbers_in(bytes) };

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 use std::{env, process, thread};
 
@@ -11,8 +11,8 @@ use super::journal::Entry;
 use super::{Verdict, number_in, search, watchdog};
 use crate::engine::Output;
 use crate::engine::monitor::{Known, Monitor};
-use crate::engine::search::on_large_stack;
 use crate::engine::solver::{Fault, Mode};
+use crate::engine::threads::{lock, on_large_stack};
 use crate::{FailureKind, Input, Problem, Search};
 
 const ORDERS: &str = "TWINCHECK_CHILD";
@@ -133,7 +133,7 @@ fn milliseconds_from_now(time: Duration) -> u64 {
 
 impl Repeated {
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

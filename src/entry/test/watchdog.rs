@@ -2,12 +2,13 @@
 
 use std::process;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use super::journal::Entry;
 use crate::engine::solver::Mode;
+use crate::engine::threads::lock;
 
 /// Time is counted in naps, so a machine that was suspended has not made a solver hang.
 const NAP: Duration = Duration::from_millis(10);
@@ -24,7 +25,7 @@ const SERIAL_SHIFT: u32 = 18;
 thread_local! {
     static RUN: Arc<AtomicU64> = {
         let run = Arc::default();
-        RUNS.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::clone(&run));
+        lock(&RUNS).push(Arc::clone(&run));
         run
     };
 }
@@ -50,7 +51,7 @@ pub(super) fn start(limit: impl Fn(usize, bool) -> Duration + Send + 'static) {
         let mut seen: Vec<(u64, Duration)> = Vec::new();
         loop {
             thread::sleep(NAP);
-            let runs = RUNS.lock().unwrap_or_else(PoisonError::into_inner);
+            let runs = lock(&RUNS);
             seen.resize(runs.len(), Default::default());
             for (run, (last, age)) in
                 runs.iter().map(|run| run.load(Ordering::Relaxed)).zip(&mut seen)

@@ -53,6 +53,51 @@ const EXTRAS: [(usize, Extras); 3] =
     [(1, Extras::Around(Hub::Middle)), (1, Extras::Grid), (1, Extras::Any)];
 const GRID_WIDTHS: [usize; 3] = [2, 10, 100];
 
+/// What a graph is drawn for. Slowness often needs labels, edges and weights to line up, and depth
+/// more than anything.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// Comparing answers, or a typical time.
+    Plain,
+    Timing {
+        is_orderly: bool,
+    },
+    Shortcuts(Hub),
+}
+
+impl Purpose {
+    fn of(random: &mut Random<'_>) -> Purpose {
+        match random.timing() {
+            None | Some(Timing::Typical) => Purpose::Plain,
+            Some(Timing::Shortcuts(hub)) => Purpose::Shortcuts(hub),
+            Some(Timing::Styled(_)) => Purpose::Timing { is_orderly: happens(random, 2) },
+        }
+    }
+
+    /// Whether labels and edges stay in the order in which they were made.
+    fn is_orderly(self) -> bool {
+        matches!(self, Purpose::Timing { is_orderly: true } | Purpose::Shortcuts(_))
+    }
+
+    fn wants_path(self, random: &mut Random<'_>) -> bool {
+        matches!(self, Purpose::Shortcuts(_)) || self.is_orderly() && happens(random, 2)
+    }
+
+    fn extras(self, random: &mut Random<'_>) -> Extras {
+        match self {
+            Purpose::Plain => Extras::Any,
+            Purpose::Timing { .. } => random.style(Extras::Any, |it| it.weighted(&EXTRAS)),
+            Purpose::Shortcuts(hub) => Extras::Around(hub),
+        }
+    }
+}
+
+/// A style that one graph in `rarity` has, and a typical one has not.
+#[track_caller]
+fn happens(random: &mut Random<'_>, rarity: usize) -> bool {
+    random.style(false, |it| it.one_in(rarity))
+}
+
 /// A short edge spans at most this many vertices.
 const NEAR: usize = 3;
 
@@ -132,62 +177,69 @@ fn plain_graph(
     edges: usize,
     is_path: bool,
 ) -> Vec<Edge> {
+    let purpose = Purpose::of(random);
+    let is_path = is_path || purpose.wants_path(random);
     // Until they are labelled, vertices count from 0 and their order is a topological one.
     let mut chosen: Vec<Edge> = Vec::with_capacity(edges);
-    // Slowness often needs labels, edges and weights to line up, and depth more than anything.
-    let is_styled = matches!(random.timing(), Some(Timing::Styled(_)));
-    let hub = if let Some(Timing::Shortcuts(hub)) = random.timing() { Some(hub) } else { None };
-    let is_orderly = hub.is_some() || is_styled && random.style(false, |it| it.one_in(2));
-    let is_path = is_path || hub.is_some() || is_orderly && random.style(false, |it| it.one_in(2));
-    if kind.connected || is_path || is_orderly || random.style(false, |it| it.one_in(2)) {
+    if kind.connected || is_path || purpose.is_orderly() || happens(random, 2) {
         chosen.extend(parents(random, vertices, is_path).zip(1..).map(Edge::from).take(edges));
     }
     if kind.directed && !is_path && random.style(true, |it| it.one_in(2)) {
-        // In another order, the tree's edges no longer all lead away from one root.
-        let mut order: Vec<u32> = (0..vertices as u32).collect();
-        if random.style(false, |it| it.one_in(4)) {
-            order.reverse()
-        } else {
-            random.shuffle(&mut order)
-        }
-        for edge in &mut chosen {
-            *edge = edge.map(|end| order[end as usize]);
-            edge.sort_unstable();
-        }
+        unroot(random, vertices, &mut chosen);
     }
     if edges > chosen.len() {
-        let extras = if is_styled {
-            random.style(Extras::Any, |it| it.weighted(&EXTRAS))
-        } else {
-            hub.map_or(Extras::Any, Extras::Around)
-        };
+        let extras = purpose.extras(random);
         add_edges(random, kind, extras, vertices, edges, &mut chosen);
     }
-    let mut labels: Vec<u32> = (1..=vertices as u32).collect();
-    match if is_path || is_orderly {
-        Labels::InOrder
-    } else {
-        random.style(Labels::Any, |it| it.weighted(&LABELS))
-    } {
-        Labels::InOrder => {}
-        Labels::Reversed => labels.reverse(),
-        Labels::EndsInPlace if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
-        Labels::EndsInPlace | Labels::Any => random.shuffle(&mut labels),
-    }
-    if !is_orderly && !random.style(false, |it| it.one_in(6)) {
-        random.shuffle(&mut chosen);
-    }
-    if is_orderly && random.style(false, |it| it.one_in(4)) {
-        chosen.reverse();
-    }
-    if is_styled && !kind.directed && random.style(false, |it| it.one_in(2)) {
-        chosen.iter_mut().for_each(|edge| edge.reverse());
-    }
-    if !kind.directed && !is_orderly && !random.style(false, |it| it.one_in(4)) {
-        chosen.iter_mut().for_each(|edge| edge.swap(0, random.below(2)));
-    }
+    let labels = labels(random, vertices, is_path || purpose.is_orderly());
+    arrange(random, kind, purpose, &mut chosen);
     chosen.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
     chosen
+}
+
+/// Puts the vertices in another order, in which a tree's edges no longer all lead away from one root.
+fn unroot(random: &mut Random<'_>, vertices: usize, tree: &mut [Edge]) {
+    let mut order: Vec<u32> = (0..vertices as u32).collect();
+    if happens(random, 4) {
+        order.reverse()
+    } else {
+        random.shuffle(&mut order)
+    }
+    for edge in tree {
+        *edge = edge.map(|end| order[end as usize]);
+        edge.sort_unstable();
+    }
+}
+
+fn labels(random: &mut Random<'_>, vertices: usize, are_in_order: bool) -> Vec<u32> {
+    let mut labels: Vec<u32> = (1..=vertices as u32).collect();
+    if !are_in_order {
+        match random.style(Labels::Any, |it| it.weighted(&LABELS)) {
+            Labels::InOrder => {}
+            Labels::Reversed => labels.reverse(),
+            Labels::EndsInPlace if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
+            Labels::EndsInPlace | Labels::Any => random.shuffle(&mut labels),
+        }
+    }
+    labels
+}
+
+/// Chooses the order of the edges, and of the two ends of each.
+fn arrange(random: &mut Random<'_>, kind: GraphKind, purpose: Purpose, edges: &mut [Edge]) {
+    match purpose.is_orderly() {
+        true if happens(random, 4) => edges.reverse(),
+        false if !happens(random, 6) => random.shuffle(edges),
+        _ => {}
+    }
+    if kind.directed {
+        return;
+    }
+    if matches!(purpose, Purpose::Timing { .. }) && happens(random, 2) {
+        edges.iter_mut().for_each(|edge| edge.reverse());
+    }
+    if !purpose.is_orderly() && !happens(random, 4) {
+        edges.iter_mut().for_each(|edge| edge.swap(0, random.below(2)));
+    }
 }
 
 fn add_edges(
@@ -222,7 +274,7 @@ fn add_edges(
         random.shuffle(&mut free);
         chosen.extend(&free[..edges - chosen.len()]);
     }
-    let local = random.style(false, |it| it.one_in(3));
+    let local = happens(random, 3);
     while chosen.len() < edges {
         let from = random.below(vertices);
         let step = 1 + if local && !random.one_in(4) {

@@ -33,6 +33,10 @@ const JVM_FLAGS: [&str; 5] = [
     "-Djava.io.tmpdir=.",
     "-DONLINE_JUDGE=true",
 ];
+/// A warm JVM loads the program anew for each case, so optimizing it seldom pays. A small young heap
+/// is used again before it leaves the cache.
+const QUICK_COMPILER_ONLY: &str = "-XX:TieredStopAtLevel=1";
+const WARM_YOUNG_HEAP: u64 = 8 << 20;
 /// The most that the JVM takes.
 const LARGEST_STACK: u64 = 1 << 30;
 /// The file in a build that holds the name under which the source was compiled.
@@ -62,9 +66,11 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         Some(_) => vec!["twincheck.CallFunction", &entry, method],
         None => vec![entry.as_str()],
     };
+    let young = format!("-Xmn{}k", WARM_YOUNG_HEAP.min(unit.options.memory / 4) >> 10);
+    let server = words(&jvm, &[QUICK_COMPILER_ONLY, &young, "twincheck.WarmRunner"]);
     Ok(Launch {
         cold: words(&jvm, &entry),
-        warm: Some(words(&words(&jvm, &["twincheck.WarmRunner"]), &entry)),
+        warm: Some(words(&server, &entry)),
         environment: variables(&[LOCALE]),
         aliases: vec![(format!("{public}.java"), unit.name())],
         has_managed_heap: true,

@@ -16,7 +16,7 @@ mod wiring;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use self::audit::Audits;
@@ -29,6 +29,7 @@ use super::text::decode_output;
 use super::{BuildOptions, Finished, Job, ProgramError, Role, crash};
 use crate::FailureKind;
 use crate::engine::solver::{Fault, Halt, Mode};
+use crate::engine::threads::lock;
 
 /// No answer is likely to be longer than this many bytes, and this many for each byte of input.
 const PLAUSIBLE_OUTPUT: usize = 1 << 16;
@@ -74,10 +75,6 @@ impl Outcome {
             Output::Stdout | Output::Unknown => stdout,
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Runner {

@@ -8,10 +8,11 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{io, mem};
 
 use super::wiring::Wiring;
+use crate::engine::threads::lock;
 
 const STDIN_PATHS: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 /// A run that opens more files than this is not looking for its input.
@@ -58,7 +59,7 @@ pub(super) struct View {
 
 impl View {
     fn opened(&self) -> MutexGuard<'_, Opened> {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.opened)
     }
 
     /// What has been opened since the last call.

@@ -105,9 +105,10 @@ impl Server {
         command
             .env("TWINCHECK_PIPES", &pipes)
             .envs(job.dialogue.map(|_| ("TWINCHECK_DIALOGUE", &pipes)));
+        // Symbols are then looked up once, and not in every fork.
+        command.env("LD_BIND_NOW", "1");
         if let Some(library) = &launch.preload {
-            // Symbols are then looked up once, and not in every fork.
-            command.env(PRELOAD, scratch.link_to(library)?).env("LD_BIND_NOW", "1");
+            command.env(PRELOAD, scratch.link_to(library)?);
         }
         unix::pass_descriptors(&mut command, theirs);
         let mut server = Server { group: scratch.spawn(command)?, requests, replies };

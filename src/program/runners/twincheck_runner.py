@@ -56,11 +56,15 @@ def compile_program(function: str) -> CodeType:
     return compile(module, PROGRAM, "exec", dont_inherit=True)
 
 
-def run(code: CodeType, function: str) -> int:
-    """Runs the program, then does what the interpreter would do on exit, less the slow parts."""
+def empty_module(function: str) -> ModuleType:
     module = ModuleType("solution" if function else "__main__")
     module.__file__ = os.path.abspath(PROGRAM)
     vars(module)["__builtins__"] = sys.modules["builtins"]
+    return module
+
+
+def run(code: CodeType, module: ModuleType, function: str) -> int:
+    """Runs the program, then does what the interpreter would do on exit, less the slow parts."""
     sys.modules[module.__name__] = module
     status = 0
     try:
@@ -102,12 +106,12 @@ def flush_streams() -> None:
             pass
 
 
-def run_generator(code: CodeType, requests: int, replies: int) -> int:
+def run_generator(program: Callable[[], int], requests: int, replies: int) -> int:
     import twincheck_random
 
     dialogue = twincheck_random.Dialogue(requests, replies)
     twincheck_random.take_over(dialogue)
-    status = run(code, "")
+    status = program()
     dialogue.end()
     return status
 
@@ -135,16 +139,21 @@ def serve(code: CodeType, work: Callable[[], int], requests: int, replies: int) 
 def main() -> None:
     mode, _, function = sys.argv[1].partition(":")
     sys.argv[:2] = [PROGRAM]
-    code = compile_program(function)
+    # Whatever is made before the fork spares each case the pages that it would touch.
+    code, module = compile_program(function), empty_module(function)
+
+    def program() -> int:
+        return run(code, module, function)
+
     pipes = os.environ.pop("TWINCHECK_PIPES", None)
     if pipes is None:
-        os._exit(run(code, function))
+        os._exit(program())
     requests, replies = map(int, pipes.split())
     if mode == "generator":
         __import__("twincheck_random")
-        serve(code, lambda: run_generator(code, requests, replies), requests, replies)
+        serve(code, lambda: run_generator(program, requests, replies), requests, replies)
     else:
-        serve(code, lambda: run(code, function), requests, replies)
+        serve(code, program, requests, replies)
 
 
 main()
