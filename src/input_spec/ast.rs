@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::SpecError;
+use super::class::Class;
 use super::interval::Interval;
 pub(super) use crate::generate::graph::GraphKind;
 
@@ -154,8 +155,7 @@ pub(super) enum Domain {
     Permutation,
     /// For each vertex from 2 on, an earlier one.
     Parents,
-    /// Code points, in the order written.
-    Characters(Vec<i64>),
+    Characters(Class),
     OneOf(Options),
 }
 

@@ -139,8 +139,15 @@ impl Inputs {
         let mut random = Random::seeded(seed, self.max_size).at_full_size(true);
         let turns = [(true, Sharing::Greedy), (false, Sharing::Greedy), (false, Sharing::Even)];
         let (few_rows, sharing) = turns[seed as usize % turns.len()];
-        self.generate(&mut random, Style::largest(few_rows, sharing), &mut { MOST_VALUES })
-            .map_err(|violation| self.render(&violation.error))
+        let style = Style::largest(few_rows, sharing);
+        self.generate(&mut random, style, &mut { MOST_VALUES }).map_err(|violation| {
+            let mut error = violation.error;
+            if violation.cause != Cause::Fatal {
+                error.message =
+                    format!("no input of the largest size was found: {}", error.message);
+            }
+            self.render(&error)
+        })
     }
 
     /// What the choices from `site` stand for.

@@ -97,7 +97,7 @@ impl Instance {
         }
         match request.domain {
             Domain::Characters(class) => {
-                let place = |code| class.iter().position(|known| known == code).unwrap_or(0) as i64;
+                let place = |&code| class.place_of(code).unwrap_or(0) as i64;
                 self.choices.extend(values.iter().map(place));
             }
             _ => self.choices.extend(values),

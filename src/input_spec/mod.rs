@@ -6,6 +6,7 @@
 
 mod arguments;
 mod ast;
+mod class;
 mod enumerate;
 mod error;
 mod inputs;

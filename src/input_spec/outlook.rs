@@ -246,9 +246,8 @@ impl Forecast<'_> {
                 return if let Kind::Literal(_) = item.kind { 1 } else { i128::MAX };
             };
             let each = match &values.domain {
-                Domain::Characters(options) | Domain::OneOf(Options::Listed(options)) => {
-                    options.len() as i128
-                }
+                Domain::Characters(class) => class.len() as i128,
+                Domain::OneOf(Options::Listed(options)) => options.len() as i128,
                 Domain::OneOf(Options::Earlier { .. }) => return i128::MAX,
                 _ => self.each(values).width(),
             };

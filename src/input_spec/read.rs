@@ -173,7 +173,7 @@ impl Supplier for Reader<'_> {
     fn values(&mut self, request: &Request<'_>) -> Result<Run, Mismatch> {
         let (name, length) = (&request.name.text, *request.lengths.start());
         if let Domain::Characters(class) = request.domain {
-            return self.string(request, |c| class.contains(&(c as i64)));
+            return self.string(request, |c| class.holds(c as i64));
         }
         let mut values = Run::new();
         // Stopping at the first value out of range leaves the reader pointing at it.

@@ -80,7 +80,7 @@ impl Replayed<'_, '_> {
     fn element(&mut self, request: &Request<'_>, index: i64) -> i64 {
         let place_of = |code| {
             if let Domain::Characters(class) = request.domain {
-                class.iter().position(|&it| it == code).unwrap_or(0) as i64
+                class.place_of(code).unwrap_or(0) as i64
             } else {
                 code
             }

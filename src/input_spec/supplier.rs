@@ -78,7 +78,7 @@ impl Request<'_> {
             Domain::Characters(_) if [values.first(), values.last()].contains(&Some(&SPACE)) => {
                 Some(Mismatch::OuterSpace { name: name() })
             }
-            Domain::Characters(class) => (values.iter().find(|code| !class.contains(code)))
+            Domain::Characters(class) => (values.iter().find(|&&code| !class.holds(code)))
                 .and_then(|&code| char::from_u32(code as u32))
                 .map(|found| Mismatch::Character { name: name(), found }),
             Domain::Parents => ((2..).zip(values))

@@ -15,7 +15,7 @@ use super::vetting::{Vetting, lacks_testlib};
 use super::{Check, read_spec, saved};
 use crate::Problem;
 use crate::cli::output;
-use crate::engine::solver::{Function, Halt, Solver};
+use crate::engine::solver::{Function, Halt, Mode, Solver};
 use crate::input_spec::Instance;
 use crate::program::compare::Leeway;
 use crate::program::{Checker, Entry, OwnGenerator, Paced, ProgramError, Role};
@@ -141,6 +141,25 @@ impl<'a> Parts<'a> {
         let comparison = self.comparison.clone();
         self.against(self.origin.clone(), Arc::clone(&self.reference))
             .compared_by(move |input, expected, actual| comparison.judge(input, expected, actual))
+    }
+
+    /// The reference gets a file in its tidy form. Where the program gets it as it is, `01` for `1` say,
+    /// what the reference makes of that is right too.
+    pub(super) fn problem_for_file(&self) -> Problem<Instance, String> {
+        let (comparison, tested, reference) =
+            (self.comparison.clone(), Arc::clone(&self.tested), Arc::clone(&self.reference));
+        self.problem().compared_by(move |input, expected, actual| {
+            comparison.judge(input, expected, actual).or_else(|halt| {
+                let text = tested.text_and_time(input).0;
+                let again = tested
+                    .is_verbatim(&text)
+                    .then(|| reference.ask_with(&text, input, Mode::Exact));
+                match again {
+                    Some(Ok(answer)) if comparison.judge(input, &answer, actual).is_ok() => Ok(()),
+                    _ => Err(halt),
+                }
+            })
+        })
     }
 
     /// The program with no reference, so that any answer passes.

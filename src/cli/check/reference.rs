@@ -67,11 +67,21 @@ impl Reference {
 
     /// With no brute force, every input is too much for it.
     pub(super) fn ask_brute(&self, input: &Instance, mode: Mode) -> Result<String, Halt> {
+        self.ask_with(&(self.case)(input), input, mode)
+    }
+
+    /// Likewise, with `text` standing for `input`.
+    pub(super) fn ask_with(
+        &self,
+        text: &str,
+        input: &Instance,
+        mode: Mode,
+    ) -> Result<String, Halt> {
         let brute =
             self.brute.as_ref().ok_or_else(|| Halt::Fault(Fault::new(FailureKind::Timeout, "")))?;
         // A tight --timeout is meant for the program under test.
         let time = time_for(input, self.timeout).max(LEAST_TIMEOUT);
-        brute.answer(&(self.case)(input), input.load, time, mode)
+        brute.answer(text, input.load, time, mode)
     }
 
     /// What it managed, if that was not everything.

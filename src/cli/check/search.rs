@@ -138,7 +138,7 @@ impl Parts<'_> {
             }
             report
         };
-        let compared = self.reference.can_answer(&from.0).then(|| try_on(self.problem()));
+        let compared = self.reference.can_answer(&from.0).then(|| try_on(self.problem_for_file()));
         let compared = match compared {
             Some(report) if report.tally.skipped == 0 || report.cases() > 0 => return report,
             unfinished => unfinished,

@@ -3,10 +3,11 @@
 //! A pass edits choices with no regard for the generator's rules. The generator then draws from the
 //! edit, so whatever comes out is legal. It is run only if its trace is new, and simpler.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use super::structure::Axis;
 use crate::engine::OutOfTime;
 use crate::engine::draw::{Choice, Draw, OnMismatch, Trace, trace};
 
@@ -42,6 +43,8 @@ pub(super) struct Shrinker<'a> {
     trace: Rc<Trace>,
     /// The traces that have run.
     tried: &'a mut HashSet<u64>,
+    /// What probes have shown of this trace, by the place probed. Every pass asks again.
+    pub(super) known_axes: HashMap<usize, Vec<Axis>>,
 }
 
 impl<'a> Shrinker<'a> {
@@ -51,7 +54,7 @@ impl<'a> Shrinker<'a> {
         tried: &'a mut HashSet<u64>,
     ) -> Self {
         tried.insert(digest(&trace));
-        Shrinker { subject, trace: Rc::new(trace), tried }
+        Shrinker { subject, trace: Rc::new(trace), tried, known_axes: HashMap::new() }
     }
 
     /// The simplest so far. Places in it may mean something else once an offer has been taken.
@@ -91,6 +94,7 @@ impl<'a> Shrinker<'a> {
             && self.subject.fails()?;
         if is_taken {
             self.trace = Rc::new(drawn);
+            self.known_axes.clear();
         }
         Ok(is_taken)
     }

@@ -94,7 +94,7 @@ pub(super) fn by_range(trace: &[Choice], places: &[usize]) -> impl Iterator<Item
 }
 
 /// A count, and all that depends on it.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Axis {
     pub(super) count: usize,
     /// How many positions it has. A list with fewer items, such as parents, lines up with its end.
@@ -111,6 +111,14 @@ impl Shrinker<'_> {
     /// The ways to read the choice at `count` as a count; none if it is not one. A matrix that was
     /// drawn as one run of cells does not show whether it counts the rows or the columns.
     pub(super) fn axes(&mut self, count: usize) -> Result<Vec<Axis>, OutOfTime> {
+        if !self.known_axes.contains_key(&count) {
+            let axes = self.probe_axes(count)?;
+            self.known_axes.insert(count, axes);
+        }
+        Ok(self.known_axes[&count].clone())
+    }
+
+    fn probe_axes(&mut self, count: usize) -> Result<Vec<Axis>, OutOfTime> {
         let trace = self.trace();
         let Some(choice) =
             trace.get(count).filter(|it| it.kind != Kind::Float && it.value > it.low)

@@ -150,7 +150,7 @@ impl Parser<'_> {
             return Ok(());
         };
         let what = match &values.domain {
-            Domain::Characters(class) if class.contains(&SPACE) => "hold spaces",
+            Domain::Characters(class) if class.holds(SPACE) => "hold spaces",
             Domain::Characters(_) if self.reach(&values.lengths.low).low < 1 => "be empty",
             _ => return Ok(()),
         };

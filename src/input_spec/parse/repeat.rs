@@ -196,7 +196,7 @@ impl Parser<'_> {
             );
         };
         match (&values.domain, diagonal) {
-            (Domain::Characters(class), Some(diagonal)) if !class.contains(&diagonal) => {
+            (Domain::Characters(class), Some(diagonal)) if !class.holds(diagonal) => {
                 return error("the diagonal is not in the class");
             }
             (Domain::Characters(_) | Domain::Numbers { sorted: false, distinct: false, .. }, _) => {

@@ -3,6 +3,7 @@
 use super::types::Type;
 use super::{Parsed, Parser};
 use crate::input_spec::ast::*;
+use crate::input_spec::class::Class;
 use crate::input_spec::interval::Interval;
 use crate::input_spec::{MOST_VALUES, SpecError};
 
@@ -147,7 +148,7 @@ impl Parser<'_> {
                     self.reach(&lengths.low).hull(self.reach(&lengths.high)) == Interval::point(1);
                 let codes = class.iter().map(|&code| Interval::point(code.into()));
                 name.reach = codes.reduce(Interval::hull).unwrap_or_default();
-                (lengths.clone(), Domain::Characters(class.clone()))
+                (lengths.clone(), Domain::Characters(Class::new(class.clone())))
             }
             (Type::OneOf(options, like), None) => {
                 let Name { form, decimals, width, reach, is_one_letter, .. } = **like;

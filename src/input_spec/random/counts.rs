@@ -64,7 +64,7 @@ fn aim(
         (request.totals(Interval::point(free)), smallvec![Interval::new(0, free); targets.len()]);
     let can_be = |target: &i64| {
         if let Domain::Characters(class) = request.domain {
-            class.contains(target)
+            class.holds(*target)
         } else {
             request.range.contains(target)
         }

@@ -245,7 +245,7 @@ impl<'a, 'b> RandomValues<'a, 'b> {
             let last = if self.random.one_in(2) { 0 } else { self.previous.len() - length };
             let quoted = &self.previous[self.random.biased(0..=last)..][..length];
             let fits = |value: &i64| match request.domain {
-                Domain::Characters(class) => class.contains(value),
+                Domain::Characters(class) => class.holds(*value),
                 _ => request.range.contains(value),
             };
             if quoted.iter().all(fits) {
