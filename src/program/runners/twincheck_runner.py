@@ -151,7 +151,9 @@ def main() -> None:
     requests, replies = map(int, pipes.split())
     if mode == "generator":
         __import__("twincheck_random")
-        serve(code, lambda: run_generator(program, requests, replies), requests, replies)
+        serve(
+            code, lambda: run_generator(program, requests, replies), requests, replies
+        )
     else:
         serve(code, program, requests, replies)
 
