@@ -221,7 +221,8 @@ impl<'a, I: Input, O: Output> Plan<'a, I, O> {
     }
 
     pub(super) fn stage_of(&self, index: u64) -> usize {
-        self.stages.partition_point(|stage| stage.start <= index) - 1
+        // From the end, where a long search spends its time.
+        self.stages.iter().rposition(|stage| stage.start <= index).expect("the first starts at 0")
     }
 
     pub(super) fn stage(&self, index: u64) -> &Stage<I> {
