@@ -12,16 +12,16 @@
 //! turns, each on a small budget and then on a larger one, and if neither finishes, Manacher's
 //! algorithm keeps the whole linear.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use crate::grid::{Case, MARGIN, View};
-use crate::problems::lanes::{both_directions, first_lanes, is_worth_two_threads, load};
+use crate::problems::lanes::{both_directions, first_lanes, has_zero, is_worth_two_threads, load};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 
 const LANES: usize = 64;
-/// Pairs compared before the first branch. On three letters, 1 block in 17 has a survivor.
-const SIEVE: usize = 7;
 
 pub(super) fn solve(level: Level, case: &Case) -> usize {
     let board = case.board();
@@ -98,76 +98,85 @@ fn sweep<S: Simd, const VERTICAL: bool>(
     mut steps: usize,
 ) -> Result<usize, usize> {
     let (cells, width) = (board.height() * board.width(), board.width());
-    // Blocks run on from one row into the next. `column` is that of `at`, for the rows' sake.
-    let (mut at, mut column, stride) = (0, 0, LANES % width);
+    let mut at = 0;
     loop {
         // A better palindrome has at least this many pairs, so centres nearer to an end are skipped.
         let pairs = best.div_ceil(2);
-        if VERTICAL {
-            at = at.max(pairs * width);
-        } else if column < pairs || column + pairs > width {
-            at += pairs + if column < pairs { 0 } else { width } - column;
-            column = pairs;
-        }
-        let is_over = match VERTICAL {
-            true => at + pairs * width >= cells + width,
-            false => at >= cells || 2 * pairs > width,
-        };
-        if is_over {
+        if 2 * pairs > if VERTICAL { board.height() } else { width } {
             return Ok(best);
         }
-        let (mut odd, mut even, reached) = match pairs >= SIEVE {
-            // A constant count lets the compiler unroll the usual case.
-            true => sieve::<_, VERTICAL>(simd, board, at, SIEVE),
-            false => sieve::<_, VERTICAL>(simd, board, at, pairs),
+        let centres = match VERTICAL {
+            true => at.max(pairs * width)..cells + width - pairs * width,
+            false if at % width + pairs > width => at.next_multiple_of(width) + pairs..cells,
+            false => at + pairs.saturating_sub(at % width)..cells,
         };
+        let block = match pairs {
+            ..3 => sieve::<_, VERTICAL, 1>(simd, board, centres),
+            3..5 => sieve::<_, VERTICAL, 3>(simd, board, centres),
+            5..7 => sieve::<_, VERTICAL, 5>(simd, board, centres),
+            7.. => sieve::<_, VERTICAL, 7>(simd, board, centres),
+        };
+        let Some(Survivors { start, mut odd, mut even, pairs }) = block else { return Ok(best) };
         // Survivors grow a row at a time.
         while odd | even != 0 {
             let lane = (odd | even).trailing_zeros() as usize;
-            if at + lane >= cells {
+            if start + lane >= cells {
                 break;
             }
-            let (row, column) = ((at + lane) / width, (at + lane) % width);
+            let (row, column) = ((start + lane) / width, (start + lane) % width);
             let centres = Centres::<VERTICAL> { board, row, column };
-            let length = centres.grow(simd, odd >> lane, even >> lane, reached);
+            let length = centres.grow(simd, odd >> lane, even >> lane, pairs);
             best = best.max(length);
-            steps = steps.checked_sub((length / 2 + 1).saturating_sub(reached)).ok_or(best)?;
+            steps = steps.checked_sub((length / 2 + 1).saturating_sub(pairs)).ok_or(best)?;
             let later = !first_lanes(lane + width - column);
             (odd, even) = (odd & later, even & later);
         }
-        at += LANES;
-        column += stride;
-        column -= if column >= width { width } else { 0 };
+        at = start + LANES;
     }
 }
 
-/// Of the 64 centres from cell `at`, the odd and the even ones whose first `pairs` pairs match,
-/// ignoring where lines end.
+/// Of the 64 centres from cell `start`, the odd and the even ones whose first `pairs` pairs match.
+struct Survivors {
+    start: usize,
+    odd: u64,
+    even: u64,
+    pairs: usize,
+}
+
+/// The first block of `centres` that has a survivor. Blocks run on from one row into the next, and
+/// where lines end is ignored.
 #[inline(always)]
-fn sieve<S: Simd, const VERTICAL: bool>(
+fn sieve<S: Simd, const VERTICAL: bool, const PAIRS: usize>(
     simd: S,
     board: View<'_>,
-    at: usize,
-    pairs: usize,
-) -> (u64, u64, usize) {
+    centres: Range<usize>,
+) -> Option<Survivors> {
     let step = if VERTICAL { board.width() } else { 1 };
-    // Only the last cells after the centres can lie beyond the margins.
-    let around = &board.padded()[MARGIN + at - pairs * step..][..(2 * pairs - 1) * step + LANES];
-    let near = |place: usize| u8x64::from_slice(simd, &around[place * step..place * step + LANES]);
-    let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
-    let mut inner = near(pairs);
-    for pair in 1..pairs + 1 {
-        let before = near(pairs - pair);
-        let after =
-            if pair < pairs { near(pairs + pair) } else { load(simd, board, at + pair * step) };
-        odd |= before ^ after;
-        even |= before ^ inner;
-        inner = after;
+    for start in centres.step_by(LANES) {
+        // Only the last cells after the centres can lie beyond the margins.
+        let around =
+            &board.padded()[MARGIN + start - PAIRS * step..][..(2 * PAIRS - 1) * step + LANES];
+        let near =
+            |place: usize| u8x64::from_slice(simd, &around[place * step..place * step + LANES]);
+        let (mut odd, mut even) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+        let mut inner = near(PAIRS);
+        for pair in 1..PAIRS + 1 {
+            let before = near(PAIRS - pair);
+            let after = if pair < PAIRS {
+                near(PAIRS + pair)
+            } else {
+                load(simd, board, start + pair * step)
+            };
+            odd |= before ^ after;
+            even |= before ^ inner;
+            inner = after;
+        }
+        if has_zero(odd.min(even)) {
+            let (odd, even) = (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask());
+            return Some(Survivors { start, odd, even, pairs: PAIRS });
+        }
     }
-    match odd.min(even).simd_eq(0).any_true() {
-        true => (odd.simd_eq(0).to_bitmask(), even.simd_eq(0).to_bitmask(), pairs),
-        false => (0, 0, pairs),
-    }
+    None
 }
 
 /// The 64 cells from one place in a row. Each is the centre of an odd palindrome, and the first
