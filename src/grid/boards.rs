@@ -179,3 +179,29 @@ impl Generator for Boards {
         Ok(Case { board, length })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn a_fuzzers_shortest_inputs_reach_every_letter_and_a_large_board() {
+        let boards = Boards {
+            sides: 1..=100,
+            square: false,
+            alphabet: ALPHABET,
+            longest_length: 1,
+            motif: Motif::Block,
+            usual_cells: 1000,
+            judge_side: 30,
+            enumerations: |_| Vec::new(),
+        };
+        let board = |byte| boards.draw(&mut Draw::fuzzing(&[byte, 0], 100)).unwrap().board;
+        let all: Vec<Board> = (0..=u8::MAX).map(board).collect();
+        let first_letters: BTreeSet<u8> = all.iter().map(|it| it.cells()[0]).collect();
+        assert_eq!(first_letters.len(), ALPHABET.len());
+        assert!(all.iter().any(|it| it.longer_side() > 64));
+    }
+}

@@ -31,6 +31,7 @@ use self::replay::Replay;
 #[cfg(any(feature = "bench", feature = "cli"))]
 pub(crate) use self::shape::Shape;
 pub(crate) use self::trace::{Choice, Kind, Site, Trace, choice_to_float, float_to_choice};
+use super::fingerprint;
 
 /// A replay answers this many unrecorded requests with simple values, and any more at random: a
 /// generator may recurse, or try again, for as long as it gets the simplest value.
@@ -38,6 +39,10 @@ const MOST_GUESSES: usize = 64;
 
 /// About the most of a fuzzer's bytes that one recipe reads.
 const RECIPE_BYTES: usize = 128;
+
+/// So many of them also seed the noise that follows them, or all short inputs would end alike. They
+/// set the size and the shape, so a mutation there would make a new input anyway.
+const RECIPE_SEED_BYTES: usize = 8;
 
 /// A length that may go beyond this is taken to have no bound of its own.
 pub(crate) const LONGEST: usize = 1 << 20;
@@ -347,7 +352,8 @@ impl<'a> Draw<'a> {
             // Several recipes in one input each get bytes of their own.
             let rest = bytes.rest();
             bytes.wanted += rest.len().min(RECIPE_BYTES);
-            return Random::new(rest, 0, 0).with_random_size(size);
+            let seed = fingerprint(&rest[..rest.len().min(RECIPE_SEED_BYTES)]);
+            return Random::new(rest, seed, 0).with_random_size(size);
         }
         let size = self.opaque(|_| size as u64);
         let seed = self.opaque(|random| random.up_to(u64::MAX.into()) as u64);
