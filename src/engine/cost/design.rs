@@ -75,8 +75,9 @@ impl Designer {
         designer
     }
 
-    /// For a graph, a light path with heavy shortcuts. Then each shape for all the data at once, in turn with the generator's own styles. Then the same
-    /// with one parameter halved, since a window or a pattern costs most at half the length.
+    /// For a graph, a light path with heavy shortcuts. Then each shape for all the data at once, in
+    /// turn with the generator's own styles. Then the same with one parameter halved, since a window
+    /// or a pattern costs most at half the length.
     fn systematic(&mut self) -> Vec<Design> {
         let (mut designs, shapes) = (Vec::new(), data_shapes());
         for hub in [Hub::First, Hub::Middle].into_iter().filter(|_| self.has_graph) {

@@ -21,6 +21,8 @@ use crate::engine::{Draw, FailureKind, Generator, Input, Output, Problem, finger
 /// The trial size is the first at which a typical input is this heavy.
 const TRIAL_WEIGHT: usize = 16_000;
 const LEAST_TRIAL_SIZE: usize = 64;
+/// It then doubles for as long as a run costs at most this many times as much.
+const MOSTLY_START_UP: f64 = 1.5;
 /// Edits may make an input this many times as heavy as the one that they start from, within limits.
 const MOST_GROWTH: usize = 16;
 const HEAVIEST: usize = 4_000_000;
@@ -129,10 +131,12 @@ impl<I> State<I> {
 impl<I: Input, O: Output> Hunt<'_, I, O> {
     pub(crate) fn run(&self) -> Catch<I> {
         let start = Instant::now();
-        let (trial_size, columns) = self.trial_size();
+        let (least_trial_size, columns) = self.trial_size();
+        let mut given: Vec<I> = self.given.iter().rev().cloned().collect();
+        let trial_size = self.outgrow_start_up(least_trial_size, &mut given);
         let mut state = State {
             start,
-            given: self.given.iter().rev().cloned().collect(),
+            given,
             designer: Designer::new(&columns, self.meanings, self.seed),
             trials: Vec::new(),
             promoted_cost: None,
@@ -180,6 +184,25 @@ impl<I: Input, O: Output> Hunt<'_, I, O> {
             }
             size = size.saturating_mul(2).min(self.size);
         }
+    }
+
+    /// Where start-up is most of a run, its noise hides what trials differ by, and larger ones cost
+    /// little more. An input that fails on the way is added to `given`, to be judged like any other.
+    fn outgrow_start_up(&self, mut size: usize, given: &mut Vec<I>) -> usize {
+        let mut cost_at = |size| {
+            let (sample, _) = self.draw_base(&Design::TYPICAL, size)?;
+            (self.measure)(&sample.input).map_err(|_| given.push(sample.input)).ok()
+        };
+        let may_double = |size: usize| size <= self.size / 4 && !self.watcher.wants_to_stop();
+        if may_double(size)
+            && !self.problem.inputs.is_slow_to_draw()
+            && let Some(allowed) = cost_at(size).map(|it| it.mul_f64(MOSTLY_START_UP))
+        {
+            while may_double(size) && cost_at(2 * size).is_some_and(|it| it <= allowed) {
+                size *= 2;
+            }
+        }
+        size
     }
 
     fn work(&self, shared: &Mutex<State<I>>, trial_size: usize) {
@@ -331,27 +354,21 @@ mod tests {
     use crate::engine::solver::Fault;
     use crate::generate::vec;
 
-    /// Costs are counted and not timed, so that the result is the same on any machine.
+    type Counted<'a> = &'a (dyn Fn(&Vec<u32>) -> Result<u64, FailureKind> + Sync);
+
     fn hunt(measure: impl Fn(&Vec<u32>) -> Result<u64, FailureKind> + Sync) -> Catch<Vec<u32>> {
-        let problem = Problem::new("lists", vec(0..=1_000_000, 0..=40_000), |_| ());
-        let measure = |list: &Vec<u32>| {
+        hunt_up_to(40_000, 60, &measure)
+    }
+
+    /// Costs are counted and not timed, so that the result is the same on any machine.
+    fn hunt_up_to(size: usize, runs: u64, measure: Counted<'_>) -> Catch<Vec<u32>> {
+        let problem = &Problem::new("lists", vec(0..=1_000_000, 0..=size), |_| ());
+        let measure = &|list: &Vec<u32>| {
             measure(list).map(Duration::from_nanos).map_err(|it| Halt::Fault(Fault::new(it, "")))
         };
-        let (meanings, time) = (&|_| Meaning::default(), Duration::MAX);
-        let (problem, measure) = (&problem, &measure);
-        Hunt {
-            problem,
-            measure,
-            meanings,
-            watcher: &(),
-            given: Vec::new(),
-            seed: 1,
-            size: 40_000,
-            jobs: 1,
-            time,
-            runs: 60,
-        }
-        .run()
+        let (meanings, time, given) = (&|_| Meaning::default(), Duration::MAX, Vec::new());
+        Hunt { problem, measure, meanings, watcher: &(), given, seed: 1, size, jobs: 1, time, runs }
+            .run()
     }
 
     fn longest_descent(list: &[u32]) -> u64 {
@@ -363,6 +380,38 @@ mod tests {
         let worst = hunt(|list| Ok(longest_descent(list).pow(2))).worst.unwrap();
         assert_eq!((worst.size, longest_descent(&worst.input)), (40_000, 40_000));
         assert!(worst.shape.contains("descending"), "{}", worst.shape);
+    }
+
+    #[test]
+    fn a_queue_that_zeros_take_from_is_filled_and_then_drained() {
+        let items_moved = |list: &[u32]| {
+            let step = |(length, moved): (u64, u64), &value: &u32| match value {
+                0 => (length.saturating_sub(1), moved + length),
+                _ => (length + 1, moved),
+            };
+            list.iter().fold((0, 0), step).1
+        };
+        let worst = hunt(|list| Ok(items_moved(list))).worst.unwrap();
+        assert_eq!(items_moved(&worst.input), (1..=20_000).sum::<u64>());
+    }
+
+    #[test]
+    fn trials_are_larger_where_start_up_is_most_of_a_run() {
+        let sizes_run = |start_up: u64| {
+            let catch = hunt_up_to(300_000, 4, &|list| Ok(start_up + list.len() as u64));
+            catch.tally.sizes.unwrap()
+        };
+        assert_eq!(sizes_run(0), (16_384, 300_000));
+        assert_eq!(sizes_run(100_000), (65_536, 300_000));
+        assert_eq!(sizes_run(1_000_000), (131_072, 300_000));
+    }
+
+    #[test]
+    fn a_failure_is_not_lost_while_the_trial_size_is_chosen() {
+        let measure: Counted<'_> =
+            &|list| if list.len() == 32_768 { Err(FailureKind::Crash) } else { Ok(1) };
+        let catch = hunt_up_to(300_000, 4, measure);
+        assert!(catch.halt.is_some() && catch.worst.unwrap().size == 32_768);
     }
 
     #[test]

@@ -34,6 +34,8 @@ pub(crate) enum Shape {
     OddLast,
     /// The least value for half the way, and then down from the most.
     FlatThenFalling,
+    /// The same backwards. Where the least value means "take one out", it fills and then drains.
+    RisingThenFlat,
     /// As many as can be in one bucket of a hash table.
     Colliding,
 }
@@ -42,13 +44,14 @@ use Shape::*;
 
 impl Shape {
     pub(crate) const CONSTANT: [Shape; 6] = [Least, Most, Middle, NextToLeast, Root, GreatestPrime];
-    pub(crate) const VARYING: [Shape; 17] = [
+    pub(crate) const VARYING: [Shape; 18] = [
         Ascending,
         Descending,
         Counting(0),
         Counting(1),
         CountingDown,
         OddLast,
+        RisingThenFlat,
         Alternating,
         Mountain,
         Valley,
@@ -98,6 +101,8 @@ impl Shape {
             OddMiddle => (at == length / 2).into(),
             OddLast => (at == length - 1).into(),
             FlatThenFalling => at.checked_sub(half).map_or(0, |at| span - across(at, half)),
+            RisingThenFlat if at < half => span - across(half - 1 - at, half),
+            RisingThenFlat => 0,
             Colliding => origin + colliding(at, length, span - origin),
         };
         low.saturating_add_unsigned(offset).min(high)
@@ -148,6 +153,7 @@ mod tests {
         assert_eq!(values(Descending, 4, [0, 1]), [1, 1, 0, 0]);
         assert_eq!(values(Counting(1), 3, [-9, 9]), [1, 2, 3]);
         assert_eq!(values(Mountain, 5, [0, 2]), [0, 1, 2, 1, 0]);
+        assert_eq!(values(RisingThenFlat, 6, [0, 8]), [2, 5, 8, 0, 0, 0]);
         assert_eq!(values(OddLast, 3, [0, 25]), [0, 0, 1]);
         assert_eq!(values(GreatestPrime, 1, [1, 100]), [97]);
         assert_eq!(values(Colliding, 200_000, [0, 1_000_000_000])[..3], [0, 42_043, 84_086]);
