@@ -110,7 +110,11 @@ const SPECS: [(&str, &str, &str); 16] = [
 
 #[test]
 fn specs_keep_their_meaning() {
-    for (spec, legal, illegal) in SPECS.into_iter().filter(|_| can_run("a.py")) {
+    assert_specs_keep_their_meaning(&SPECS);
+}
+
+fn assert_specs_keep_their_meaning(specs: &[(&str, &str, &str)]) {
+    for (spec, legal, illegal) in specs.iter().filter(|_| can_run("a.py")) {
         let desk = Desk::new();
         desk.write("spec", spec).write("a.py", "print(1)").write("b.py", "print(2 - 1)");
         let check = |input: &str| {
@@ -121,4 +125,70 @@ fn specs_keep_their_meaning() {
         let refusal = check(illegal).expect("error");
         assert!(refusal["message"].as_str().unwrap().contains("does not fit the spec"), "{spec}");
     }
+}
+
+#[test]
+fn the_later_flags_are_still_there() {
+    for (command, flags) in [
+        ("check", "samples call checker-style ignore-case"),
+        ("bench", "problem input validator generator call checker tolerance ignore-case timeout"),
+        ("bench", "memory flags python run input-file seed time max-size jobs no-save json"),
+        ("gen", "validator"),
+    ] {
+        let help = run(&format!("{command} --help")).out;
+        let words: Vec<&str> = help.split_whitespace().collect();
+        for flag in flags.split_whitespace() {
+            assert!(words.contains(&&*format!("--{flag}")), "{command} --{flag}");
+        }
+    }
+}
+
+#[test]
+fn the_later_keys_are_still_there() {
+    let error = run("check absent.py --problem candy --json").expect("error");
+    assert_has(&error, "distinct warnings");
+    assert_has(&run("verify candy --cases 50 --json").json()["problems"][0], "distinct warnings");
+    if !can_run("a.py") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.py", "print(1)").write("b.py", "print(2 - 1)");
+    desk.write("f.py", "def f(n): return n").write("g.py", "def f(n): return 1");
+
+    let compared = desk.check("a.py", "--reference b.py --input n:1..3").expect("agree");
+    assert_has(&compared, &format!("{REPORT} distinct warnings warm exhausted"));
+    assert_eq!((&compared["exhausted"], &compared["distinct"]), (&json!(true), &json!(3)));
+
+    let alone = desk.check("a.py", "--input n:1..999;a[n]:0..9 --cases 8").expect("no-failure");
+    assert_has(&alone["slowest"], "seconds size saved");
+
+    let called = desk.check("g.py", "--reference f.py --input n:1..9 --call f(n)");
+    assert_eq!(called.expect("wrong-answer")["counterexample"]["call"], "f(2)");
+
+    let bench = "bench a.py b.py --input n:1..9;a[n]:0..9 --time 200ms --json";
+    let timed = desk.run(&bench.split(' ').collect::<Vec<_>>()).expect("agree");
+    assert_has(&timed["programs"][1], "name exponent sizes slowest");
+    assert_has(&timed["programs"][1]["sizes"][0], "size seconds bytes");
+    let saved = timed["programs"][1]["slowest"]["saved"].as_str().unwrap();
+    assert!(saved.starts_with("twincheck-failures/a/slowest/"), "{saved}");
+}
+
+const LATER_SPECS: [(&str, &str, &str); 12] = [
+    ("1..100*{ a,b:1..9 }; 0 0", "1 2/3 4/0 0", "1 2/3 4"),
+    ("n:1..100; n*{ x,y:0..9 } distinct", "2/1 2/2 1", "2/1 2/1 2"),
+    ("n:1..9; n*{ s:[a-z]{1..3} } sorted", "2/ab/b", "2/b/ab"),
+    (r#"h,w:2..50; h*{ g:[.#S]{w} } where count(g,"S")==1"#, "2 2/.S/#.", "2 2/.S/S."),
+    ("n:1..500; for i in 1..n { a[i]:0..99 }", "2/7/8 9", "2/7/8"),
+    (r#"h:0..23 pad(2)~":"~m:0..59 pad(2)"#, "09:05", "24:05"),
+    (r#"d:{"L","R"} c:{1,5,10} where d=="L" or c>1"#, "R 5", "R 1"),
+    ("n:1..9; w[n]:[a-z]{1..9} distinct; x:in(w)", "2/to be/be", "2/to be/or"),
+    ("n:1..9; n*[ a:1..9 where a!=prev(a) ]", "3/1 2 1", "3/1 2 2"),
+    ("n:1..9; n*{ a[n]:0..9 } symmetric(0)", "2/0 4/4 0", "2/0 4/5 0"),
+    ("n:2..9; u,v:tree(n,from0,ordered)", "3/0 2/1 2", "3/2 0/1 2"),
+    ("n,m:1..9; graph(n,m,loops,multi)", "2 3/1 1/1 2/2 1", "2 3/1 1/1 2/2 3"),
+];
+
+#[test]
+fn the_later_notation_keeps_its_meaning() {
+    assert_specs_keep_their_meaning(&LATER_SPECS);
 }

@@ -1,4 +1,4 @@
-//! What commit 9153864 released: its API, its command line and the files that it saved.
+//! What commits 9153864 and cbb8cec released: the API, the command line and the files that they saved.
 //!
 //! These tests are a promise to users. Add to them, but never change one to make it pass.
 
@@ -8,7 +8,9 @@
 extern crate self as libfuzzer_sys;
 
 mod api;
+mod choices;
 mod command_line;
+mod names;
 mod problems;
 mod stored;
 

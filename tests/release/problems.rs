@@ -115,3 +115,17 @@ pub fn tickets(
 ) -> Problem<[usize; 2], bool> {
     Problem::new("tickets", Tickets, |_| false).solver("bad", is_bad)
 }
+
+/// Likewise, and with every kind of choice that the first release had.
+pub struct Receipts;
+
+impl Generator for Receipts {
+    type Input = (usize, Vec<(i128, bool)>, Vec<i16>, String);
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
+        let shop = draw.pick(&[10, 20, 30]);
+        let line = |draw: &mut Draw<'_>| (draw.integer(-5..=1 << 40), draw.one_in(3));
+        let lines = (0..draw.length(1..=9)).map(|_| line(draw)).collect();
+        Some((shop, lines, vec(-999..=999, 3..=9).draw(draw)?, string("abc", 3..=9).draw(draw)?))
+    }
+}

@@ -75,3 +75,18 @@ fn proptests_seeds() {
     let report = panic::catch_unwind(AssertUnwindSafe(test)).unwrap_err();
     assert!(report.downcast::<String>().unwrap().contains("[1777, 971742397]"));
 }
+
+/// The first release saved no input beside a seed where the generator could not read one back.
+/// `saved/receipts.txt` holds the inputs that it drew from these seeds.
+#[test]
+fn a_seed_gives_the_input_that_it_gave_in_the_first_release() {
+    let (folder, seen) = (crate::saved(), Arc::new(Mutex::new(Vec::new())));
+    assert!(!folder.path().join("proptest-regressions/receipts").exists());
+    let log = Arc::clone(&seen);
+    let problem = Problem::new("receipts", problems::Receipts, |_| ())
+        .solver("log", move |receipt| log.lock().unwrap().push(format!("{receipt:?}")));
+    twincheck::__private::test(&problem, folder.path().to_str().unwrap());
+    for receipt in include_str!("saved/receipts.txt").lines() {
+        assert!(seen.lock().unwrap().iter().any(|input| input == receipt), "{receipt}");
+    }
+}
