@@ -40,8 +40,8 @@
 //! | `fuzz/fuzz_targets/NAME.rs` | `#![no_main]` [`fuzz_target!`]`(my_crate::problem());` | `cargo fuzz run NAME` |
 //! | `benches/NAME.rs` | `benches!(my_crate::problem());` | `cargo bench` |
 //!
-//! Depend on the crate with `default-features = false`, and add the `bench` feature for
-//! `benches!`. `examples/own-problem` in the repository is a whole crate to copy.
+//! `benches!` needs the `bench` feature, and the four built-in puzzles the `problems` feature.
+//! `examples/own-problem` in the repository is a whole crate to copy.
 //!
 //! # Where inputs come from
 //!
@@ -124,36 +124,50 @@
 //!   value, which the file shows, into an example.
 //! - Solvers are called from several threads at once.
 
-#[cfg(feature = "cli")]
-mod cli;
-mod engine;
-mod entry;
-mod forms;
+// Much that is public in these modules is only for `__private`. The files of the API turn it back on.
+#![allow(missing_docs)]
+
+// Each of these imports only from those above it. `tests/layers.rs` holds them to that.
+mod tuning;
+
+mod support;
+
+mod values;
+
+mod choice;
+
+mod shrink;
+
+mod source;
+
+mod problem;
+
+mod store;
+
+mod judge;
+
+mod report;
+
+mod search;
+
+mod speed;
+
 pub mod generate;
-#[cfg(feature = "problems")]
-mod grid;
-#[cfg(feature = "cli")]
-mod input_spec;
+
+mod entry;
+
 #[cfg(feature = "problems")]
 pub mod problems;
-#[cfg(feature = "cli")]
-mod program;
 
-pub use engine::{
-    Answer, Counterexample, Draw, Fails, FailureKind, Family, Generator, Input, OutOfTime, Problem,
-    Report, Search,
-};
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use choice::Draw;
 #[cfg(feature = "bench")]
 pub use entry::bench::Bench;
-pub use forms::{Answers, Model, Operation, Steps};
-
-/// What the macros expand to. Not part of the API.
-#[doc(hidden)]
-pub mod __private {
-    #[cfg(feature = "cli")]
-    pub use crate::cli::run as run_cli;
-    pub use crate::entry::fuzz::{LazyTarget, Target, fuzz};
-    pub use crate::entry::test::{Place, test};
-    #[cfg(feature = "cli")]
-    pub use crate::input_spec::exercise as exercise_spec;
-}
+pub use problem::{Answer, Answers, FailureKind, Model, Operation, Problem, Steps};
+pub use report::{Counterexample, Report};
+pub use search::Search;
+pub use shrink::OutOfTime;
+pub use source::{Fails, Family, Generator, Input};

@@ -1,5 +1,6 @@
 //! No planted bug survives, and a failing test fails as it should.
 
+mod in_process;
 mod planted;
 
 use std::fs;
@@ -32,9 +33,7 @@ fn the_test_entry_fails_with_both_answers_and_a_board_and_saves_the_input() {
     let root = tempfile::tempdir().unwrap();
     let problem = planted::bugs().find(|bug| bug.name == "x-is-empty").unwrap().planted();
     let failure = || {
-        let test = AssertUnwindSafe(|| {
-            twincheck::__private::test(&problem, root.path().to_str().unwrap())
-        });
+        let test = AssertUnwindSafe(|| crate::in_process::test(&problem, root.path()));
         *panic::catch_unwind(test).unwrap_err().downcast::<String>().unwrap()
     };
     let first = failure();

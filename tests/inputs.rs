@@ -1,5 +1,7 @@
 //! The inputs on which optimized code breaks come at the default budget, and end small.
 
+mod in_process;
+
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
@@ -201,7 +203,7 @@ impl Generator for WithFamilies {
 fn a_test_runs_the_families_of_a_part() {
     let root = tempfile::tempdir().unwrap();
     let texts = seen((any::<bool>(), vec(WithFamilies, 0..=3)), |it| {
-        twincheck::__private::test(it, root.path().to_str().unwrap())
+        crate::in_process::test(it, root.path())
     });
     let has = |member: u64| {
         texts

@@ -1,5 +1,7 @@
 //! The library as a downstream crate uses it.
 
+mod in_process;
+
 use std::fs;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -81,7 +83,7 @@ fn the_test_entry_saves_a_rare_failure_once_in_the_callers_crate() {
     let root = tempfile::tempdir().unwrap();
     let problem =
         Problem::from_strategy("rare", || 0..1000_u32, |_| false).solver("one", |&n| n == 777);
-    let test = || twincheck::__private::test(&problem, root.path().to_str().unwrap());
+    let test = || crate::in_process::test(&problem, root.path());
     for _ in 0..2 {
         assert!(panic::catch_unwind(AssertUnwindSafe(test)).is_err());
     }

@@ -10,13 +10,14 @@ pub fn on_one_core(program: impl AsRef<OsStr>) -> Command {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let allowed = status.split_once("Cpus_allowed_list:").map(|it| it.1.trim_start());
     let core = allowed.and_then(|it| it.split(|it: char| !it.is_ascii_digit()).next());
-    let Some((taskset, core)) = which::which("taskset").ok().zip(core) else {
+    let has_taskset = Command::new("taskset").arg("--version").output().is_ok();
+    let Some(core) = core.filter(|_| has_taskset) else {
         WARNING.call_once(|| {
             eprintln!("there is no `taskset`, so twincheck may use more than one core")
         });
         return Command::new(program);
     };
-    let mut command = Command::new(taskset);
+    let mut command = Command::new("taskset");
     command.args(["-c", core]).arg(program);
     command
 }

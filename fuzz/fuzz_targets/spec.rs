@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| twincheck::__private::exercise_spec(text));
+libfuzzer_sys::fuzz_target!(|text: &str| twincheck_cli::exercise_spec(text));

@@ -6,7 +6,7 @@ mod needles;
 
 use arbitrary::Arbitrary;
 use needles::Message;
-use twincheck::__private::{Target, fuzz};
+use twincheck::__private::Target;
 use twincheck::generate::{any, bytes, from_fn, just, map, one_of, string, vec};
 use twincheck::{Draw, Generator, Input, Model, Problem};
 
@@ -18,7 +18,7 @@ fn check<I: Input + for<'a> Arbitrary<'a>>(
     ready_made: impl Generator<Input = I>,
     by_hand: fn(&mut Draw<'_>) -> I,
     hits: fn(&I) -> bool,
-) -> Box<dyn Target> {
+) -> Target {
     let problem = match option_env!("ROUTE") {
         Some("generate") => Problem::new("needle", ready_made, |_| false),
         Some("from_fn") => {
@@ -27,16 +27,16 @@ fn check<I: Input + for<'a> Arbitrary<'a>>(
         Some("from_arbitrary") => Problem::from_arbitrary("needle", |_| false),
         _ => panic!("build with ROUTE set to generate, from_fn or from_arbitrary"),
     };
-    fuzz(problem.solver("needle", hits))
+    Target::new(problem.solver("needle", hits))
 }
 
 /// For what only `generate` offers.
-fn ready<G: Generator>(inputs: G, hits: fn(&G::Input) -> bool) -> Box<dyn Target> {
-    fuzz(Problem::new("needle", inputs, |_| false).solver("needle", hits))
+fn ready<G: Generator>(inputs: G, hits: fn(&G::Input) -> bool) -> Target {
+    Target::new(Problem::new("needle", inputs, |_| false).solver("needle", hits))
 }
 
 /// A structure that keeps its messages, and is wrong once they hold a session.
-fn model() -> Box<dyn Target> {
+fn model() -> Target {
     let send = |message: fn(u32) -> Message| {
         move |sent: &mut Vec<Message>, &number: &u32| {
             sent.push(message(number));
@@ -46,7 +46,7 @@ fn model() -> Box<dyn Target> {
     let model = Model::new("needle", (), |()| ()).against(|()| Vec::new()).steps(0..=50);
     let model = model.operation("open", |()| any()).runs(|(), _| false, send(Message::Open));
     let model = model.operation("seek", |()| any()).runs(|(), _| false, send(Message::Seek));
-    fuzz(
+    Target::new(
         model
             .operation("close", |()| 0..=0)
             .runs(|(), _| false, send(|_| Message::Close))

@@ -1,6 +1,8 @@
 //! What the three macros call.
 
+#![warn(missing_docs)]
+
 #[cfg(feature = "bench")]
-pub(crate) mod bench;
-pub(crate) mod fuzz;
-pub(crate) mod test;
+pub mod bench;
+pub mod fuzz;
+pub mod test;

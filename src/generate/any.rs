@@ -7,12 +7,8 @@ use std::sync::Arc;
 use super::sequence::Arrays;
 use super::text::Characters;
 use super::{Buffer, bytes, collection, map, one_of, option, text, vec};
-use crate::{Generator, Input};
-
-/// The longest collection or string that [`any`] draws: just over two words of bits.
-const LONGEST: usize = 130;
-/// A buffer gets past what a byte can count in each lane of the widest vector.
-const LONGEST_BUFFER: usize = 20_000;
+use crate::source::{Generator, Input};
+use crate::tuning::values::{LONGEST_ANY, LONGEST_BUFFER};
 
 /// Any value of a standard type: integers, floats (NaN and infinities too), `bool`, `char`,
 /// `String`, and options, results, tuples, arrays, vectors, sets and maps of those.
@@ -43,15 +39,15 @@ any! {
     [] () = ();
     [] bool = false..=true;
     [] char = Characters;
-    [] String = text(0..=LONGEST);
+    [] String = text(0..=LONGEST_ANY);
     [] Buffer = bytes(0..=LONGEST_BUFFER);
     [T: Any] Option<T> = option(T::generator());
     [T: Any, E: Any] Result<T, E> = one_of((map(T::generator(), Ok), map(E::generator(), Err)));
     [T: Any, const N: usize] [T; N] = Arrays::new(T::generator());
-    [T: Any] Vec<T> = vec(T::generator(), 0..=LONGEST);
-    [T: Any] VecDeque<T> = collection(T::generator(), 0..=LONGEST);
-    [T: Any + Ord] BTreeSet<T> = collection(T::generator(), 0..=LONGEST);
-    [T: Any + Eq + Hash] HashSet<T> = collection(T::generator(), 0..=LONGEST);
-    [K: Any + Ord, V: Any] BTreeMap<K, V> = collection(<(K, V)>::generator(), 0..=LONGEST);
-    [K: Any + Eq + Hash, V: Any] HashMap<K, V> = collection(<(K, V)>::generator(), 0..=LONGEST);
+    [T: Any] Vec<T> = vec(T::generator(), 0..=LONGEST_ANY);
+    [T: Any] VecDeque<T> = collection(T::generator(), 0..=LONGEST_ANY);
+    [T: Any + Ord] BTreeSet<T> = collection(T::generator(), 0..=LONGEST_ANY);
+    [T: Any + Eq + Hash] HashSet<T> = collection(T::generator(), 0..=LONGEST_ANY);
+    [K: Any + Ord, V: Any] BTreeMap<K, V> = collection(<(K, V)>::generator(), 0..=LONGEST_ANY);
+    [K: Any + Eq + Hash, V: Any] HashMap<K, V> = collection(<(K, V)>::generator(), 0..=LONGEST_ANY);
 }

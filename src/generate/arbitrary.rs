@@ -3,21 +3,22 @@
 //! A fuzzer's bytes go straight to the type. For the passes, the bytes of a failure are divided
 //! into fields, so that an `i32` is shrunk as one number and not as four bytes.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
 use arbitrary::{Arbitrary, Unstructured};
 
 use super::recipe;
-use crate::engine::draw::{Choice, Kind, Random, Site};
-use crate::engine::sample::Sample;
-use crate::engine::solver::{Function, catch_quietly};
-use crate::{Answer, Draw, Generator, Input, Problem};
+use crate::choice::{Bytes, Choice, Draw, Kind, Site};
+use crate::problem::{Answer, Problem};
+use crate::source::{DynInput, Input, Source};
+use crate::support::catch_quietly;
+use crate::tuning::values::DEFAULT_LARGEST;
+use crate::values::{Random, characters, sizes};
 
 /// A random recipe has this many bytes, and more for each unit of size.
 const LEAST_BYTES: usize = 64;
 const BYTES_PER_SIZE: usize = 16;
-/// Runs of 00 and FF make the small, negative and extreme numbers that noise never does.
-const PLAIN_BYTES: [[u8; 4]; 3] = [[0, 0, 0, 1], [0, 0, 0xff, 0xff], [0xff, 0xff, 0xff, 0x7f]];
+/// So many flag bytes are tried for each unit of size.
 const GROWTH_TRIES_PER_SIZE: usize = 4;
 /// Finding fields builds a value several times for each byte, so longer recipes stay bytes.
 const MOST_BYTES_DIVIDED: usize = 2048;
@@ -30,7 +31,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
     where
         I: for<'a> Arbitrary<'a>,
     {
-        Self::assemble(name, ArbitraryValues(PhantomData), Function(reference))
+        Self::from_source(name, Arc::new(ArbitraryValues::of::<I>()), reference)
     }
 }
 
@@ -74,49 +75,58 @@ impl Field {
     }
 }
 
-struct ArbitraryValues<T>(PhantomData<fn() -> T>);
+/// The function makes a value from the front of some bytes.
+struct ArbitraryValues(fn(&mut Unstructured<'_>) -> Option<DynInput>);
 
-impl<T: Input + for<'a> Arbitrary<'a>> ArbitraryValues<T> {
-    fn build(mut recipe: Vec<u8>) -> Option<Sample<T>> {
+impl ArbitraryValues {
+    fn of<T: Input + for<'a> Arbitrary<'a>>() -> Self {
+        ArbitraryValues(|bytes| Some(DynInput::new(T::arbitrary(bytes).ok()?)))
+    }
+
+    fn build(&self, recipe: &[u8]) -> Option<DynInput> {
         // A zero reads the same as no bytes, and can be stored.
-        recipe.resize(recipe.len().max(1), 0);
-        let input = T::arbitrary(&mut Unstructured::new(&recipe)).ok()?;
-        Some(Sample { input, recipe })
+        let recipe = if recipe.is_empty() { &[0] } else { recipe };
+        Some((self.0)(&mut Unstructured::new(recipe))?.with_recipe(recipe))
     }
 
-    fn bytes_used(recipe: &[u8]) -> usize {
+    fn take_from(&self, bytes: &mut Bytes) -> Option<DynInput> {
+        let mut rest = Unstructured::new(bytes.rest());
+        let input = (self.0)(&mut rest)?.with_recipe(bytes.rest());
+        // With none left, it may have wanted more.
+        bytes.wanted += bytes.rest().len() - rest.len() + usize::from(rest.is_empty());
+        Some(input)
+    }
+
+    fn bytes_used(&self, recipe: &[u8]) -> usize {
         let mut bytes = Unstructured::new(recipe);
-        T::arbitrary(&mut bytes).map_or(0, |_| recipe.len() - bytes.len())
+        (self.0)(&mut bytes).map_or(0, |_| recipe.len() - bytes.len())
     }
 
-    fn shown(recipe: &[u8]) -> Option<String> {
-        catch_quietly(|| Self::build(recipe.to_vec())).ok()?.as_ref().map(recipe::print)
+    fn shown(&self, recipe: &[u8]) -> Option<String> {
+        catch_quietly(|| self.build(recipe)).ok()?.as_ref().map(recipe::print)
     }
 
     /// The same value from just the bytes that it reads, with none left to default to zero. A
     /// string takes its length from the far end, so then the recipe stays as it is.
-    fn fitted(recipe: &[u8]) -> Vec<u8> {
+    fn fitted(&self, recipe: &[u8]) -> Vec<u8> {
         let mut fitted = [recipe, &[0; LEAST_BYTES]].concat();
-        fitted.truncate(Self::bytes_used(&fitted));
-        let is_same = fitted == recipe || Self::shown(&fitted) == Self::shown(recipe);
+        fitted.truncate(self.bytes_used(&fitted));
+        let is_same = fitted == recipe || self.shown(&fitted) == self.shown(recipe);
         if is_same { fitted } else { recipe.to_vec() }
     }
 
-    fn random_recipe(random: &mut Random<'_>) -> Vec<u8> {
-        let (plain_eighths, plain) = (random.pick(&[0, 4, 7, 8]), random.pick(&PLAIN_BYTES));
-        let growth = random.length(0..=usize::MAX / 2);
-        let byte =
-            |_| if random.below(8) < plain_eighths { random.pick(&plain) } else { random.byte() };
-        let mut recipe: Vec<u8> = (0..LEAST_BYTES + BYTES_PER_SIZE * growth).map(byte).collect();
+    fn random_recipe(&self, random: &mut Random) -> Vec<u8> {
+        let growth = sizes::length(random, 0..=random.size);
+        let mut recipe = characters::field_bytes(random, LEAST_BYTES + BYTES_PER_SIZE * growth);
 
         // A derived collection goes on while a flag byte is odd, so it averages one element. Which
         // bytes are flags is unknown: keep each change that makes the value take more bytes.
-        let mut used = Self::bytes_used(&recipe);
+        let mut used = self.bytes_used(&recipe);
         for _ in 0..GROWTH_TRIES_PER_SIZE * growth {
             let reach = random.pick(&[1, BYTES_PER_SIZE, used]).min(used);
             let Some(flag) = used.checked_sub(1 + random.below(reach)) else { break };
             recipe[flag] ^= 1;
-            match Self::bytes_used(&recipe) {
+            match self.bytes_used(&recipe) {
                 more if more > used => used = more,
                 _ => recipe[flag] ^= 1,
             }
@@ -124,19 +134,9 @@ impl<T: Input + for<'a> Arbitrary<'a>> ArbitraryValues<T> {
         recipe
     }
 
-    fn recipe_from_choices(draw: &mut Draw<'_>) -> Vec<u8> {
-        let mut recipe = Vec::new();
-        loop {
-            let number = draw.opaque(|_| 0) as usize;
-            let Some(field) = FIELDS.get(number.wrapping_sub(1)) else { return recipe };
-            let value = draw.choose(field.request(Site(number as u32)), |_| 0);
-            recipe.extend(&value.to_le_bytes()[..field.width]);
-        }
-    }
-
     /// The place in `FIELDS` of the field that starts at `at`. A number that is written there shows
     /// in the value's print only if the type reads just those bytes as that number.
-    fn field_at(recipe: &[u8], at: usize, shown: &str) -> usize {
+    fn field_at(&self, recipe: &[u8], at: usize, shown: &str) -> usize {
         let marker = MARKER.to_le_bytes();
         let is_read = |field: &Field| {
             let mut marked = recipe.to_vec();
@@ -144,43 +144,45 @@ impl<T: Input + for<'a> Arbitrary<'a>> ArbitraryValues<T> {
             marked[at..at + field.width].copy_from_slice(&marker[..field.width]);
             let number = field.value(&marker).to_string();
             let count = |text: &str| text.matches(&number).count();
-            Self::shown(&marked).is_some_and(|marked| count(&marked) > count(shown))
+            self.shown(&marked).is_some_and(|marked| count(&marked) > count(shown))
         };
         let candidates = if recipe.len() <= MOST_BYTES_DIVIDED { FIELDS.len() - 1 } else { 0 };
         FIELDS[..candidates].iter().position(is_read).unwrap_or(FIELDS.len() - 1)
     }
 }
 
-impl<T: Input + for<'a> Arbitrary<'a>> Generator for ArbitraryValues<T> {
-    type Input = Sample<T>;
-
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Sample<T>> {
-        if let Some(fuzzers) = draw.fuzzers_bytes().filter(|it| !it.rest().is_empty()) {
-            let recipe = fuzzers.rest();
-            let mut bytes = Unstructured::new(recipe);
-            let input = T::arbitrary(&mut bytes).ok()?;
-            // With none left, it may have wanted more.
-            fuzzers.wanted += recipe.len() - bytes.len() + usize::from(bytes.is_empty());
-            return Some(Sample { input, recipe: recipe.to_vec() });
+impl Source for ArbitraryValues {
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        if let Some(taken) =
+            draw.read_bytes(|bytes| (!bytes.rest().is_empty()).then(|| self.take_from(bytes)))
+        {
+            return taken;
         }
-        if draw.is_random() {
-            return Self::build(Self::random_recipe(draw.unrecorded()));
+        let (mut recipe, mut invented) = (Vec::new(), None);
+        loop {
+            // Chance cannot make up one field at a time, so it makes up the whole recipe.
+            let number = draw.opaque(|random| {
+                invented = Some(self.random_recipe(random));
+                0
+            }) as usize;
+            let Some(field) = FIELDS.get(number.wrapping_sub(1)) else { break };
+            let value = draw.choose(field.request(Site(number as u32)), |_| 0);
+            recipe.extend(&value.to_le_bytes()[..field.width]);
         }
         // A recipe that ends early would seem simpler than one that spells out its zeros.
-        Self::build(
-            Some(Self::recipe_from_choices(draw))
-                .filter(|it| Self::fitted(it).len() <= it.len())?,
+        self.build(
+            &invented.or_else(|| (self.fitted(&recipe).len() <= recipe.len()).then_some(recipe))?,
         )
     }
 
-    fn write_choices(&self, sample: &Sample<T>, values: &mut Vec<i128>) -> bool {
-        let Some(shown) = Self::shown(&sample.recipe).filter(|_| !sample.recipe.is_empty()) else {
+    fn write_choices(&self, input: &DynInput, values: &mut Vec<i128>) -> bool {
+        let Some(shown) = self.shown(input.recipe()).filter(|_| !input.recipe().is_empty()) else {
             return false;
         };
-        let recipe = &Self::fitted(&sample.recipe);
+        let recipe = &self.fitted(input.recipe());
         let mut at = 0;
         while at < recipe.len() {
-            let place = Self::field_at(recipe, at, &shown);
+            let place = self.field_at(recipe, at, &shown);
             let bytes: Vec<u8> = recipe[at..].iter().copied().chain([0; 16]).take(16).collect();
             values.extend([place as i128 + 1, FIELDS[place].value(&bytes)]);
             at += FIELDS[place].width;
@@ -188,12 +190,16 @@ impl<T: Input + for<'a> Arbitrary<'a>> Generator for ArbitraryValues<T> {
         true
     }
 
-    fn print(&self, sample: &Sample<T>) -> String {
-        recipe::print(sample)
+    fn largest(&self) -> usize {
+        DEFAULT_LARGEST
     }
 
-    fn read(&self, text: &mut &str) -> Result<Sample<T>, String> {
-        recipe::read(text, Self::build)
+    fn print(&self, input: &DynInput) -> String {
+        recipe::print(input)
+    }
+
+    fn read(&self, text: &mut &str) -> Result<DynInput, String> {
+        recipe::read(text, &|recipe| self.build(recipe))
     }
 }
 
@@ -203,13 +209,13 @@ mod tests {
 
     #[test]
     fn the_fields_of_a_recipe_are_found() {
-        let inputs = ArbitraryValues::<(u8, Vec<i32>, u64)>(PhantomData);
+        let inputs = ArbitraryValues::of::<(u8, Vec<i32>, u64)>();
         let recipe =
             [&[7, 1][..], &(-5_i32).to_le_bytes(), &[0], &u64::MAX.to_le_bytes(), &[9; 30]];
-        let (sample, mut values) = (ArbitraryValues::build(recipe.concat()).unwrap(), Vec::new());
+        let (sample, mut values) = (inputs.build(&recipe.concat()).unwrap(), Vec::new());
         assert!(inputs.write_choices(&sample, &mut values));
         assert_eq!(values, [9, 7, 9, 1, 4, -5, 9, 0, 3, u64::MAX.into()]);
         let again = inputs.draw(&mut Draw::from_values(&values, 1)).unwrap();
-        assert_eq!(again.input, (7, vec![-5], u64::MAX));
+        assert_eq!(*again.get::<(u8, Vec<i32>, u64)>(), (7, vec![-5], u64::MAX));
     }
 }

@@ -3,9 +3,11 @@
 use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut, RangeInclusive};
 
-use super::{Lengths, literal};
-use crate::engine::draw::{Choice, Kind, LONGEST, Random, Site};
-use crate::{Draw, Generator};
+use super::literal;
+use crate::choice::{Bytes, Choice, Draw, Kind, Site};
+use crate::source::{Generator, Lengths};
+use crate::values::sizes::LONGEST;
+use crate::values::{Run, Sampler};
 
 /// The widest vector, and a cache line.
 const ALIGNMENT: usize = 64;
@@ -80,66 +82,43 @@ impl Debug for Buffer {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Style {
-    /// As other integers of the input, so that a needle may be among them.
-    Integer,
-    From(&'static [u8]),
-    Ascii,
-}
-
-const STYLES: [(usize, Style); 6] = [
-    (6, Style::Integer),
-    (2, Style::From(b"\0\x01\x7f\x80\xfe\xff")),
-    (2, Style::From(b"\n\n\n\r\t  ,\"\\")),
-    (1, Style::From(b"/09:@AFGZ[`afgz{=+%")),
-    // Each kind of first byte in UTF-8, and the bounds of the bytes that may follow.
-    (2, Style::From(b"a\x80\x8f\x90\x9f\xa0\xbf\xc1\xc2\xe0\xed\xf0\xf4\xf5")),
-    (1, Style::Ascii),
-];
-
-fn invent(random: &mut Random<'_>) -> i128 {
-    match random.themed(&STYLES) {
-        _ if random.is_full() => random.byte().into(),
-        Style::Integer => random.integer(0..=u8::MAX.into()),
-        Style::From(bytes) => random.pick(bytes).into(),
-        Style::Ascii => (random.byte() / 2).into(),
-    }
-}
-
 #[derive(Clone)]
 struct Buffers(RangeInclusive<usize>);
 
 impl Buffers {
     /// Up to `length` of a fuzzer's bytes as they are, so that it runs at the speed of a plain target.
-    fn fuzzers_own<'a>(&self, draw: &mut Draw<'a>, length: usize) -> Option<&'a [u8]> {
-        let supply = draw.fuzzers_bytes()?;
-        let rest = supply.rest().split_last().map_or(&[][..], |(_offset, rest)| rest);
-        let bytes = rest.get(..length.min(rest.len()).max(*self.0.start()))?;
-        supply.wanted += bytes.len();
-        Some(bytes)
+    fn take_from(&self, bytes: &mut Bytes, length: usize) -> Option<Vec<u8>> {
+        let rest = bytes.rest().split_last().map_or(&[][..], |(_offset, rest)| rest);
+        let taken = rest.get(..length.min(rest.len()).max(*self.0.start()))?.to_vec();
+        bytes.wanted += taken.len();
+        Some(taken)
+    }
+
+    fn contents(&self, draw: &mut Draw<'_>, site: Site) -> Option<Vec<u8>> {
+        let byte = Choice::request(site.item(), Kind::Number, 0, u8::MAX.into());
+        if let Some(run) = draw.run(site, self.0.clone(), Run::Bytes, byte, &i128::from) {
+            return Some(run.iter().map(|&value| value as u8).collect());
+        }
+        let length = draw.length_at(site, self.0.clone(), Sampler::length);
+        if let Some(taken) = draw.read_bytes(|bytes| self.take_from(bytes, length)) {
+            draw.record_items(byte, taken.iter().map(|&value| value.into()));
+            return Some(taken);
+        }
+        draw.sequence(length, |draw| Some(draw.integer_at(byte.site, byte.low, byte.high) as u8))
     }
 }
 
 impl Generator for Buffers {
     type Input = Buffer;
 
-    #[track_caller]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Buffer> {
-        let byte = Choice::request(Site::default(), Kind::Number, 0, u8::MAX.into());
-        let length = draw.length(self.0.clone());
-        let bytes = match self.fuzzers_own(draw, length) {
-            Some(bytes) => {
-                draw.record_spelt_items(byte, bytes.iter().map(|&it| it.into()));
-                bytes.to_vec()
-            }
-            None => draw.arranged_items(length, |draw| Some(draw.choose(byte, invent) as u8))?,
-        };
-        let offset = Choice::request(Site::caller(), Kind::Number, 0, ALIGNMENT as i128 - 1);
-        Some(Buffer::new(
-            &bytes,
-            draw.choose(offset, |random| random.biased(0..=ALIGNMENT - 1) as i128) as usize,
-        ))
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Buffer> {
+        let contents = self.contents(draw, site.part(0))?;
+        let request = Choice::request(site.part(1), Kind::Number, 0, ALIGNMENT as i128 - 1);
+        let offset =
+            draw.choose(request, |sampler| sampler.random.biased(0..=ALIGNMENT - 1) as i128);
+        Some(Buffer::new(&contents, offset as usize))
     }
 
     fn write_choices(&self, input: &Buffer, values: &mut Vec<i128>) -> bool {
@@ -181,9 +160,11 @@ mod tests {
 
     #[test]
     fn a_fuzzers_bytes_stand_as_they_are_and_leave_a_trace_that_replays() {
-        let (buffers, mut draw) = (bytes(0..=200), Draw::fuzzing(b"\x63abc\x05", 200));
-        let (buffer, trace) = crate::engine::shrink::record(&buffers, &mut draw);
-        let values: Vec<i128> = trace[1..].iter().map(|it| it.value).collect();
+        let (buffers, mut buffer) = (bytes(0..=200), None);
+        let draw =
+            Draw::supplied(Bytes::new(b"\x63abc\x05"), crate::values::Random::seeded(0, 200));
+        let trace = draw.record(200, &mut |draw| buffer = buffers.draw(draw));
+        let values: Vec<i128> = trace[1..].iter().map(|choice| choice.value).collect();
         assert_eq!(format!("{:?}", buffer.unwrap()), r#"Buffer::new(b"abc", 5)"#);
         assert_eq!(values, [3, 97, 98, 99, 5]);
     }
@@ -191,7 +172,11 @@ mod tests {
     #[test]
     fn every_alignment_comes_up_and_survives_a_clone() {
         let buffers = (0..2000).filter_map(|seed| bytes(0..=9).draw(&mut Draw::seeded(seed, 9)));
-        let offsets = buffers.map(|it| [&it, &it.clone()].map(|it| it.as_ptr().addr() % 64));
-        assert_eq!(offsets.collect::<HashSet<_>>(), (0..64).map(|it| [it, it]).collect());
+        let offsets =
+            buffers.map(|buffer| [&buffer, &buffer.clone()].map(|copy| copy.as_ptr().addr() % 64));
+        assert_eq!(
+            offsets.collect::<HashSet<_>>(),
+            (0..64).map(|offset| [offset, offset]).collect()
+        );
     }
 }

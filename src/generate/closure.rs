@@ -2,15 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::engine::solver::catch_quietly;
-use crate::{Draw, Generator, Input};
+use crate::choice::Draw;
+use crate::source::{Generator, Input};
+use crate::support::catch_quietly;
+use crate::tuning::values::DEFAULT_LARGEST;
 
 /// How many small inputs are drawn to learn which lengths a closure asks for, and their size.
 const TRIAL_DRAWS: u64 = 200;
 const TRIAL_SIZE: usize = 4;
-/// The largest size for a closure that leaves its lengths to [`Draw::size`].
-const DEFAULT_LARGEST: usize = 100;
-
 /// Inputs from a closure, which may use other generators and any method of [`Draw`]. It returns
 /// `None` to reject an attempt.
 ///
@@ -56,13 +55,19 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
 
     /// The greatest length that it is seen to ask for.
     fn largest(&self) -> usize {
-        let asked_for = |seed| {
-            let mut draw = Draw::seeded(seed, TRIAL_SIZE);
-            let _ = catch_quietly(|| self.draw(&mut draw));
-            draw.longest_request()
-        };
-        *self
-            .largest
-            .get_or_init(|| (0..TRIAL_DRAWS).map(asked_for).fold(DEFAULT_LARGEST, usize::max))
+        *self.largest.get_or_init(|| longest_allowed(&|draw| drop(self.draw(draw))))
     }
+
+    fn knows_size(&self) -> bool {
+        false
+    }
+}
+
+fn longest_allowed(generate: &dyn Fn(&mut Draw<'_>)) -> usize {
+    let asked_for = |seed| {
+        let mut draw = Draw::seeded(seed, TRIAL_SIZE);
+        let _ = catch_quietly(|| generate(&mut draw));
+        draw.footprint.longest_allowed
+    };
+    (0..TRIAL_DRAWS).map(asked_for).fold(DEFAULT_LARGEST, usize::max)
 }

@@ -6,23 +6,14 @@
 use std::sync::Arc;
 
 use super::literal;
-use crate::engine::draw::{Choice, Kind, Site};
-use crate::engine::shrink::by_choices;
-use crate::engine::shrink::stretches::adopt;
-use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
-
-/// How often [`filter`] draws before it rejects the whole attempt.
-const FILTER_TRIES: usize = 50;
-/// One in this many of [`option`]'s values is `None`.
-const NONE_RARITY: usize = 4;
+use crate::choice::{Choice, Draw, Site};
+use crate::shrink::{OutOfTime, adopt};
+use crate::source::{Fails, Family, Generator, Input, by_choices};
+use crate::tuning::values::{FILTER_TRIES, NONE_RARITY};
 
 /// Always `value`.
 pub fn just<T: Input>(value: T) -> impl Generator<Input = T> + Clone {
-    Arc::new(Combined {
-        parts: value,
-        largest: |_| 1,
-        draw: |value: &T, _: &mut Draw<'_>| Some(value.clone()),
-    })
+    Just(value)
 }
 
 /// What `convert` makes of each of `inputs`. Shrinking needs no way back.
@@ -30,8 +21,7 @@ pub fn map<G: Generator, T: Input>(
     inputs: G,
     convert: impl Fn(G::Input) -> T + Send + Sync + 'static,
 ) -> impl Generator<Input = T> + Clone {
-    let draw = move |inputs: &G, draw: &mut Draw<'_>| inputs.draw(draw).map(&convert);
-    Arc::new(Combined { parts: inputs, largest: G::largest, draw })
+    Arc::new(Mapped { inputs, convert: Arc::new(convert) })
 }
 
 /// Those of `inputs` that `keep` accepts. One that it refuses is drawn again, so a vector of them
@@ -40,27 +30,13 @@ pub fn filter<G: Generator>(
     inputs: G,
     keep: impl Fn(&G::Input) -> bool + Send + Sync + 'static,
 ) -> impl Generator<Input = G::Input> + Clone {
-    let draw = move |inputs: &G, draw: &mut Draw<'_>| {
-        draw.retry(FILTER_TRIES, |draw| inputs.draw(draw).filter(&keep))
-    };
-    Arc::new(Combined { parts: inputs, largest: G::largest, draw })
+    Arc::new(Filtered { inputs, keep: Arc::new(keep) })
 }
 
 /// An input from any one of a tuple of generators, which may be of different types. It shrinks
 /// toward the first.
 pub fn one_of<A: Alternatives>(alternatives: A) -> impl Generator<Input = A::Input> + Clone {
-    Arc::new(Combined {
-        parts: alternatives,
-        largest: |all| all.each().as_ref().iter().map(|it| it.largest()).fold(1, usize::max),
-        draw: |all: &A, draw: &mut Draw<'_>| {
-            let all = all.each();
-            let last = all.as_ref().len() - 1;
-            let options = if draw.must_wind_down() { 1 } else { last + 1 };
-            let request = Choice::request(Site::caller(), Kind::Number, 0, last as i128);
-            all.as_ref()[draw.choose(request, |random| random.below(options) as i128) as usize]
-                .draw(draw)
-        },
-    })
+    Arc::new(OneOf(alternatives))
 }
 
 /// `None`, or more often `Some` of `inputs`.
@@ -72,28 +48,156 @@ pub fn option<G: Generator>(inputs: G) -> impl Generator<Input = Option<G::Input
 pub trait Alternatives: Send + Sync + 'static {
     type Input: Input;
 
-    fn each(&self) -> impl AsRef<[&dyn Generator<Input = Self::Input>]>;
+    const COUNT: usize;
+
+    fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input>;
+
+    fn all_families(&self) -> Vec<Family<Self::Input>>;
+
+    fn largest_of_all(&self) -> usize;
 }
 
-struct Combined<P, F> {
-    parts: P,
-    largest: fn(&P) -> usize,
-    draw: F,
-}
+#[derive(Clone)]
+struct Just<T>(T);
 
-impl<I: Input, P: Send + Sync + 'static, F> Generator for Combined<P, F>
-where
-    F: Fn(&P, &mut Draw<'_>) -> Option<I> + Send + Sync + 'static,
-{
-    type Input = I;
+impl<T: Input> Generator for Just<T> {
+    type Input = T;
 
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<I> {
-        (self.draw)(&self.parts, draw)
+    fn draw(&self, _: &mut Draw<'_>) -> Option<T> {
+        Some(self.0.clone())
     }
 
     fn largest(&self) -> usize {
-        (self.largest)(&self.parts)
+        1
     }
+
+    fn size(&self, _: &T) -> usize {
+        1
+    }
+}
+
+struct Mapped<G, F> {
+    inputs: G,
+    convert: Arc<F>,
+}
+
+impl<G: Generator, T: Input, F: Fn(G::Input) -> T + Send + Sync + 'static> Generator
+    for Mapped<G, F>
+{
+    type Input = T;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<T> {
+        Some((self.convert)(self.inputs.draw_at(draw, site)?))
+    }
+
+    fn families(&self) -> Vec<Family<T>> {
+        let convert = Arc::clone(&self.convert);
+        Family::map_all(self.inputs.families(), Arc::new(move |member| Some(convert(member))))
+    }
+
+    fn largest(&self) -> usize {
+        self.inputs.largest()
+    }
+
+    fn knows_size(&self) -> bool {
+        false
+    }
+}
+
+struct Filtered<G, F> {
+    inputs: G,
+    keep: Arc<F>,
+}
+
+impl<G: Generator, F: Fn(&G::Input) -> bool + Send + Sync + 'static> Generator for Filtered<G, F> {
+    type Input = G::Input;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<G::Input> {
+        draw.retry(FILTER_TRIES, |draw| self.inputs.draw_at(draw, site).filter(&*self.keep))
+    }
+
+    fn shrink(
+        &self,
+        input: &mut G::Input,
+        fails: &mut Fails<'_, G::Input>,
+    ) -> Result<(), OutOfTime> {
+        self.inputs.shrink(input, &mut |simpler| Ok((self.keep)(simpler) && fails(simpler)?))
+    }
+
+    fn write_choices(&self, input: &G::Input, values: &mut Vec<i128>) -> bool {
+        self.inputs.write_choices(input, values)
+    }
+
+    fn families(&self) -> Vec<Family<G::Input>> {
+        let keep = Arc::clone(&self.keep);
+        Family::map_all(self.inputs.families(), Arc::new(move |member| Some(member).filter(&*keep)))
+    }
+
+    fn largest(&self) -> usize {
+        self.inputs.largest()
+    }
+
+    fn knows_size(&self) -> bool {
+        self.inputs.knows_size()
+    }
+
+    fn size(&self, input: &G::Input) -> usize {
+        self.inputs.size(input)
+    }
+
+    fn weight(&self, input: &G::Input) -> usize {
+        self.inputs.weight(input)
+    }
+
+    fn print(&self, input: &G::Input) -> String {
+        self.inputs.print(input)
+    }
+
+    fn read(&self, text: &mut &str) -> Result<G::Input, String> {
+        let input = Some(self.inputs.read(text)?).filter(&*self.keep);
+        input.ok_or_else(|| "the generator's filter no longer keeps this input".to_owned())
+    }
+}
+
+struct OneOf<A>(A);
+
+impl<A: Alternatives> Generator for OneOf<A> {
+    type Input = A::Input;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<A::Input> {
+        self.0.draw_one(alternative(draw, site, A::COUNT), draw, site)
+    }
+
+    fn families(&self) -> Vec<Family<A::Input>> {
+        self.0.all_families()
+    }
+
+    fn largest(&self) -> usize {
+        self.0.largest_of_all().max(1)
+    }
+
+    fn knows_size(&self) -> bool {
+        false
+    }
+}
+
+fn alternative(draw: &mut Draw<'_>, site: Site, count: usize) -> usize {
+    draw.choose(Choice::pick(site, count), |sampler| {
+        if sampler.must_end_recursion() { 0 } else { sampler.random.below(count) as i128 }
+    }) as usize
+}
+
+fn is_some(draw: &mut Draw<'_>, site: Site) -> bool {
+    let choice = draw.choose(Choice::pick(site, 2), |sampler| {
+        (!sampler.must_end_recursion() && !sampler.random.one_in(NONE_RARITY)).into()
+    });
+    choice == 1
 }
 
 struct Options<G>(G);
@@ -101,11 +205,18 @@ struct Options<G>(G);
 impl<G: Generator> Generator for Options<G> {
     type Input = Option<G::Input>;
 
-    #[track_caller]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-        let may_go_on = !draw.must_wind_down();
-        let is_some = draw.flag(|random| may_go_on && !random.one_in(NONE_RARITY));
-        if is_some { self.0.draw(draw).map(Some) } else { Some(None) }
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+        if is_some(draw, site) {
+            Some(Some(self.0.draw_at(draw, site.item())?))
+        } else {
+            Some(None)
+        }
+    }
+
+    fn knows_size(&self) -> bool {
+        self.0.knows_size()
     }
 
     fn shrink(
@@ -124,7 +235,7 @@ impl<G: Generator> Generator for Options<G> {
     }
 
     fn families(&self) -> Vec<Family<Self::Input>> {
-        self.0.families().into_iter().map(|family| family.map(Some)).collect()
+        Family::map_all(self.0.families(), Arc::new(|member| Some(Some(member))))
     }
 
     fn largest(&self) -> usize {

@@ -3,9 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Lengths, literal};
-use crate::engine::draw::LONGEST;
-use crate::{Draw, Generator};
+use super::literal;
+use super::sequence::draw_vec;
+use crate::choice::{Draw, Site};
+use crate::source::{Generator, Lengths};
+use crate::values::Sampler;
+use crate::values::sizes::LONGEST;
 
 /// Matrices of `elements`, as rows of one width. They lose whole rows and columns as they shrink.
 ///
@@ -28,11 +31,12 @@ struct Matrices<G> {
 impl<G: Generator> Generator for Matrices<G> {
     type Input = Vec<Vec<G::Input>>;
 
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-        let width = draw.length(self.widths.clone());
-        let row =
-            |draw: &mut Draw<'_>| draw.sequence(width..=width, |draw| self.elements.draw(draw));
-        draw.sequence(self.heights.clone(), row)
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+        let width = draw.length_at(site.part(0), self.widths.clone(), Sampler::length);
+        let height = draw.length_at(site.part(1), self.heights.clone(), Sampler::length);
+        draw.sequence(height, |draw| draw_vec(&self.elements, draw, site.part(2), width..=width))
     }
 
     fn write_choices(&self, rows: &Self::Input, values: &mut Vec<i128>) -> bool {

@@ -19,18 +19,31 @@
 //! Where one part of an input depends on another, write a closure: see [`from_fn`]. To give
 //! generators one type, put them in an `Arc<dyn Generator<Input = T>>`.
 
+#![warn(missing_docs)]
+
+/// The `draw` of a ready-made generator. The path of its choices starts where the user calls it.
+macro_rules! draws_at_caller {
+    () => {
+        #[track_caller]
+        #[inline]
+        fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
+            self.draw_at(draw, Site::caller())
+        }
+    };
+}
+
 mod any;
 mod arbitrary;
 mod buffer;
 mod closure;
 mod combine;
 mod float;
-pub(crate) mod graph;
+mod graph;
 mod lift;
 mod literal;
 mod matrix;
 mod number;
-pub(crate) mod permutation;
+mod permutation;
 mod recipe;
 mod sequence;
 mod shared;
@@ -43,12 +56,12 @@ pub use self::buffer::{Buffer, bytes};
 pub use self::closure::from_fn;
 pub use self::combine::{filter, just, map, one_of, option};
 pub use self::float::floats;
-pub use self::graph::generator::{Graph, Graphs, graph, tree};
+pub use self::graph::{Graph, Graphs, graph, tree};
 pub use self::matrix::matrix;
 pub use self::permutation::permutation;
-pub(crate) use self::sequence::Lengths;
-pub use self::sequence::{collection, string, vec};
-pub use self::text::text;
+
+pub use self::sequence::{collection, vec};
+pub use self::text::{string, text};
 
 #[cfg(test)]
 mod tests {
@@ -79,6 +92,15 @@ mod tests {
         assert_round_trips(string("'\r\u{301}\u{7f}", 0..=5));
         assert_round_trips((bytes(0..=9), matrix(0..=9, 0..=3, 0..=3), permutation(0..=6)));
         assert_round_trips((tree(1..=6), graph(1..=6, 0..=9).acyclic().weighted(1..=9)));
+    }
+
+    #[test]
+    fn each_part_of_an_input_has_a_site_of_its_own() {
+        let inputs = (vec((0..9, 0..9), 2), vec(0..9, 2), string("ab", 2), 0..9, 0..9);
+        let trace = Draw::seeded(0, 9).record(9, &mut |draw| drop(inputs.draw(draw)));
+        let sites: std::collections::HashSet<_> =
+            trace[1..].iter().map(|choice| choice.site).collect();
+        assert_eq!((trace.len() - 1, sites.len()), (13, 9));
     }
 
     #[test]

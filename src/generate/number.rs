@@ -3,15 +3,16 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Any, literal};
-use crate::engine::draw::{Choice, Kind, Site};
-use crate::{Draw, Generator, Input};
+use crate::choice::{Choice, Draw, Kind, Site};
+use crate::source::{Generator, Input};
+use crate::values::Run;
+use crate::values::characters::from_code;
 
 /// A type whose ranges are generators. One `impl` for all of them lets the compiler infer the type
 /// of `0..=9` from the solvers. `f32` is not among them, or `0.0..=1.0` would have no known type.
 #[diagnostic::on_unimplemented(note = "for a range of `f32`, use `generate::floats(range)`")]
 pub trait Scalar: Input + Copy + PartialOrd {
-    #[track_caller]
-    fn draw(draw: &mut Draw<'_>, low: Self, high: Self) -> Self;
+    fn draw(draw: &mut Draw<'_>, site: Site, low: Self, high: Self) -> Self;
 
     /// The choices from which `draw` makes it.
     fn write_choices(self, values: &mut Vec<i128>);
@@ -21,28 +22,42 @@ pub trait Scalar: Input + Copy + PartialOrd {
 
     fn read(text: &mut &str) -> Result<Self, String>;
 
-    /// As [`Generator::draw_in_bulk`].
-    fn draw_in_bulk(_: &mut Draw<'_>, _ends: (Self, Self), _length: usize) -> Option<Vec<Self>> {
+    /// As [`Generator::draw_run`].
+    fn draw_run(
+        _: &mut Draw<'_>,
+        _: Site,
+        _lengths: RangeInclusive<usize>,
+        _ends: (Self, Self),
+    ) -> Option<Vec<Self>> {
         None
     }
 }
 
 macro_rules! ranges {
-    ($($range:ident: |$it:ident| $ends:expr;)+) => {$(
+    ($($range:ident: |$own:ident| $ends:expr;)+) => {$(
         impl<T: Scalar> Generator for $range<T> {
             type Input = T;
 
-            #[track_caller]
+            draws_at_caller!();
+
             #[inline]
-            fn draw(&self, draw: &mut Draw<'_>) -> Option<T> {
-                let $it = Some(self).filter(|it| !it.is_empty())?;
+            fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<T> {
+                if self.is_empty() {
+                    return None;
+                }
+                let $own = self;
                 let (low, high) = $ends;
-                Some(T::draw(draw, low, high))
+                Some(T::draw(draw, site, low, high))
             }
 
-            fn draw_in_bulk(&self, draw: &mut Draw<'_>, length: usize) -> Option<Vec<T>> {
-                let $it = Some(self).filter(|it| !it.is_empty())?;
-                T::draw_in_bulk(draw, $ends, length)
+            fn draw_run(
+                &self,
+                draw: &mut Draw<'_>,
+                site: Site,
+                lengths: RangeInclusive<usize>,
+            ) -> Option<Vec<T>> {
+                let $own = self;
+                if self.is_empty() { None } else { T::draw_run(draw, site, lengths, $ends) }
             }
 
             fn write_choices(&self, input: &T, values: &mut Vec<i128>) -> bool {
@@ -70,20 +85,41 @@ ranges! {
     Range: |range| (range.start, range.end.before());
 }
 
+/// A run of integers like `item`, unless their range is too wide for a run.
+fn integer_run<'d>(
+    draw: &'d mut Draw<'_>,
+    site: Site,
+    lengths: RangeInclusive<usize>,
+    item: Choice,
+) -> Option<&'d [i64]> {
+    let Choice { low, high, .. } = item;
+    u64::try_from(high.abs_diff(low)).ok()?;
+    draw.run(site, lengths, Run::Integers(low, high), item, &|wrapped| unwrap(wrapped, low))
+}
+
+/// The least integer from `low` up that wraps to this.
+#[inline]
+fn unwrap(wrapped: i64, low: i128) -> i128 {
+    low + i128::from(wrapped.wrapping_sub(low as i64) as u64)
+}
+
 macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Scalar for $int {
             #[inline]
-            fn draw(draw: &mut Draw<'_>, low: Self, high: Self) -> Self {
-                draw.integer(low as i128..=high as i128) as Self
+            fn draw(draw: &mut Draw<'_>, site: Site, low: Self, high: Self) -> Self {
+                draw.integer_at(site, low as i128, high as i128) as Self
             }
 
-            fn draw_in_bulk(
+            fn draw_run(
                 draw: &mut Draw<'_>,
+                site: Site,
+                lengths: RangeInclusive<usize>,
                 (low, high): (Self, Self),
-                length: usize,
             ) -> Option<Vec<Self>> {
-                draw.unrecorded_integers(low as i128..=high as i128, length, |it| it as Self)
+                let item = Choice::request(site.item(), Kind::Number, low as i128, high as i128);
+                let value = |&wrapped: &i64| unwrap(wrapped, low as i128) as Self;
+                Some(integer_run(draw, site, lengths, item)?.iter().map(value).collect())
             }
 
             fn write_choices(self, values: &mut Vec<i128>) {
@@ -111,12 +147,13 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
 
 /// Too wide for one choice, so it is drawn as two words.
 impl Scalar for u128 {
-    fn draw(draw: &mut Draw<'_>, low: u128, high: u128) -> u128 {
-        let upper = draw.integer((low >> u64::BITS) as i128..=(high >> u64::BITS) as i128);
+    fn draw(draw: &mut Draw<'_>, site: Site, low: u128, high: u128) -> u128 {
+        let upper =
+            draw.integer_at(site.part(0), (low >> u64::BITS) as i128, (high >> u64::BITS) as i128);
         let base = (upper as u128) << u64::BITS;
         let [least, most] =
             [low, high].map(|end| end.saturating_sub(base).min(u64::MAX.into()) as i128);
-        base + draw.integer(least..=most) as u128
+        base + draw.integer_at(site.part(1), least, most) as u128
     }
 
     fn write_choices(self, values: &mut Vec<i128>) {
@@ -139,8 +176,19 @@ impl Any for u128 {
 }
 
 impl Scalar for bool {
-    fn draw(draw: &mut Draw<'_>, low: bool, high: bool) -> bool {
-        draw.pick(&[low, high])
+    fn draw(draw: &mut Draw<'_>, site: Site, low: bool, high: bool) -> bool {
+        let place = draw.choose(Choice::pick(site, 2), |sampler| sampler.random.below(2) as i128);
+        [low, high][place as usize]
+    }
+
+    fn draw_run(
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+        (low, high): (bool, bool),
+    ) -> Option<Vec<bool>> {
+        let places = integer_run(draw, site, lengths, Choice::pick(site.item(), 2))?;
+        Some(places.iter().map(|&place| [low, high][place as usize]).collect())
     }
 
     fn write_choices(self, values: &mut Vec<i128>) {
@@ -156,21 +204,32 @@ impl Scalar for bool {
     }
 }
 
-/// The surrogates, which are no characters, stand for the last one before them.
-pub(super) fn character(code: i128) -> char {
-    char::from_u32(code as u32).unwrap_or('\u{d7ff}')
-}
-
 impl Scalar for char {
-    fn draw(draw: &mut Draw<'_>, low: char, high: char) -> char {
+    fn draw(draw: &mut Draw<'_>, site: Site, low: char, high: char) -> char {
         let (first, span) = (low as i128, high as i128 - low as i128);
-        let request = Choice::request(Site::caller(), Kind::Number, first, first + span);
+        let request = Choice::request(site, Kind::Number, first, first + span);
         let code = |character| (low..=high).contains(&character).then_some(character as i128);
-        character(draw.choose_spelt(
+        from_code(draw.choose_from_bytes(
             request,
             |bytes| bytes.take_character(code),
-            |random| first + random.integer(0..=span),
+            |sampler| first + sampler.integer(0, span),
         ))
+    }
+
+    fn draw_run(
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+        (low, high): (char, char),
+    ) -> Option<Vec<char>> {
+        // The characters of a wider range are not the letters of one alphabet.
+        u8::try_from(high as u32 - low as u32).ok()?;
+        let (class, item) = (
+            Vec::from_iter(low as i64..=high as i64),
+            Choice::request(site.item(), Kind::Number, low as i128, high as i128),
+        );
+        let codes = draw.run(site, lengths, Run::Letters(&class), item, &i128::from)?;
+        Some(codes.iter().map(|&code| from_code(code.into())).collect())
     }
 
     fn write_choices(self, values: &mut Vec<i128>) {
@@ -178,7 +237,7 @@ impl Scalar for char {
     }
 
     fn before(self) -> char {
-        character(self as i128 - 1)
+        from_code(self as i128 - 1)
     }
 
     fn read(text: &mut &str) -> Result<char, String> {

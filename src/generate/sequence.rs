@@ -1,16 +1,19 @@
-//! Vectors, arrays, other collections and strings.
+//! Vectors, arrays and other collections.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::lift::lifted;
 use super::{literal, map};
-use crate::engine::draw::LONGEST;
-use crate::engine::shrink::by_choices;
-use crate::engine::shrink::stretches::{adopt, delete_stretches};
-use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
+use crate::choice::{Draw, Site};
+use crate::shrink::{OutOfTime, adopt, delete_stretches};
+use crate::source::{Fails, Family, Generator, Input, Lengths, by_choices};
+use crate::values::Sampler;
+use crate::values::sizes::LONGEST;
 
-/// Vectors of `elements`: random, constant, sorted, periodic, mirrored or full of duplicates.
+/// Vectors of `elements`: random, constant, sorted, periodic, mirrored or full of duplicates. Numbers
+/// and characters may also repeat a stretch of the vector or the string before them, and nested vectors
+/// may share one total length or form a pattern in two dimensions.
 ///
 /// # Panics
 /// If `lengths` is empty.
@@ -30,46 +33,18 @@ where
     map(vec(elements, lengths), C::from_iter)
 }
 
-/// Strings over `alphabet`, in the same styles as [`vec()`]. Lengths count characters, and
-/// shrinking moves toward the front of the alphabet.
-///
-/// # Panics
-/// If `alphabet` or `lengths` is empty.
-pub fn string<L: Lengths>(
-    alphabet: &str,
-    lengths: L,
-) -> impl Generator<Input = String> + Clone + use<L> {
-    assert!(!alphabet.is_empty(), "the alphabet is empty");
-    Arc::new(Strings::new(Alphabet(alphabet.chars().collect()), |_, _, _| None, lengths))
-}
-
-/// `0..=10`, `0..10` or just `10`.
-pub trait Lengths: Sized + 'static {
-    fn range(self) -> RangeInclusive<usize>;
-
-    fn checked(self) -> RangeInclusive<usize> {
-        let range = self.range();
-        assert!(!range.is_empty(), "the lengths {range:?} are an empty range");
-        range
+/// A length, and then so many `elements`.
+pub(super) fn draw_vec<G: Generator + ?Sized>(
+    elements: &G,
+    draw: &mut Draw<'_>,
+    site: Site,
+    lengths: RangeInclusive<usize>,
+) -> Option<Vec<G::Input>> {
+    if let Some(run) = elements.draw_run(draw, site, lengths.clone()) {
+        return Some(run);
     }
-}
-
-impl Lengths for RangeInclusive<usize> {
-    fn range(self) -> Self {
-        self
-    }
-}
-
-impl Lengths for Range<usize> {
-    fn range(self) -> RangeInclusive<usize> {
-        self.end.checked_sub(1).map_or(RangeInclusive::new(1, 0), |last| self.start..=last)
-    }
-}
-
-impl Lengths for usize {
-    fn range(self) -> RangeInclusive<usize> {
-        self..=self
-    }
+    let length = draw.length_at(site, lengths, Sampler::length);
+    draw.sequence(length, |draw| elements.draw_at(draw, site.item()))
 }
 
 struct Vecs<G> {
@@ -80,11 +55,14 @@ struct Vecs<G> {
 impl<G: Generator> Generator for Vecs<G> {
     type Input = Vec<G::Input>;
 
-    #[track_caller]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-        let length = draw.length(self.lengths.clone());
-        let in_bulk = self.elements.draw_in_bulk(draw, length);
-        in_bulk.or_else(|| draw.arranged_items(length, |draw| self.elements.draw(draw)))
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+        draw_vec(&self.elements, draw, site, self.lengths.clone())
+    }
+
+    fn knows_size(&self) -> bool {
+        self.elements.knows_size()
     }
 
     /// Elements whose choices are unknown may still have moves of their own.
@@ -96,17 +74,19 @@ impl<G: Generator> Generator for Vecs<G> {
         if by_choices(self, input, fails)? {
             return Ok(());
         }
-        delete_stretches(input.len(), |stretch| {
-            let shorter = [&input[..stretch.start], &input[stretch.end..]].concat();
+        delete_stretches(input.len(), &mut |stretch| {
+            let mut shorter = input.clone();
+            shorter.drain(stretch);
             Ok(self.lengths.contains(&shorter.len()) && adopt(input, shorter, fails)?)
         })?;
-        (0..input.len()).try_for_each(|at| {
+        for at in 0..input.len() {
             self.elements.shrink(&mut input[at].clone(), &mut |simpler| {
                 let mut candidate = input.clone();
                 candidate[at] = simpler.clone();
                 adopt(input, candidate, fails)
-            })
-        })
+            })?;
+        }
+        Ok(())
     }
 
     fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
@@ -151,8 +131,14 @@ impl<G, const N: usize> Arrays<G, N> {
 impl<G: Generator, const N: usize> Generator for Arrays<G, N> {
     type Input = [G::Input; N];
 
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-        self.0.draw(draw)?.try_into().ok()
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+        self.0.draw_at(draw, site)?.try_into().ok()
+    }
+
+    fn knows_size(&self) -> bool {
+        self.0.knows_size()
     }
 
     fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
@@ -169,69 +155,5 @@ impl<G: Generator, const N: usize> Generator for Arrays<G, N> {
 
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
         self.0.read(text)?.try_into().map_err(|_| format!("expected {N} elements"))
-    }
-}
-
-struct Alphabet(Vec<char>);
-
-impl Generator for Alphabet {
-    type Input = char;
-
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<char> {
-        Some(draw.letter(&self.0))
-    }
-
-    fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {
-        values.push(self.0.iter().position(|known| known == input).unwrap_or(0) as i128);
-        true
-    }
-}
-
-type FromFuzzer = fn(&mut Draw<'_>, usize, usize) -> Option<String>;
-
-pub(super) struct Strings<G> {
-    characters: G,
-    /// Takes a whole string at once, if it can, of a length between the two that it is given.
-    from_fuzzer: FromFuzzer,
-    lengths: RangeInclusive<usize>,
-}
-
-impl<G> Strings<G> {
-    pub(super) fn new(characters: G, from_fuzzer: FromFuzzer, lengths: impl Lengths) -> Self {
-        Strings { characters, from_fuzzer, lengths: lengths.checked() }
-    }
-}
-
-impl<G: Generator<Input = char>> Generator for Strings<G> {
-    type Input = String;
-
-    #[track_caller]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<String> {
-        let length = draw.length(self.lengths.clone());
-        if let Some(text) = (self.from_fuzzer)(draw, *self.lengths.start(), length) {
-            return Some(text);
-        }
-        draw.arranged_items(length, |draw| self.characters.draw(draw)).map(String::from_iter)
-    }
-
-    fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {
-        values.push(self.size(input) as i128);
-        input.chars().all(|character| self.characters.write_choices(&character, values))
-    }
-
-    fn largest(&self) -> usize {
-        LONGEST.min(*self.lengths.end()).max(1)
-    }
-
-    fn size(&self, input: &String) -> usize {
-        input.chars().count()
-    }
-
-    fn weight(&self, input: &String) -> usize {
-        1 + self.size(input)
-    }
-
-    fn read(&self, text: &mut &str) -> Result<String, String> {
-        literal::quoted(text, '"')
     }
 }

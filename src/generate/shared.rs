@@ -1,17 +1,20 @@
 //! Generators that are cheap to clone, whatever they are made of.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::{Draw, Fails, Family, Generator, OutOfTime};
+use crate::choice::{Draw, Site};
+use crate::shrink::OutOfTime;
+use crate::source::{Fails, Family, Generator};
 
 /// `Arc<dyn Generator<Input = T>>` gives generators of different types one type.
 impl<G: Generator + ?Sized> Generator for Arc<G> {
     type Input = G::Input;
 
-    #[track_caller]
-    #[inline]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<G::Input> {
-        G::draw(self, draw)
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<G::Input> {
+        G::draw_at(self, draw, site)
     }
 
     fn shrink(
@@ -26,8 +29,17 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
         G::write_choices(self, input, values)
     }
 
-    fn draw_in_bulk(&self, draw: &mut Draw<'_>, length: usize) -> Option<Vec<G::Input>> {
-        G::draw_in_bulk(self, draw, length)
+    fn draw_run(
+        &self,
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+    ) -> Option<Vec<G::Input>> {
+        G::draw_run(self, draw, site, lengths)
+    }
+
+    fn knows_size(&self) -> bool {
+        G::knows_size(self)
     }
 
     fn families(&self) -> Vec<Family<G::Input>> {

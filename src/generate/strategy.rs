@@ -3,14 +3,17 @@
 //! A strategy takes its randomness from proptest and not from a [`Draw`], so the passes cannot edit
 //! its values and a fuzzer cannot steer them. It is shrunk by its own tree, and by the second search.
 
+use std::sync::Arc;
+
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::recipe;
-use crate::engine::sample::Sample;
-use crate::engine::shrink::stretches::adopt;
-use crate::engine::solver::Function;
-use crate::{Answer, Draw, Fails, Generator, Input, OutOfTime, Problem};
+use crate::choice::Draw;
+use crate::problem::{Answer, Problem};
+use crate::shrink::OutOfTime;
+use crate::source::{DynInput, Fails, Input, Source};
+use crate::tuning::values::DEFAULT_LARGEST;
 
 /// A recipe is a seed, then the steps taken in the strategy's tree.
 const SEED_BYTES: usize = 32;
@@ -29,26 +32,59 @@ impl<I: Input, O: Answer> Problem<I, O> {
         strategy: impl Fn() -> S + Send + Sync + 'static,
         reference: impl Fn(&I) -> O + Send + Sync + 'static,
     ) -> Self {
-        Self::assemble(name, StrategyValues(strategy), Function(reference))
+        let new_tree = move |runner: &mut TestRunner, visit: &mut dyn FnMut(&mut dyn Tree)| {
+            if let Ok(mut tree) = strategy().new_tree(runner) {
+                visit(&mut tree);
+            }
+        };
+        Self::from_source(name, Arc::new(StrategyValues(Box::new(new_tree))), reference)
     }
 }
 
-struct StrategyValues<F>(F);
+/// A strategy's value, and the way to simpler ones.
+trait Tree {
+    fn input(&self) -> DynInput;
 
-impl<S: Strategy, F: Fn() -> S> StrategyValues<F> {
-    fn tree(&self, recipe: &[u8], config: Config) -> Option<S::Tree> {
-        let (seed, steps) = recipe.split_at_checked(SEED_BYTES)?;
-        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, seed);
-        let mut runner = TestRunner::new_with_rng(config, rng);
-        let mut tree = (self.0)().new_tree(&mut runner).ok()?;
-        for &step in steps {
-            take_step(&mut tree, step);
-        }
-        Some(tree)
+    /// False if there is nowhere to go.
+    fn take_step(&mut self, step: u8) -> bool;
+}
+
+impl<T: ValueTree<Value: Input>> Tree for T {
+    fn input(&self) -> DynInput {
+        DynInput::new(self.current())
     }
 
-    fn build(&self, recipe: Vec<u8>, config: Config) -> Option<Sample<S::Value>> {
-        self.tree(&recipe, config).map(|tree| Sample { input: tree.current(), recipe })
+    fn take_step(&mut self, step: u8) -> bool {
+        if step == SIMPLIFY { self.simplify() } else { self.complicate() }
+    }
+}
+
+/// Makes a tree and lends it out, unless the strategy rejects the attempt.
+type NewTree = dyn Fn(&mut TestRunner, &mut dyn FnMut(&mut dyn Tree)) + Send + Sync;
+
+struct StrategyValues(Box<NewTree>);
+
+impl StrategyValues {
+    /// What `visit` makes of the tree that `recipe` leads to.
+    fn with_tree<T>(
+        &self,
+        recipe: &[u8],
+        config: Config,
+        mut visit: impl FnMut(&mut dyn Tree) -> T,
+    ) -> Option<T> {
+        let (seed, steps) = recipe.split_at_checked(SEED_BYTES)?;
+        let (rng, mut result) = (TestRng::from_seed(RngAlgorithm::ChaCha, seed), None);
+        (self.0)(&mut TestRunner::new_with_rng(config, rng), &mut |tree| {
+            for &step in steps {
+                tree.take_step(step);
+            }
+            result = Some(visit(tree));
+        });
+        result
+    }
+
+    fn build(&self, recipe: &[u8], config: Config) -> Option<DynInput> {
+        self.with_tree(recipe, config, |tree| tree.input().with_recipe(recipe))
     }
 }
 
@@ -63,48 +99,39 @@ fn fixed_config() -> Config {
     }
 }
 
-fn take_step(tree: &mut impl ValueTree, step: u8) -> bool {
-    match step {
-        SIMPLIFY => tree.simplify(),
-        _ => tree.complicate(),
-    }
-}
-
-impl<S, F> Generator for StrategyValues<F>
-where
-    S: Strategy<Value: Input>,
-    F: Fn() -> S + Send + Sync + 'static,
-{
-    type Input = Sample<S::Value>;
-
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
+impl Source for StrategyValues {
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
         let mut random = draw.recipe();
-        self.build((0..SEED_BYTES).map(|_| random.byte()).collect(), fixed_config())
+        self.build(&[(); SEED_BYTES].map(|()| random.byte()), fixed_config())
     }
 
-    fn shrink(
-        &self,
-        sample: &mut Self::Input,
-        fails: &mut Fails<'_, Self::Input>,
-    ) -> Result<(), OutOfTime> {
-        let Some(mut tree) = self.tree(&sample.recipe, fixed_config()) else { return Ok(()) };
-        let (mut recipe, mut step) = (sample.recipe.clone(), SIMPLIFY);
-        while recipe.len() < MOST_STEPS && take_step(&mut tree, step) {
-            recipe.push(step);
-            let candidate = Sample { input: tree.current(), recipe: recipe.clone() };
-            step = if adopt(sample, candidate, fails)? { SIMPLIFY } else { COMPLICATE };
-        }
-        Ok(())
+    fn shrink(&self, input: &DynInput, fails: &mut Fails<'_, DynInput>) -> Result<(), OutOfTime> {
+        let descend = |tree: &mut dyn Tree| {
+            let (mut recipe, mut step) = (input.recipe().to_vec(), SIMPLIFY);
+            while recipe.len() < MOST_STEPS && tree.take_step(step) {
+                recipe.push(step);
+                step =
+                    if fails(&tree.input().with_recipe(&recipe))? { SIMPLIFY } else { COMPLICATE };
+            }
+            Ok(())
+        };
+        self.with_tree(input.recipe(), fixed_config(), descend).unwrap_or(Ok(()))
     }
 
-    fn print(&self, sample: &Self::Input) -> String {
-        recipe::print(sample)
+    fn largest(&self) -> usize {
+        DEFAULT_LARGEST
     }
 
-    fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
+    fn print(&self, input: &DynInput) -> String {
+        recipe::print(input)
+    }
+
+    fn read(&self, text: &mut &str) -> Result<DynInput, String> {
         let whole = std::mem::take(text);
-        let read = |config| recipe::read(&mut { whole }, |recipe| self.build(recipe, config));
+        let read = |config: fn() -> Config| {
+            recipe::read(&mut { whole }, &|recipe| self.build(recipe, config()))
+        };
         // An earlier release may have saved it under the variables that are set now.
-        read(fixed_config()).or_else(|_| read(Config::default()))
+        read(fixed_config).or_else(|_| read(Config::default))
     }
 }

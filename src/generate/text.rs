@@ -1,12 +1,15 @@
-//! Text over all of Unicode, weighted to what breaks shortcuts.
+//! Strings, over an alphabet or over all of Unicode.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use super::literal;
-use super::number::character;
-use super::sequence::{Lengths, Strings};
-use crate::engine::draw::{Bytes, Choice, Kind, Random, Site};
-use crate::{Draw, Generator};
+use super::sequence::draw_vec;
+use crate::choice::{Bytes, Choice, Draw, Kind, Site};
+use crate::source::{Generator, Lengths};
+use crate::values::characters::{self, from_code};
+use crate::values::sizes::LONGEST;
+use crate::values::{Run, Sampler};
 
 /// Strings of any characters: line ends, every kind of space, letters whose other case is longer,
 /// combining marks, and each UTF-8 length, alone or among ASCII. Lengths count characters. They
@@ -15,56 +18,158 @@ use crate::{Draw, Generator};
 /// # Panics
 /// If `lengths` is empty.
 pub fn text(lengths: impl Lengths) -> impl Generator<Input = String> + Clone {
-    Arc::new(Strings::new(Characters, from_fuzzer, lengths))
+    Strings { characters: Arc::new(Characters), is_unicode: true, lengths: lengths.checked() }
 }
 
-const LETTERS: &str = "abcxyzABZ019";
-const PUNCTUATION: &str = " ,.-_/%+=&\"'\\\0\x7f@[`{";
-const LINE_ENDS: &str = "\n\r\n\r\n\x0b\x0c\u{85}\u{2028}\u{2029}";
-const SPACES: &str = " \t  \x1c\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}\u{feff}";
-/// Their other case is longer, shorter, ASCII or two characters, or depends on the neighbours.
-const CASES: &str = "éÉßẞİıſ\u{212a}ŉǅȺⱥΣσςΐﬁ𐐀𐐨skiSKI";
-/// Accents, Hangul letters, joiners, a skin tone and flags: several characters make one grapheme.
-const MARKS: &str = "e\u{301}\u{323}\u{345}ᄀ\u{1161}\u{200d}\u{fe0f}\u{1f3fd}🇰🇷";
-/// A character of each length in UTF-8, and the first and last of each.
-const LENGTHS: &str =
-    "é가🦀\u{80}ÿĀ\u{7ff}\u{800}\u{d7ff}\u{e000}\u{fffd}\u{ffff}\u{10000}\u{10ffff}";
-const DIGITS: &str = "0123456789-+.e²٣";
-
-#[derive(Clone, Copy)]
-enum Style {
-    From(&'static str),
-    Ascii,
-    Any,
-    /// A new style for every character.
-    Mixed,
-}
-
-const STYLES: [(usize, Style); 12] = [
-    (2, Style::From(LETTERS)),
-    (1, Style::From(PUNCTUATION)),
-    (1, Style::From("\r\n")),
-    (1, Style::From(LINE_ENDS)),
-    (1, Style::From(SPACES)),
-    (2, Style::From(CASES)),
-    (1, Style::From(MARKS)),
-    (2, Style::From(LENGTHS)),
-    (1, Style::From(DIGITS)),
-    (2, Style::Ascii),
-    (1, Style::Any),
-    (4, Style::Mixed),
-];
-/// A fast path for ASCII must hand over at any place, so most texts have letters between the rest:
-/// one character in this many is in the text's own style.
-const RARITIES: [(usize, usize); 4] = [(3, 1), (3, 2), (1, 4), (1, 16)];
-
-/// The simplest characters, in order. Those beyond ASCII are numbered again after these, by their codes.
-static SIMPLEST: LazyLock<Vec<char>> = LazyLock::new(|| {
-    let ascii = LETTERS.chars().chain(' '..='~').chain("\n\t\r".chars()).chain('\0'..='\x7f');
-    let mut all = Vec::new();
-    for character in ascii.chain([LENGTHS, CASES, SPACES, LINE_ENDS, MARKS].concat().chars()) {
-        all.extend((!all.contains(&character)).then_some(character));
+/// Strings over `alphabet`, in the same styles as [`vec()`](super::vec), and as balanced brackets,
+/// mazes, and texts in which a pattern almost matches. Lengths count characters, and shrinking moves
+/// toward the front of the alphabet.
+///
+/// # Panics
+/// If `alphabet` or `lengths` is empty.
+pub fn string<L: Lengths>(
+    alphabet: &str,
+    lengths: L,
+) -> impl Generator<Input = String> + Clone + use<L> {
+    Strings {
+        characters: Alphabet::shared(alphabet),
+        is_unicode: false,
+        lengths: lengths.checked(),
     }
+}
+
+#[derive(Clone)]
+struct Strings {
+    characters: Arc<dyn Generator<Input = char>>,
+    is_unicode: bool,
+    lengths: RangeInclusive<usize>,
+}
+
+impl Strings {
+    /// Up to `most` of a fuzzer's bytes, decoded by the standard library. Decoding them here would give
+    /// the fuzzer branches of ours to explore, in place of the solver's.
+    fn read(&self, bytes: &mut Bytes, most: usize) -> Option<String> {
+        let (least, count) = (*self.lengths.start(), most.min(bytes.rest().len()));
+        let text = String::from_utf8_lossy(&bytes.rest()[..count]).into_owned();
+        if least > 0 && text.chars().count() < least {
+            return None;
+        }
+        bytes.wanted += count;
+        Some(text)
+    }
+}
+
+impl Generator for Strings {
+    type Input = String;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<String> {
+        let (characters, lengths) = (&*self.characters, self.lengths.clone());
+        if !self.is_unicode {
+            return draw_vec(characters, draw, site, lengths).map(String::from_iter);
+        }
+        if let Some(run) = characters.draw_run(draw, site, lengths.clone()) {
+            return Some(String::from_iter(run));
+        }
+        let length = draw.length_at(site, lengths, Sampler::length);
+        if let Some(text) = draw.read_bytes(|bytes| Strings::read(self, bytes, length)) {
+            draw.record_items(request(site.item()), text.chars().map(to_choice));
+            return Some(text);
+        }
+        draw.sequence(length, |draw| characters.draw_at(draw, site.item())).map(String::from_iter)
+    }
+
+    fn write_choices(&self, input: &String, values: &mut Vec<i128>) -> bool {
+        values.push(self.size(input) as i128);
+        input.chars().all(|character| self.characters.write_choices(&character, values))
+    }
+
+    fn largest(&self) -> usize {
+        LONGEST.min(*self.lengths.end()).max(1)
+    }
+
+    fn size(&self, input: &String) -> usize {
+        input.chars().count()
+    }
+
+    fn weight(&self, input: &String) -> usize {
+        1 + self.size(input)
+    }
+
+    fn read(&self, text: &mut &str) -> Result<String, String> {
+        literal::quoted(text, '"')
+    }
+}
+
+/// The codes of some characters. The choice for each is its place here.
+struct Alphabet(Vec<i64>);
+
+impl Alphabet {
+    fn shared(characters: &str) -> Arc<dyn Generator<Input = char>> {
+        assert!(!characters.is_empty(), "the alphabet is empty");
+        Arc::new(Alphabet(characters.chars().map(|character| character as i64).collect()))
+    }
+
+    fn request(&self, site: Site) -> Choice {
+        Choice::request(site, Kind::Number, 0, self.0.len() as i128 - 1)
+    }
+
+    fn place_of(&self, code: i64) -> Option<i128> {
+        self.0.iter().position(|&known| known == code).map(|place| place as i128)
+    }
+}
+
+impl Generator for Alphabet {
+    type Input = char;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<char> {
+        let request = self.request(site);
+        let read =
+            |bytes: &mut Bytes| bytes.take_character(|character| self.place_of(character as i64));
+        let place =
+            draw.choose_from_bytes(request, read, |sampler| sampler.integer(0, request.high));
+        Some(from_code(self.0[place as usize].into()))
+    }
+
+    fn draw_run(
+        &self,
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+    ) -> Option<Vec<char>> {
+        let choice = |code| self.place_of(code).unwrap_or(0);
+        draw.run(site, lengths, Run::Letters(&self.0), self.request(site.item()), &choice)
+            .map(from_codes)
+    }
+
+    fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {
+        values.push(self.place_of(*input as i64).unwrap_or(0));
+        true
+    }
+}
+
+fn from_codes(codes: &[i64]) -> Vec<char> {
+    codes.iter().map(|&code| from_code(code.into())).collect()
+}
+
+/// The simplest characters, in order. Those beyond ASCII are numbered again after these, by their
+/// codes. Saved choices are places here, so this list must never change.
+static SIMPLEST: LazyLock<Vec<char>> = LazyLock::new(|| {
+    const BEYOND_ASCII: &str = "é가🦀\u{80}ÿĀ\u{7ff}\u{800}\u{d7ff}\u{e000}\u{fffd}\u{ffff}\u{10000}\
+    \u{10ffff}Éßẞİıſ\u{212a}ŉǅȺⱥΣσςΐﬁ𐐀𐐨\u{a0}\u{1680}\u{2003}\u{200b}\u{3000}\u{feff}\u{85}\
+    \u{2028}\u{2029}\u{301}\u{323}\u{345}ᄀ\u{1161}\u{200d}\u{fe0f}\u{1f3fd}🇰🇷";
+    let mut all = Vec::new();
+    for character in
+        "abcxyzABZ019".chars().chain(' '..='~').chain("\n\t\r".chars()).chain('\0'..='\x7f')
+    {
+        if !all.contains(&character) {
+            all.push(character);
+        }
+    }
+    all.extend(BEYOND_ASCII.chars());
     all
 });
 const ASCII: i128 = 128;
@@ -73,7 +178,8 @@ const ASCII: i128 = 128;
 static ASCII_PLACES: LazyLock<Vec<i128>> =
     LazyLock::new(|| ('\0'..='\x7f').map(simplest_choice).collect());
 
-/// With no search, whose comparisons would crowd out those that a fuzzer should solve.
+/// It does not search the list, since those comparisons would crowd out the ones that a fuzzer
+/// should solve.
 fn to_choice(character: char) -> i128 {
     ASCII_PLACES
         .get(character as usize)
@@ -90,40 +196,11 @@ fn from_choice(choice: i128) -> char {
     SIMPLEST
         .get(choice as usize)
         .copied()
-        .unwrap_or_else(|| character(choice - SIMPLEST.len() as i128 + ASCII))
+        .unwrap_or_else(|| from_code(choice - SIMPLEST.len() as i128 + ASCII))
 }
 
-fn in_style(random: &mut Random<'_>, style: Style) -> char {
-    match style {
-        Style::From(all) => all.chars().nth(random.below(all.chars().count())).unwrap_or_default(),
-        Style::Ascii => character(random.uniform(0, ASCII - 1)),
-        Style::Any => {
-            let last = random.pick(&['\u{7ff}', '\u{2fff}', '\u{ffff}', char::MAX]);
-            character(random.uniform(ASCII, last as i128))
-        }
-        Style::Mixed => {
-            let style = random.weighted(&STYLES);
-            in_style(random, style)
-        }
-    }
-}
-
-fn request() -> Choice {
-    Choice::request(Site::default(), Kind::Number, 0, to_choice(char::MAX))
-}
-
-/// Up to `most` of a fuzzer's bytes, decoded by the standard library. Decoding them here would give
-/// the fuzzer branches of ours to explore, in place of the solver's.
-fn from_fuzzer(draw: &mut Draw<'_>, least: usize, most: usize) -> Option<String> {
-    let supply = draw.fuzzers_bytes()?;
-    let bytes = &supply.rest()[..most.min(supply.rest().len())];
-    let text = String::from_utf8_lossy(bytes).into_owned();
-    if least > 0 && text.chars().count() < least {
-        return None;
-    }
-    supply.wanted += bytes.len();
-    draw.record_spelt_items(request(), text.chars().map(to_choice));
-    Some(text)
+fn request(site: Site) -> Choice {
+    Choice::request(site, Kind::Number, 0, to_choice(char::MAX))
 }
 
 pub(super) struct Characters;
@@ -131,21 +208,27 @@ pub(super) struct Characters;
 impl Generator for Characters {
     type Input = char;
 
-    #[track_caller]
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<char> {
-        let request = Choice { site: Site::caller(), ..request() };
-        let invent = |random: &mut Random<'_>| {
-            let (style, rarity) = (random.themed(&STYLES), random.themed(&RARITIES));
-            let style = if random.one_in(rarity) { style } else { Style::From(LETTERS) };
-            simplest_choice(in_style(random, style))
-        };
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<char> {
         // A byte that starts no character stands for one of its own.
-        let read = |bytes: &mut Bytes<'_>| {
-            bytes
-                .take_character(|it| Some(to_choice(it)))
-                .or_else(|| bytes.take_word(|[byte]| to_choice(byte.into())))
+        let read = |bytes: &mut Bytes| {
+            let character = bytes.take_character(|character| Some(to_choice(character)));
+            character.or_else(|| bytes.take_word(|[byte]| to_choice(byte.into())))
         };
-        Some(from_choice(draw.choose_spelt(request, read, invent)))
+        let invent =
+            |sampler: &mut Sampler| simplest_choice(characters::character(&mut sampler.random));
+        Some(from_choice(draw.choose_from_bytes(request(site), read, invent)))
+    }
+
+    fn draw_run(
+        &self,
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+    ) -> Option<Vec<char>> {
+        let choice = |code: i64| simplest_choice(from_code(code.into()));
+        draw.run(site, lengths, Run::Text, request(site.item()), &choice).map(from_codes)
     }
 
     fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {
@@ -171,22 +254,32 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_numbering_is_that_of_saved_files() {
+        assert_eq!(
+            crate::support::fingerprint(String::from_iter(&*SIMPLEST).as_bytes()),
+            0x205f_e1a6_2de5_a500
+        );
+    }
+
+    #[test]
     fn every_character_has_a_choice() {
         assert!(
-            ('\0'..='\u{3000}').chain('\u{d7f0}'..='\u{e010}').chain([char::MAX]).all(|it| [
-                to_choice(it),
-                simplest_choice(it)
-            ]
-            .map(from_choice)
-                == [it; 2])
+            ('\0'..='\u{3000}')
+                .chain('\u{d7f0}'..='\u{e010}')
+                .chain([char::MAX])
+                .all(|character| [to_choice(character), simplest_choice(character)]
+                    .map(from_choice)
+                    == [character; 2])
         );
     }
 
     #[test]
     fn a_fuzzers_bytes_are_read_as_utf8_and_leave_a_trace_that_replays() {
-        let (texts, mut draw) = (text(0..=99), Draw::fuzzing(b"\x09a\xc3\xa9\xff", 99));
-        let (drawn, trace) = crate::engine::shrink::record(&texts, &mut draw);
-        let values: Vec<i128> = trace[1..].iter().map(|it| it.value).collect();
+        let (texts, mut drawn) = (text(0..=99), None);
+        let draw =
+            Draw::supplied(Bytes::new(b"\x09a\xc3\xa9\xff"), crate::values::Random::seeded(0, 99));
+        let trace = draw.record(99, &mut |draw| drawn = texts.draw(draw));
+        let values: Vec<i128> = trace[1..].iter().map(|choice| choice.value).collect();
         assert_eq!(drawn.as_deref(), Some("aé\u{fffd}"));
         assert_eq!(texts.draw(&mut Draw::from_values(&values, 99)), drawn);
     }
@@ -196,11 +289,11 @@ mod tests {
         let texts: Vec<String> =
             (0..1000).filter_map(|seed| text(0..=40).draw(&mut Draw::seeded(seed, 40))).collect();
         let wanted: [fn(&str) -> bool; 5] = [
-            |it| it.contains("\r\n") && it.contains(char::is_alphabetic),
-            |it| it.trim() != it.trim_ascii(),
-            |it| it.to_lowercase().len() > it.len(),
-            |it| it.contains("e\u{301}"),
-            |it| it.find(|c: char| !c.is_ascii()).is_some_and(|at| at > 16),
+            |text| text.contains("\r\n") && text.contains(char::is_alphabetic),
+            |text| text.trim() != text.trim_ascii(),
+            |text| text.to_lowercase().len() > text.len(),
+            |text| text.contains("e\u{301}"),
+            |text| text.find(|c: char| !c.is_ascii()).is_some_and(|at| at > 16),
         ];
         assert_eq!(wanted.map(|is_wanted| texts.iter().any(|it| is_wanted(it))), [true; 5]);
     }

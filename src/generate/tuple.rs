@@ -3,9 +3,9 @@
 use super::combine::Alternatives;
 use super::lift::lifted;
 use super::{Any, literal};
-use crate::engine::shrink::by_choices;
-use crate::engine::shrink::stretches::adopt;
-use crate::{Draw, Fails, Family, Generator, Input, OutOfTime};
+use crate::choice::{Draw, Site};
+use crate::shrink::{OutOfTime, adopt};
+use crate::source::{Fails, Family, Generator, Input, by_choices};
 
 /// For an operation that takes no argument.
 impl Generator for () {
@@ -23,6 +23,10 @@ impl Generator for () {
         1
     }
 
+    fn weight(&self, (): &()) -> usize {
+        1
+    }
+
     fn read(&self, text: &mut &str) -> Result<(), String> {
         literal::expect(text, "()")
     }
@@ -33,8 +37,14 @@ macro_rules! tuples {
         impl<$($part: Generator),+> Generator for ($($part,)+) {
             type Input = ($($part::Input,)+);
 
-            fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input> {
-                Some(($(self.$at.draw(draw)?,)+))
+            draws_at_caller!();
+
+            fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+                Some(($(self.$at.draw_at(draw, site.part($at))?,)+))
+            }
+
+            fn knows_size(&self) -> bool {
+                $(self.$at.knows_size())&&+
             }
 
             fn shrink(
@@ -59,7 +69,7 @@ macro_rules! tuples {
 
             fn families(&self) -> Vec<Family<Self::Input>> {
                 let mut families = Vec::new();
-                $(families.extend(lifted(self, self.$at.families(), |mut whole, member| {
+                $(families.append(&mut lifted(self, self.$at.families(), |mut whole, member| {
                     whole.$at = member;
                     Some(whole)
                 }));)+
@@ -90,8 +100,23 @@ macro_rules! tuples {
         impl<T: Input, $($part: Generator<Input = T>),+> Alternatives for ($($part,)+) {
             type Input = T;
 
-            fn each(&self) -> impl AsRef<[&dyn Generator<Input = T>]> {
-                [$(&self.$at as &dyn Generator<Input = T>),+]
+            const COUNT: usize = [$($at),+].len();
+
+            fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<T> {
+                match place {
+                    $($at => self.$at.draw_at(draw, site.part($at)),)+
+                    _ => None,
+                }
+            }
+
+            fn all_families(&self) -> Vec<Family<T>> {
+                let mut families = Vec::new();
+                $(families.append(&mut self.$at.families());)+
+                families
+            }
+
+            fn largest_of_all(&self) -> usize {
+                self.largest()
             }
         }
 

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16, u8x64};
 
 use crate::Problem;
-use crate::grid::{Board, Case, MARGIN, View};
+use crate::problems::grid::{Board, Case, MARGIN, View};
 
 /// Below this many cells, starting a thread costs more than it saves.
 const CELLS_FOR_TWO_THREADS: usize = 1 << 22;

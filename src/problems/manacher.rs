@@ -1,6 +1,6 @@
 //! Manacher's algorithm: the longest palindrome around every centre of a line, in linear time.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 /// The longest palindrome around one centre.
 #[derive(Clone, Copy)]

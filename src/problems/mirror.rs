@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::lanes::{has_zero, load};
-use crate::grid::View;
+use crate::problems::grid::View;
 
 /// Pairs compared between looks at whether any window is left. By then hardly any is, so the
 /// branch is predictable.

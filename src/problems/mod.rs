@@ -10,6 +10,7 @@
 
 mod blocks;
 mod candy;
+pub(crate) mod grid;
 mod lanes;
 mod manacher;
 mod mirror;
@@ -18,13 +19,25 @@ mod palindrome_count;
 mod puzzle;
 mod workloads;
 
+pub use self::grid::text::ReadError;
+pub use self::grid::{Board, BoardError, Case};
 pub use self::puzzle::Puzzle;
 use crate::Problem;
-pub use crate::grid::text::ReadError;
-pub use crate::grid::{Board, BoardError, Case};
 
 static PUZZLES: [&Puzzle; 4] =
     [&candy::PUZZLE, &blocks::PUZZLE, &palindrome::PUZZLE, &palindrome_count::PUZZLE];
+
+impl Puzzle {
+    /// Every built-in problem.
+    pub fn all() -> impl Iterator<Item = &'static Puzzle> {
+        PUZZLES.into_iter()
+    }
+
+    /// The one with this name or judge's number, such as `candy` or `boj-3085`.
+    pub fn find(name: &str) -> Option<&'static Puzzle> {
+        Puzzle::all().find(|puzzle| [puzzle.name, puzzle.alias].contains(&name))
+    }
+}
 
 /// Baekjoon 3085: the longest run of one colour after at most one swap of neighbours.
 pub fn candy() -> Problem<Case, usize> {

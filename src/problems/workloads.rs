@@ -1,17 +1,18 @@
 //! Square boards to benchmark on.
 
 use crate::Draw;
-use crate::grid::{self, Board, Case};
+use crate::problems::grid::{Board, Case};
+use crate::values::grids;
 
 pub(super) fn uniform(draw: &mut Draw<'_>, letters: &[u8]) -> Case {
     let side = draw.size();
-    Case::new(grid::noise(draw.unrecorded(), (side, side), letters))
+    Case::new(grids::noise(&mut draw.recipe(), (side, side), letters).into())
 }
 
 /// One letter, but for about one cell in each line.
 pub(super) fn nearly_flat(draw: &mut Draw<'_>, letters: &[u8]) -> Case {
     let side = draw.size();
-    Case::new(grid::nearly_flat(draw.unrecorded(), (side, side), letters, side))
+    Case::new(grids::nearly_flat(&mut draw.recipe(), (side, side), letters, side).into())
 }
 
 /// Every row is three long runs.

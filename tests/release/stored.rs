@@ -71,7 +71,7 @@ fn boards() {
 fn proptests_seeds() {
     let folder = crate::saved();
     let problem = problems::tickets(|&ticket| ticket == [1777, 971742397]);
-    let test = || twincheck::__private::test(&problem, folder.path().to_str().unwrap());
+    let test = || crate::in_process::test(&problem, folder.path());
     let report = panic::catch_unwind(AssertUnwindSafe(test)).unwrap_err();
     assert!(report.downcast::<String>().unwrap().contains("[1777, 971742397]"));
 }
@@ -85,7 +85,7 @@ fn a_seed_gives_the_input_that_it_gave_in_the_first_release() {
     let log = Arc::clone(&seen);
     let problem = Problem::new("receipts", problems::Receipts, |_| ())
         .solver("log", move |receipt| log.lock().unwrap().push(format!("{receipt:?}")));
-    twincheck::__private::test(&problem, folder.path().to_str().unwrap());
+    crate::in_process::test(&problem, folder.path());
     for receipt in include_str!("saved/receipts.txt").lines() {
         assert!(seen.lock().unwrap().iter().any(|input| input == receipt), "{receipt}");
     }

@@ -8,19 +8,18 @@ use std::time::{Duration, Instant};
 use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode};
 
 use self::samples::Samples;
-use crate::engine::Output;
-use crate::engine::cost::growth::{Curve, Point, table_and_plot};
-use crate::engine::draw::Random;
-use crate::engine::sample::Sample;
-use crate::{Draw, Input, Problem};
+use crate::choice::Draw;
+use crate::judge::{Judge, Stop};
+use crate::problem::{DynProblem, Output, Party, Problem};
+use crate::report::DynCounterexample;
+use crate::source::{DynInput, Input};
+use crate::speed::growth::{Curve, Point};
+use crate::speed::table_and_plot;
+use crate::tuning::bench::{ENOUGH_WEIGHT, LEAST_INPUTS, MOST_INPUTS, REFERENCE_TIME};
+use crate::values::{Purpose, Random};
 
-/// Solvers cycle through this many inputs, so that the branch predictor cannot learn them...
-const MOST_INPUTS: usize = 256;
-/// ...or through fewer, if they are so large that it could not anyway.
-const ENOUGH_WEIGHT: usize = 1 << 19;
-const LEAST_INPUTS: usize = 2;
-/// The reference vouches for inputs until it has spent this long on one size.
-const REFERENCE_TIME: Duration = Duration::from_millis(500);
+/// The sizes for a problem with no workload. They name the baselines that criterion has saved.
+const DEFAULT_SIZES: [usize; 3] = [10, 100, 1000];
 
 /// Declares the `main` of a criterion benchmark (`harness = false`) for one or more [`Problem`]s.
 ///
@@ -62,6 +61,10 @@ impl Bench {
     /// # Panics
     /// If a solver's answer is wrong.
     pub fn problem<I: Input, O: Output>(&mut self, problem: &Problem<I, O>) {
+        self.time_all(&problem.data);
+    }
+
+    fn time_all(&mut self, problem: &DynProblem) {
         let mut curves = Vec::new();
         for workload in &problem.workloads {
             let make = |draw: &mut Draw<'_>| Some((workload.make)(draw));
@@ -69,9 +72,11 @@ impl Bench {
         }
         if problem.workloads.is_empty() {
             let largest = problem.inputs.largest();
-            let mut sizes = [10, 100, 1000].map(|size| largest.min(size)).to_vec();
+            let mut sizes = DEFAULT_SIZES.map(|size| largest.min(size)).to_vec();
             sizes.dedup();
-            curves.push(self.workload(problem, "random", &sizes, &|draw| problem.draw(draw)));
+            curves.push(self.workload(problem, "random", &sizes, &|draw| {
+                problem.if_legal(problem.inputs.draw(draw)?)
+            }));
         }
         self.summary += &slowest::report(problem, &Vec::from_iter(curves.into_iter().flatten()));
     }
@@ -83,39 +88,42 @@ impl Bench {
     }
 
     /// Gives the times of the solvers that criterion ran.
-    fn workload<I: Input, O: Output>(
+    fn workload(
         &mut self,
-        problem: &Problem<I, O>,
+        problem: &DynProblem,
         name: &str,
         sizes: &[usize],
-        make: &dyn Fn(&mut Draw<'_>) -> Option<I>,
+        make: &dyn Fn(&mut Draw<'_>) -> Option<DynInput>,
     ) -> Vec<Curve> {
-        let name = format!("{}-{name}", problem.name());
+        let name = format!("{}-{name}", problem.name);
         let mut group = self.criterion.benchmark_group(&name);
         group.sampling_mode(SamplingMode::Flat);
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
-        let curve = |name: &str| Curve { name: name.to_owned(), ..Curve::default() };
-        let mut curves: Vec<Curve> = problem.solvers().map(curve).collect();
+        let curve = |party| Curve { name: problem.name_of(party).to_owned(), ..Curve::default() };
+        let mut curves: Vec<Curve> = problem.parties().map(curve).collect();
         let mut batches: Vec<_> =
             sizes.iter().map(|&size| (size, draw_inputs(problem, size, make))).collect();
         // A strategy, for one, gives the same inputs whatever the size.
-        let print = |input: &I| problem.inputs.print(&Sample::plain(input.clone()));
+        let print = |input: &DynInput| problem.inputs.print(input);
         batches.dedup_by(|next, last| next.1.iter().map(print).eq(last.1.iter().map(print)));
         for (size, inputs) in &batches {
-            let is_timed = |solver: &&str| {
-                problem.benchmark_limits.iter().all(|(name, most)| name != solver || size <= most)
+            let is_timed = |&party: &Party| {
+                let name = problem.name_of(party);
+                problem
+                    .benchmark_limits
+                    .iter()
+                    .all(|(limited, most)| limited != name || size <= most)
             };
-            let names: Vec<&str> = problem.solvers().filter(is_timed).collect();
+            let timed: Vec<Party> = problem.parties().filter(is_timed).collect();
             // Checking waits for the first benchmark that passes criterion's filter.
             let mut is_checked = false;
-            for (curve, (name, solver)) in curves.iter_mut().zip(&problem.solvers) {
-                if !names.contains(&name.as_str()) {
-                    continue;
-                }
-                let mut samples = Samples::new(&**solver, inputs);
-                group.bench_function(BenchmarkId::new(name, size), |bencher| {
+            for (curve, party) in
+                curves.iter_mut().zip(problem.parties()).filter(|(_, party)| is_timed(party))
+            {
+                let mut samples = Samples::new(problem.solver(party), inputs);
+                group.bench_function(BenchmarkId::new(&curve.name, size), |bencher| {
                     if !std::mem::replace(&mut is_checked, true) {
-                        check_answers(problem, &names, inputs);
+                        check_answers(problem, &timed, inputs);
                     }
                     bencher.iter_custom(|calls| samples.take(calls));
                 });
@@ -143,47 +151,45 @@ impl Bench {
 fn add_speed_ups(curves: &mut [Curve]) {
     curves.iter_mut().for_each(|curve| curve.points.sort_by_key(|it| it.size));
     let [reference, others @ ..] = curves else { return };
-    for point in others.iter_mut().flat_map(|it| &mut it.points) {
-        let speed_up = reference.at(point.size).map(|it| it.seconds / point.seconds);
-        point.remark = speed_up.map_or_else(String::new, |it| format!("({it:.1}×)"));
+    for point in others.iter_mut().flat_map(|curve| &mut curve.points) {
+        let speed_up = reference.at(point.size).map(|slow| slow.seconds / point.seconds);
+        point.remark = speed_up.map_or_else(String::new, |factor| format!("({factor:.1}×)"));
     }
 }
 
-fn draw_inputs<I: Input, O: Output>(
-    problem: &Problem<I, O>,
+fn draw_inputs(
+    problem: &DynProblem,
     size: usize,
-    make: &dyn Fn(&mut Draw<'_>) -> Option<I>,
-) -> Vec<I> {
+    make: &dyn Fn(&mut Draw<'_>) -> Option<DynInput>,
+) -> Vec<DynInput> {
     let (mut inputs, mut weight) = (Vec::new(), 0);
     for seed in 0..100 * MOST_INPUTS as u64 {
         if inputs.len() == MOST_INPUTS || inputs.len() >= LEAST_INPUTS && weight >= ENOUGH_WEIGHT {
             break;
         }
-        if let Some(input) = make(&mut Random::seeded(seed, size).at_full_size(true).into()) {
-            let sample = Sample::plain(input);
-            weight += problem.inputs.weight(&sample);
-            inputs.push(sample.input);
+        if let Some(input) =
+            make(&mut Random::seeded(seed, size).for_purpose(Purpose::Extreme(None)).into())
+        {
+            weight += problem.inputs.weight(&input);
+            inputs.push(input);
         }
     }
-    assert!(!inputs.is_empty(), "`{}` has no legal input of size {size} to time", problem.name());
+    assert!(!inputs.is_empty(), "`{}` has no legal input of size {size} to time", problem.name);
     inputs
 }
 
 /// Checks each solver against the first: the reference, unless it is too slow for this size. When
 /// the first has had its time, the second takes over, so that every input is compared.
-fn check_answers<I: Input, O: Output>(problem: &Problem<I, O>, solvers: &[&str], inputs: &[I]) {
-    let start = Instant::now();
+fn check_answers(problem: &DynProblem, parties: &[Party], inputs: &[DynInput]) {
+    let (judge, start) = (Judge::new(problem), Instant::now());
     for input in inputs {
-        let retired = usize::from(solvers.len() > 2 && start.elapsed() > REFERENCE_TIME);
-        let answer = |solver| (problem.solve(solver, input)).unwrap_or_else(|why| panic!("{why}"));
-        let expected = answer(solvers[retired]);
-        for &solver in &solvers[retired + 1..] {
-            let actual = answer(solver);
-            assert!(
-                (problem.compare)(input, &expected, &actual).is_ok(),
-                "`{solver}` answers {actual:?} and `{}` {expected:?} to {input:?}",
-                solvers[retired]
-            );
+        let retired = usize::from(parties.len() > 2 && start.elapsed() > REFERENCE_TIME);
+        match judge.race(input, &parties[retired..]).into_iter().find_map(|lap| lap.stop) {
+            None | Some(Stop::Excused(_)) => {}
+            Some(Stop::Failed(failure)) => {
+                panic!("{}", DynCounterexample::new(problem, *failure, "the benchmark", 1))
+            }
+            Some(Stop::Broken(error)) => panic!("{error}"),
         }
     }
 }

@@ -4,7 +4,8 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::engine::solver::Solver;
+use crate::problem::Solver;
+use crate::source::{DynInput, Value};
 
 /// A measurement has at least this many samples. They come after those of the warm-up.
 const LEAST_SAMPLES: usize = 10;
@@ -14,16 +15,21 @@ pub(super) fn wall_time() -> Duration {
     START.elapsed()
 }
 
-pub(super) struct Samples<'a, I, O> {
-    solver: &'a dyn Solver<I, O>,
-    inputs: &'a [I],
+pub(super) struct Samples<'a> {
+    solver: &'a dyn Solver,
+    inputs: Vec<&'a dyn Value>,
     next: usize,
     seconds_per_call: Vec<f64>,
 }
 
-impl<'a, I, O> Samples<'a, I, O> {
-    pub(super) fn new(solver: &'a dyn Solver<I, O>, inputs: &'a [I]) -> Self {
-        Samples { solver, inputs, next: 0, seconds_per_call: Vec::new() }
+impl<'a> Samples<'a> {
+    pub(super) fn new(solver: &'a dyn Solver, inputs: &'a [DynInput]) -> Self {
+        Samples {
+            solver,
+            inputs: inputs.iter().map(DynInput::value).collect(),
+            next: 0,
+            seconds_per_call: Vec::new(),
+        }
     }
 
     /// The time of so many calls, on the inputs in turn.
@@ -31,7 +37,7 @@ impl<'a, I, O> Samples<'a, I, O> {
         let (mut left, mut time) = (calls as usize, Duration::ZERO);
         while left > 0 {
             let inputs = &self.inputs[self.next..self.inputs.len().min(self.next + left)];
-            time += self.solver.time(inputs, wall_time).unwrap_or_else(|halt| panic!("{halt}"));
+            time += self.solver.time(inputs, wall_time);
             left -= inputs.len();
             self.next = (self.next + inputs.len()) % self.inputs.len();
         }
@@ -52,16 +58,18 @@ mod tests {
     use std::sync::Mutex;
 
     use super::*;
-    use crate::engine::solver::Function;
+    use crate::Problem;
 
     #[test]
     fn inputs_take_turns_across_samples_and_one_sample_is_no_measurement() {
-        let seen = Mutex::new(Vec::new());
-        let solver = Function(|&input: &u8| seen.lock().unwrap().push(input));
-        let mut samples = Samples::new(&solver, &[1, 2, 3]);
+        static SEEN: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+        let problem =
+            Problem::new("log", 0..9, |&input: &u8| SEEN.lock().unwrap().push(input)).data;
+        let inputs = [1_u8, 2, 3].map(DynInput::new);
+        let mut samples = Samples::new(problem.reference.as_deref().unwrap(), &inputs);
         samples.take(2);
         samples.take(5);
         assert_eq!(samples.median(), None);
-        assert_eq!(*seen.lock().unwrap(), [1, 2, 3, 1, 2, 3, 1]);
+        assert_eq!(*SEEN.lock().unwrap(), [1, 2, 3, 1, 2, 3, 1]);
     }
 }

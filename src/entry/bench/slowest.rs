@@ -1,69 +1,88 @@
 //! Looks for each solver's slowest input, at the largest size that it was timed at.
 
+use std::env;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
-use std::{env, slice};
 
-use crate::engine::cost::growth::{Curve, show_seconds};
-use crate::engine::cost::{Catch, Hunt, Meaning, Timed};
-use crate::engine::sample::Sample;
-use crate::engine::solver::{Halt, Solver};
-use crate::engine::{Output, store};
-use crate::{Input, Problem};
-
-const TIME_FOR_EACH: Duration = Duration::from_secs(1);
-/// A quick solver is called until this much time has passed, so that the clock's own cost fades.
-const LEAST_TIMED: Duration = Duration::from_micros(50);
-/// A shorter time may be mostly cold caches or an interrupt, so it is taken again.
-const NOISY: Duration = Duration::from_millis(1);
-const REPEATS: usize = 2;
+use crate::judge::Judge;
+use crate::problem::{DynAnswer, DynProblem, Party, RunError, Solved, Solver, Terms, Usage};
+use crate::report::DynReport;
+use crate::search::Search;
+use crate::source::Value;
+use crate::speed::growth::{Curve, show_seconds};
+use crate::speed::{Hunt, SlowestInput};
+use crate::store;
+use crate::tuning::bench::{LEAST_TIMED, NOISY, REPEATS, TIME_FOR_EACH};
 
 /// A line for each solver that has a curve.
-pub(super) fn report<I: Input, O: Output>(problem: &Problem<I, O>, curves: &[Curve]) -> String {
-    let line = |(name, solver): &(String, Box<dyn Solver<I, O>>)| {
-        let points = curves.iter().filter(|it| it.name == *name).flat_map(|it| &it.points);
-        let size = points.map(|it| it.size).max()?.min(problem.inputs.largest());
-        Some(format!("{name}: {}\n", account(problem, hunt(problem, &**solver, size))?))
+pub(super) fn report(problem: &DynProblem, curves: &[Curve]) -> String {
+    let solvers =
+        problem.reference.iter().chain(problem.candidates.iter().map(|(_, solver)| solver));
+    let line = |(party, solver): (Party, &Arc<dyn Solver>)| {
+        let name = problem.name_of(party);
+        let points =
+            curves.iter().filter(|curve| curve.name == name).flat_map(|curve| &curve.points);
+        let size = points.map(|point| point.size).max()?.min(problem.inputs.largest());
+        let (report, slowest) = hunt(problem, Arc::clone(solver), size);
+        Some(format!("{name}: {}\n", account(problem, &report, slowest?)))
     };
-    let lines: String = problem.solvers.iter().filter_map(line).collect();
+    let lines: String = problem.parties().zip(solvers).filter_map(line).collect();
     if lines.is_empty() {
         lines
     } else {
-        format!("\nThe slowest inputs found for {}\n{lines}", problem.name())
+        format!("\nThe slowest inputs found for {}\n{lines}", problem.name)
     }
 }
 
-fn hunt<I: Input, O: Output>(
-    problem: &Problem<I, O>,
-    solver: &dyn Solver<I, O>,
-    size: usize,
-) -> Catch<I> {
-    let measure = |input: &I| -> Result<Duration, Halt> {
-        let mut least = solver.time(slice::from_ref(input), cpu_time)?;
-        for _ in 0..if least < NOISY { REPEATS } else { 0 } {
-            let calls = (LEAST_TIMED.as_nanos() / least.as_nanos().max(1)).clamp(1, 100) as u32;
-            least = least.min(solver.time(&vec![input.clone(); calls as usize], cpu_time)? / calls);
+/// A Rust solver that tells its own CPU time, as a program does.
+struct Stopwatch(Arc<dyn Solver>);
+
+impl Solver for Stopwatch {
+    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+        let mut cpu = self.0.time(&[input], cpu_time);
+        for _ in 0..if cpu < NOISY { REPEATS } else { 0 } {
+            let calls = (LEAST_TIMED.as_nanos() / cpu.as_nanos().max(1)).clamp(1, 100) as u32;
+            cpu = cpu.min(self.0.time(&vec![input; calls as usize], cpu_time) / calls);
         }
-        Ok(least)
-    };
-    let (measure, meanings, given) = (&measure, &|_| Meaning::default(), Vec::new());
-    let (time, runs) = (TIME_FOR_EACH, u64::MAX);
-    Hunt { problem, measure, meanings, watcher: &(), given, seed: 0, size, jobs: 1, time, runs }
-        .run()
+        Ok(Solved { answer: DynAnswer::new(()), usage: Usage { cpu, ..Usage::default() } })
+    }
 }
 
-fn account<I: Input, O: Output>(problem: &Problem<I, O>, catch: Catch<I>) -> Option<String> {
-    let Timed { input, size, cost, shape } = catch.worst?;
-    let result =
-        catch.halt.map_or_else(|| show_seconds(cost.as_secs_f64()), |halt| format!("{halt}\n "));
+fn hunt(
+    problem: &DynProblem,
+    solver: Arc<dyn Solver>,
+    size: usize,
+) -> (DynReport, Option<SlowestInput>) {
+    let mut alone = DynProblem { reference: None, candidates: Vec::new(), ..problem.clone() };
+    alone.add_candidate("timed", Arc::new(Stopwatch(solver)));
+    let (judge, search) = (&Judge::new(&alone), &Search::new().time(TIME_FOR_EACH).jobs(1));
+    Hunt {
+        judge,
+        party: Party::Candidate(0),
+        search,
+        watcher: &(),
+        given: Vec::new(),
+        size,
+        shrinks: false,
+    }
+    .run()
+}
+
+fn account(problem: &DynProblem, report: &DynReport, slowest: SlowestInput) -> String {
+    let SlowestInput { input, size, cost, shape, .. } = slowest;
+    let result = match report.first_failure() {
+        Some(found) => format!("{}\n ", found.fault.detail),
+        None => show_seconds(cost.as_secs_f64()),
+    };
     let shape = if shape.is_empty() { shape } else { format!(" ({shape})") };
-    let folder = saving_folder().join(store::file_name(problem.name()));
-    let saved = match store::save(&folder, "txt", &problem.inputs.print(&Sample::plain(input))) {
+    let folder = saving_folder().join(store::file_name(&problem.name));
+    let saved = match store::save(&folder, "txt", &problem.inputs.print(&input)) {
         Ok(path) => format!("saved as {}", path.display()),
         Err(error) => format!("not saved: {error}"),
     };
-    let (tried, time) = (catch.tally.checked, catch.elapsed);
-    Some(format!("{result} at size {size}{shape}, of {tried} tried in {time:.1?}, {saved}"))
+    let (tried, time) = (report.tally.checked, report.elapsed);
+    format!("{result} at size {size}{shape}, of {tried} tried in {time:.1?}, {saved}")
 }
 
 /// A benchmark's executable is `PROFILE/deps/NAME`, somewhere in the target folder.
@@ -72,12 +91,9 @@ fn saving_folder() -> PathBuf {
     profile.unwrap_or_default().join("twincheck-slowest")
 }
 
-/// Of all threads, since a solver may start its own.
+/// The CPU time of all threads, since a solver may start its own.
 #[cfg(unix)]
 fn cpu_time() -> Duration {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
-
-#[cfg(not(unix))]
-use super::samples::wall_time as cpu_time;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fastrand::Rng;
 
-use crate::engine::draw::Bytes;
+use crate::choice::Bytes;
 
 /// The longest input that libFuzzer makes, unless it is told otherwise.
 const DEFAULT_MAX_LEN: usize = 4096;
@@ -20,7 +20,7 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    pub(super) fn admits(&self, read: &Bytes<'_>, length: usize) -> bool {
+    pub(super) fn admits(&self, read: &Bytes, length: usize) -> bool {
         climb(read.wanted.min(length));
         if read.wanted <= length && !read.hides_a_value {
             self.has_seen_plain_input.store(true, Ordering::Relaxed);
@@ -61,7 +61,7 @@ pub(super) fn add_noise(bytes: &[u8], out: &mut [u8], rng: &mut Rng) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Draw;
+    use crate::choice::Choice;
 
     #[test]
     fn noise_fits_its_room_and_keeps_or_replaces_what_was_there() {
@@ -71,11 +71,12 @@ mod tests {
             out[..length].to_vec()
         };
         let all: Vec<Vec<u8>> = (0..200).map(mutated).collect();
-        let is_odd_extension = |it: &Vec<u8>| {
-            it.len() == 40 && it.iter().skip_while(|&&it| it == 2).all(|it| it % 2 == 1)
+        let is_odd_extension = |bytes: &Vec<u8>| {
+            bytes.len() == 40
+                && bytes.iter().skip_while(|&&byte| byte == 2).all(|byte| byte % 2 == 1)
         };
-        assert!(all.iter().any(|it| it.starts_with(&[2; 8]) && is_odd_extension(it)));
-        assert!(all.iter().any(|it| it.len() <= 16 && !it.starts_with(&[2; 8])));
+        assert!(all.iter().any(|bytes| bytes.starts_with(&[2; 8]) && is_odd_extension(bytes)));
+        assert!(all.iter().any(|bytes| bytes.len() <= 16 && !bytes.starts_with(&[2; 8])));
         assert!(
             (0..50).all(|seed| add_noise(&[2; 8], &mut [0; 3], &mut Rng::with_seed(seed)) <= 3)
         );
@@ -85,9 +86,9 @@ mod tests {
     fn an_input_that_ends_early_is_kept_only_until_a_whole_one_is_seen() {
         let gate = Gate::default();
         let admits = |length| {
-            let mut draw = Draw::fuzzing(&[0; 2][..length], 1);
-            let _ = (draw.below(9), draw.below(9));
-            gate.admits(draw.fuzzers_bytes().unwrap(), length)
+            let mut bytes = Bytes::new(&[0; 2][..length]);
+            let _ = [(); 2].map(|()| bytes.take(&Choice::pick(Default::default(), 9)));
+            gate.admits(&bytes, length)
         };
         assert_eq!([1, 2, 1].map(admits), [true, true, false]);
     }

@@ -5,35 +5,30 @@ mod operands;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use fastrand::Rng;
 
 use self::guide::Gate;
 use self::operands::{Mutation, Operand};
-use crate::engine::Error;
-use crate::engine::Output;
-use crate::engine::draw::Number;
-use crate::engine::judge::Outcome;
-use crate::engine::sample::{Sample, Traced};
-use crate::engine::search::Run;
-use crate::engine::shrink;
-use crate::engine::shrink::minimize::{Candidate, Minimizer};
-use crate::engine::solver::{Mode, catch_quietly};
-use crate::engine::threads::lock;
-use crate::{Counterexample, Draw, Input, Problem};
-
-/// Short, since libFuzzer runs a crashing input again and instrumented code is slow.
-const SHRINK_TIME: Duration = Duration::from_secs(3);
+use crate::choice::{Bytes, Draw, Number};
+use crate::judge::{Care, Error, Judge, Outcome};
+use crate::problem::{DynProblem, Party, Problem};
+use crate::report::DynCounterexample;
+use crate::search::Minimizer;
+use crate::source::{DynInput, Source, Traced, tracing};
+use crate::support::catch_quietly;
+use crate::support::threads::lock;
+use crate::tuning::shrink::FUZZ_SHRINK_TIME;
+use crate::values::Random;
 
 /// Declares a cargo-fuzz target for a [`Problem`]. The fuzz crate must depend on `libfuzzer-sys`
-/// 0.4.7 or later.
+/// 0.4.8 or later.
 ///
 /// A disagreement is shrunk, and then panics with the same account as in a test.
 #[macro_export]
 macro_rules! fuzz_target {
     ($problem:expr $(,)?) => {
-        $crate::__fuzz_with!($crate::__private::fuzz($problem));
+        $crate::__fuzz_with!($crate::__private::Target::new($problem));
     };
 }
 
@@ -44,7 +39,7 @@ macro_rules! fuzz_target {
 macro_rules! __fuzz_with {
     ($target:expr) => {
         const _: () = {
-            static TWINCHECK_TARGET: $crate::__private::LazyTarget =
+            static TWINCHECK_TARGET: ::std::sync::LazyLock<$crate::__private::Target> =
                 ::std::sync::LazyLock::new(|| $target);
             ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> ::libfuzzer_sys::Corpus {
                 match TWINCHECK_TARGET.run(bytes) {
@@ -69,7 +64,7 @@ macro_rules! __fuzz_with {
 macro_rules! __fuzz_with {
     ($target:expr) => {
         ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-            static TWINCHECK_TARGET: $crate::__private::LazyTarget =
+            static TWINCHECK_TARGET: ::std::sync::LazyLock<$crate::__private::Target> =
                 ::std::sync::LazyLock::new(|| $target);
             TWINCHECK_TARGET.run(bytes);
         });
@@ -77,34 +72,9 @@ macro_rules! __fuzz_with {
 }
 
 /// A problem as libFuzzer needs it.
-pub trait Target: Send + Sync {
-    /// Runs one input, and panics if it fails. Says whether the corpus may keep it.
-    fn run(&self, bytes: &[u8]) -> bool;
-
-    /// Writes a variant of `bytes` that shows its values plainly to `out`, and gives its length.
-    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize;
-}
-
-/// The type of the `static` in a fuzz target.
-pub type LazyTarget = std::sync::LazyLock<Box<dyn Target>>;
-
-/// The body of [`fuzz_target!`].
-pub fn fuzz<I: Input, O: Output>(problem: Problem<I, O>) -> Box<dyn Target> {
-    let candidates: Vec<usize> = (1..problem.solvers.len()).collect();
-    assert!(!candidates.is_empty(), "{}", Error::NoSolver);
-    Box::new(Fuzzed {
-        largest: problem.inputs.largest(),
-        problem,
-        candidates,
-        gate: Gate::default(),
-        has_numbers: false.into(),
-        waiting: Mutex::default(),
-    })
-}
-
-struct Fuzzed<I, O> {
-    problem: Problem<I, O>,
-    candidates: Vec<usize>,
+pub struct Target {
+    problem: DynProblem,
+    candidates: Vec<Party>,
     largest: usize,
     gate: Gate,
     /// Whether some input has held a number that the fuzzer cannot guess.
@@ -113,45 +83,62 @@ struct Fuzzed<I, O> {
     waiting: Mutex<Vec<Vec<u8>>>,
 }
 
-impl<I: Input, O: Output> Fuzzed<I, O> {
+impl Target {
+    /// # Panics
+    /// If there is no solver but the reference.
+    pub fn new<I, O>(problem: Problem<I, O>) -> Target {
+        let problem = problem.data;
+        assert!(!problem.candidates.is_empty(), "{}", Error::NoSolver);
+        Target {
+            largest: problem.inputs.largest(),
+            candidates: (0..problem.candidates.len()).map(Party::Candidate).collect(),
+            problem,
+            gate: Gate::default(),
+            has_numbers: false.into(),
+            waiting: Mutex::default(),
+        }
+    }
+
+    fn draw(&self, bytes: &mut Bytes) -> Option<DynInput> {
+        self.problem.inputs.draw(&mut Draw::supplied(bytes, Random::seeded(0, self.largest)))
+    }
+
     fn numbers_in(&self, bytes: &[u8]) -> Vec<Number> {
-        let mut draw = Draw::fuzzing(bytes, self.largest);
-        draw.fuzzers_bytes().into_iter().for_each(|read| read.numbers = Some(Vec::new()));
+        let mut read = Bytes::new(bytes);
+        read.numbers = Some(Vec::new());
         // A generator that panics will do so again in the run, which saves the input.
-        let _ = catch_quietly(|| self.problem.inputs.draw(&mut draw));
-        let numbers = draw.fuzzers_bytes().and_then(|read| read.numbers.take()).unwrap_or_default();
+        let _ = catch_quietly(|| self.draw(&mut read));
+        let numbers = read.numbers.unwrap_or_default();
         self.has_numbers.fetch_or(!numbers.is_empty(), Ordering::Relaxed);
         numbers
     }
-}
 
-impl<I: Input, O: Output> Target for Fuzzed<I, O> {
-    fn run(&self, bytes: &[u8]) -> bool {
-        let Fuzzed { problem, candidates, .. } = self;
+    /// Runs one input, and panics if it fails. Says whether the corpus may keep it.
+    pub fn run(&self, bytes: &[u8]) -> bool {
         // The solvers come last: libFuzzer remembers few comparisons, and any of ours may displace theirs.
-        let (sample, is_admitted) = {
-            let mut draw = Draw::fuzzing(bytes, self.largest);
-            let sample = problem.inputs.draw(&mut draw);
-            (sample, draw.fuzzers_bytes().is_none_or(|read| self.gate.admits(read, bytes.len())))
-        };
-        if let Some(sample) = &sample
+        let (judge, mut read) = (Judge::new(&self.problem), Bytes::new(bytes));
+        let input = self.draw(&mut read);
+        let is_admitted = self.gate.admits(&read, bytes.len());
+        drop(read);
+        if let Some(input) = &input
             && let Outcome::Failed(_) | Outcome::Broken(_) =
-                problem.judge(sample, candidates, Mode::Quick)
+                judge.run(input, &self.candidates, Care::Quick)
         {
-            panic!("{}", account(problem, candidates, sample, bytes));
+            panic!("{}", account(&judge, &self.candidates, input, bytes));
         }
         is_admitted
     }
 
-    fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize {
+    /// Writes a variant of `bytes` that shows its values plainly to `out`, and gives its length.
+    pub fn mutate(&self, bytes: &[u8], out: &mut [u8], seed: u32, mutation: Mutation) -> usize {
         let rng = &mut Rng::with_seed(seed.into());
         let mut waiting = lock(&self.waiting);
         if waiting.is_empty() && self.has_numbers.load(Ordering::Relaxed) {
-            let operands = Operand::overhear(mutation, rng);
+            let operands = Operand::recover_compared_values(mutation, rng);
             let numbers = if operands.is_empty() { Vec::new() } else { self.numbers_in(bytes) };
             waiting.extend(operands.iter().flat_map(|it| it.spread(&numbers, bytes, rng)));
         }
-        if let Some(next) = waiting.pop().filter(|it| it.len() <= out.len()) {
+        if let Some(next) = waiting.pop().filter(|input| input.len() <= out.len()) {
             out[..next.len()].copy_from_slice(&next);
             return next.len();
         }
@@ -163,38 +150,29 @@ impl<I: Input, O: Output> Target for Fuzzed<I, O> {
 }
 
 /// The input that a fuzzer's bytes stand for.
-pub(crate) fn decode<I: Input, O: Output>(
-    problem: &Problem<I, O>,
-    bytes: &[u8],
-) -> Option<Traced<Sample<I>>> {
-    let inputs = &*problem.inputs;
-    let (input, trace) = shrink::record(inputs, &mut Draw::fuzzing(bytes, inputs.largest()));
-    Some(Traced { input: input?, trace: Some(trace) })
+pub fn decode(inputs: &dyn Source, bytes: &[u8]) -> Option<Traced> {
+    tracing::decode(inputs, Draw::supplied(Bytes::new(bytes), Random::seeded(0, inputs.largest())))
 }
 
 /// Shrinks an input that has just failed, and gives the report.
 ///
 /// libFuzzer scans a counter for every branch in the target after each run, so this keeps clear of
 /// the search and its threads.
-fn account<I: Input, O: Output>(
-    problem: &Problem<I, O>,
-    candidates: &[usize],
-    sample: &Sample<I>,
-    bytes: &[u8],
-) -> String {
-    let text = problem.inputs.print(sample);
-    let failure = match problem.judge_carefully(sample, candidates) {
+fn account(judge: &Judge<'_>, candidates: &[Party], input: &DynInput, bytes: &[u8]) -> String {
+    let problem = judge.problem;
+    let text = problem.inputs.print(input);
+    let failure = match judge.check(input, candidates) {
         Outcome::Failed(failure) => failure,
         Outcome::Broken(error) => return format!("{error}\n{text}"),
         _ => return format!("flaky: this input failed once, and then passed\n{text}"),
     };
-    let trace = decode(problem, bytes).and_then(|decoded| decoded.trace);
-    let minimizer = Minimizer { problem, run: &Run::default(), seed: 0, time: Some(SHRINK_TIME) };
-    match minimizer.minimize(Candidate { failure, trace }) {
+    let trace = decode(&*problem.inputs, bytes).and_then(|decoded| decoded.trace);
+    match (Minimizer { judge, watcher: &(), seed: 0, time: Some(FUZZ_SHRINK_TIME) })
+        .minimize(failure, trace)
+    {
         Ok((shrunk, shrink_timed_out)) => {
-            let mut found = Counterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
-            found.shrink_timed_out = shrink_timed_out;
-            format!("{}\n\n{found}", problem.name())
+            let found = DynCounterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
+            format!("{}\n\n{}", problem.name, DynCounterexample { shrink_timed_out, ..found })
         }
         Err(error) => error.to_string(),
     }

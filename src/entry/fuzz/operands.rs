@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use crate::engine::draw::{GUESSABLE, Number};
+use crate::choice::{GUESSABLE, Number};
 
 /// `libfuzzer_sys::fuzzer_mutate`: given bytes, their length and the longest allowed, it gives the new length.
 pub type Mutation = fn(&mut [u8], usize, usize) -> usize;
@@ -25,7 +25,7 @@ pub(super) struct Operand {
 impl Operand {
     /// libFuzzer does not show the comparisons that it remembers. But one of its mutations writes an
     /// operand, and hardly any other changes every byte of a word.
-    pub(super) fn overhear(mutation: Mutation, rng: &mut Rng) -> Vec<Operand> {
+    pub(super) fn recover_compared_values(mutation: Mutation, rng: &mut Rng) -> Vec<Operand> {
         match rng.bool() {
             true => rewritten::<4>(mutation, rng.u8(..)),
             false => rewritten::<8>(mutation, rng.u8(..)),
@@ -37,9 +37,13 @@ impl Operand {
     /// input's own side of the comparison.
     pub(super) fn spread(self, numbers: &[Number], bytes: &[u8], rng: &mut Rng) -> Vec<Vec<u8>> {
         let readings = [self.signed, self.unsigned];
-        let is_own = |it: &Number| readings.iter().any(|own| own.abs_diff(it.choice.value) <= 1);
-        let fitting = |it: &Number, step: i128| {
-            readings.into_iter().map(|value| value + step).find(|&value| it.choice.allows(value))
+        let is_own =
+            |number: &Number| readings.iter().any(|own| own.abs_diff(number.choice.value) <= 1);
+        let fitting = |number: &Number, step: i128| {
+            readings
+                .into_iter()
+                .map(|value| value + step)
+                .find(|&value| number.choice.allows(value))
         };
         if numbers.iter().any(is_own) || numbers.iter().all(|it| fitting(it, 0).is_none()) {
             return Vec::new();
@@ -70,7 +74,7 @@ fn rewritten<const N: usize>(mutation: Mutation, filler: u8) -> Vec<Operand> {
         let mut word = [filler; N];
         let is_whole = mutation(&mut word, N, N) as u8 == N as u8;
         // Negating the word changes every byte too.
-        let is_new = word.iter().all(|&it| it != filler && it != !filler);
+        let is_new = word.iter().all(|&byte| byte != filler && byte != !filler);
         (is_whole && is_new).then_some(word)
     });
     // Most operands are lengths and indices. They come in both byte orders, and then moved by one.
@@ -88,31 +92,33 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::Draw;
+    use crate::choice::{Bytes, Choice, Kind};
 
     const NEGATIVE: Operand = Operand { signed: -70_000, unsigned: 4_294_897_296 };
 
     #[test]
-    fn only_a_large_number_that_replaces_the_word_is_overheard() {
+    fn only_a_large_number_that_replaces_the_word_is_recovered() {
         let heard = |mutation: Mutation| rewritten::<4>(mutation, 0xa5).first().copied();
         fn put(word: &mut [u8], value: i32) -> usize {
             word.copy_from_slice(&value.to_le_bytes());
             word.len()
         }
-        assert_eq!(heard(|it, _, _| put(it, -70_000)), Some(NEGATIVE));
-        assert_eq!(heard(|it, _, _| put(it, 300)), None);
-        assert_eq!(heard(|it, _, _| put(it, 300_i32.swap_bytes() + 1)), None);
-        assert_eq!(heard(|it, _, _| put(it, 0x12a5_3456)), None);
-        assert_eq!(heard(|it, _, _| put(it, -70_000) - 1), None);
+        assert_eq!(heard(|out, _, _| put(out, -70_000)), Some(NEGATIVE));
+        assert_eq!(heard(|out, _, _| put(out, 300)), None);
+        assert_eq!(heard(|out, _, _| put(out, 300_i32.swap_bytes() + 1)), None);
+        assert_eq!(heard(|out, _, _| put(out, 0x12a5_3456)), None);
+        assert_eq!(heard(|out, _, _| put(out, -70_000) - 1), None);
     }
 
     #[test]
     fn an_operand_replaces_some_of_the_numbers_that_allow_it() {
         let read = |bytes: &[u8]| {
-            let mut draw = Draw::fuzzing(bytes, 1);
-            draw.fuzzers_bytes().unwrap().numbers = Some(Vec::new());
-            let values = [(); 20].map(|()| (draw.integer(0..=1_000_000), draw.integer(0..=9999)));
-            (values, draw.fuzzers_bytes().unwrap().numbers.take().unwrap())
+            let mut bytes = Bytes::new(bytes);
+            bytes.numbers = Some(Vec::new());
+            let mut up_to = |high| {
+                bytes.take(&Choice::request(Default::default(), Kind::Number, 0, high)).unwrap()
+            };
+            ([(); 20].map(|()| (up_to(1_000_000), up_to(9999))), bytes.numbers.unwrap())
         };
         let (bytes, rng) = ([0; 320], &mut Rng::with_seed(1));
         let (numbers, operand) = (read(&bytes).1, Operand { signed: 70_000, unsigned: 70_000 });

@@ -3,28 +3,20 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 use std::{env, process, thread};
 
-use super::journal::Entry;
-use super::{Verdict, number_in, search, watchdog};
-use crate::engine::Output;
-use crate::engine::monitor::{Known, Monitor};
-use crate::engine::solver::{Fault, Mode};
-use crate::engine::threads::{lock, on_large_stack};
-use crate::{FailureKind, Input, Problem, Search};
+use super::journal::{Entry, number_of, party_of};
+use super::settings::{Verdict, number_in, search};
+use super::watchdog;
+use crate::judge::{Care, Judge, Known, Monitor};
+use crate::problem::{DynProblem, FailureKind, Fault, Party};
+use crate::search::Search;
+use crate::support::threads::{lock, on_large_stack};
+use crate::tuning::judge::REPEATED_SHRINK_TIME;
 
 const ORDERS: &str = "TWINCHECK_CHILD";
-const DEFAULT_LIMIT: Duration = Duration::from_secs(60);
-/// A reference is slow on purpose, and gets this many times the limit.
-const REFERENCE_FACTOR: u32 = 10;
-/// Once a solver has hung, this long a run is taken for another hang. The input that is reported
-/// gets the whole limit, or in place of the default, `CONFIRMING_LIMIT`.
-const PATIENCE: Duration = Duration::from_millis(100);
-const CONFIRMING_LIMIT: Duration = Duration::from_secs(10);
-const SHRINK_TIME: Duration = Duration::from_secs(20);
-
 /// What the parent wants of a child.
 #[derive(Clone, Copy)]
 pub(super) enum Orders {
@@ -53,7 +45,7 @@ impl Orders {
     }
 }
 
-pub(super) fn serve<I: Input, O: Output>(problem: &Problem<I, O>, root: &Path, orders: &Orders) {
+pub(super) fn serve(problem: &DynProblem, root: &Path, orders: Orders) {
     let past = io::stdin().lock().lines().map_while(|line| Entry::parse(&line.ok()?)).collect();
     // The parent holds the pipe open, so its end means that nobody is waiting for a verdict.
     thread::spawn(|| {
@@ -61,54 +53,37 @@ pub(super) fn serve<I: Input, O: Output>(problem: &Problem<I, O>, root: &Path, o
         process::exit(1)
     });
     let from_variable =
-        number_in("PROPTEST_TIMEOUT").filter(|&it| it > 0).map(Duration::from_millis);
-    let (chosen, orders) = (from_variable.or(problem.timeout), *orders);
-    watchdog::start(move |solver, is_quick| limit(orders, chosen, solver, is_quick));
+        number_in("PROPTEST_TIMEOUT").filter(|&limit| limit > 0).map(Duration::from_millis);
+    let problem = &DynProblem { timeout: from_variable.or(problem.timeout), ..problem.clone() };
+    watchdog::start();
 
-    let (monitor, settings): (Arc<dyn Monitor>, _) = match orders {
-        Orders::Search => (Arc::new(Watched), Search::new()),
-        Orders::Repeat(_) => (
-            Arc::new(Repeated(Mutex::new(Memory { past, ..Memory::default() }))),
-            Search::new().jobs(1),
-        ),
+    let (monitor, settings): (&dyn Monitor, _) = match orders {
+        Orders::Search => (&Watched, Search::new()),
+        Orders::Repeat(hung) => {
+            let memory = Mutex::new(Memory { past, ..Memory::default() });
+            (&Repeated { memory, hung: hung.map(party_of) }, Search::new().jobs(1))
+        }
     };
-    let _ = problem.monitor.set(monitor);
-    let report = search(problem, root, settings);
+    let report = search(problem, root, settings, Some(monitor));
     let Verdict { has_passed, text } = Verdict::of(&report);
     Entry::Verdict { has_passed, text }.send();
 
-    // Once more, so that the parent can show what the solver prints for this input alone.
-    if let Some(found) = report
-        .counterexamples()
-        .iter()
-        .chain(&report.reference_failure)
-        .find(|it| !it.fault.is_fatal)
-    {
-        let solver = problem.find(found.solver()).unwrap_or(0);
-        Entry::Starts { solver, digest: 0 }.send();
-        let _ = on_large_stack(|| problem.run_solver(solver, found.input(), Mode::Exact));
+    // The solver runs once more, so that the parent can show what it prints for this input alone.
+    let mut failures = report.counterexamples.iter().chain(&report.reference_failure);
+    if let Some(found) = failures.find(|found| !found.fault.is_fatal) {
+        Entry::Starts { solver: number_of(found.party), digest: 0 }.send();
+        on_large_stack(|| {
+            Judge::monitored(problem, Some(monitor)).answer(found.party, &found.input, Care::Full)
+        });
         Entry::Ends.send();
-    }
-}
-
-fn limit(orders: Orders, chosen: Option<Duration>, solver: usize, is_quick: bool) -> Duration {
-    let whole = |default| {
-        chosen.unwrap_or(default).saturating_mul(if solver == 0 { REFERENCE_FACTOR } else { 1 })
-    };
-    match orders {
-        Orders::Repeat(hung) if hung == Some(solver) && is_quick => {
-            PATIENCE.min(whole(DEFAULT_LIMIT))
-        }
-        Orders::Repeat(hung) if hung == Some(solver) => whole(CONFIRMING_LIMIT),
-        _ => whole(DEFAULT_LIMIT),
     }
 }
 
 struct Watched;
 
 impl Monitor for Watched {
-    fn starts(&self, solver: usize, mode: Mode) {
-        watchdog::run_starts(solver, mode);
+    fn starts(&self, party: Party, limit: Duration) {
+        watchdog::run_starts(number_of(party), limit);
     }
 
     fn ends(&self) {
@@ -117,12 +92,15 @@ impl Monitor for Watched {
 }
 
 /// Tells the search what the last child found, and writes the journal anew as it goes.
-struct Repeated(Mutex<Memory>);
+struct Repeated {
+    memory: Mutex<Memory>,
+    hung: Option<Party>,
+}
 
 #[derive(Default)]
 struct Memory {
     past: VecDeque<Entry>,
-    /// Of the input that is being judged.
+    /// The digest of the input that is being judged.
     digest: Option<u64>,
     deadline: u64,
 }
@@ -133,7 +111,7 @@ fn milliseconds_from_now(time: Duration) -> u64 {
 
 impl Repeated {
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        lock(&self.0)
+        lock(&self.memory)
     }
 }
 
@@ -148,7 +126,7 @@ impl Monitor for Repeated {
                 if theirs == digest() =>
             {
                 let kind = if is_hang { FailureKind::Timeout } else { FailureKind::Crash };
-                Some(Known::Fatal(solver, Fault { printed, ..Fault::new(kind, detail) }))
+                Some(Known::Fatal(party_of(solver), Fault { printed, ..Fault::new(kind, detail) }))
             }
             Some(Entry::Failed) => None,
             // A flaky solver has led the search another way.
@@ -164,14 +142,22 @@ impl Monitor for Repeated {
         known
     }
 
-    fn starts(&self, solver: usize, mode: Mode) {
-        self.memory().digest.into_iter().for_each(|digest| Entry::Starts { solver, digest }.send());
-        Watched.starts(solver, mode);
+    fn starts(&self, party: Party, limit: Duration) {
+        if let Some(digest) = self.memory().digest {
+            Entry::Starts { solver: number_of(party), digest }.send();
+        }
+        Watched.starts(party, limit);
     }
 
     fn ends(&self) {
         Watched.ends();
-        self.memory().digest.into_iter().for_each(|_| Entry::Ends.send());
+        if self.memory().digest.is_some() {
+            Entry::Ends.send();
+        }
+    }
+
+    fn hung(&self) -> Option<Party> {
+        self.hung
     }
 
     fn record(&self, known: Option<Known>) {
@@ -188,7 +174,7 @@ impl Monitor for Repeated {
         let memory = &mut *self.memory();
         memory.deadline = match memory.past.pop_front() {
             Some(Entry::Deadline(deadline)) => deadline,
-            _ => milliseconds_from_now(SHRINK_TIME),
+            _ => milliseconds_from_now(REPEATED_SHRINK_TIME),
         };
         Entry::Deadline(memory.deadline).send();
     }

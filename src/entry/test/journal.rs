@@ -4,12 +4,14 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use crate::problem::Party;
+
 /// No solver is likely to start a line so.
 const MARK: &str = "\u{1e}twincheck ";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Entry {
-    /// The first that a child says.
+    /// A child says this first.
     Hello,
     /// A solver is about to run, on the input with this digest.
     Starts {
@@ -22,7 +24,7 @@ pub(super) enum Entry {
         solver: usize,
         detail: String,
     },
-    /// The last.
+    /// A child says this last, unless a solver kills it.
     Verdict {
         has_passed: bool,
         text: String,
@@ -43,6 +45,15 @@ pub(super) enum Entry {
     /// When an attempt at shrinking must end, in milliseconds since 1970.
     Deadline(u64),
     OutOfTime,
+}
+
+/// A solver as the journal numbers it.
+pub(super) fn number_of(party: Party) -> usize {
+    if let Party::Candidate(at) = party { at + 1 } else { 0 }
+}
+
+pub(super) fn party_of(number: usize) -> Party {
+    number.checked_sub(1).map_or(Party::Reference, Party::Candidate)
 }
 
 fn escaped(text: &str) -> String {
@@ -112,7 +123,7 @@ impl Entry {
         })
     }
 
-    /// On a line of its own, after all that has been printed.
+    /// Sends it on a line of its own, after all that has been printed.
     pub(super) fn send(&self) {
         let _ = io::stdout().write_all(format!("\n{self}\n").as_bytes());
     }

@@ -6,20 +6,18 @@
 mod child;
 mod journal;
 mod parent;
-mod seeds;
+
+mod settings;
 mod watchdog;
 
 use std::env;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::engine::search::{Extent, Run};
-use crate::engine::{Output, store};
-use crate::{Input, Problem, Report, Search};
-
-const DEFAULT_CASES: u64 = 4096;
-const IN_PROCESS: &str = "TWINCHECK_IN_PROCESS";
-const STATISTICS: &str = "TWINCHECK_STATISTICS";
+use self::child::Orders;
+use self::settings::{IN_PROCESS, Verdict, is_set, search};
+use crate::problem::{DynProblem, Problem};
+use crate::search::Search;
 
 /// Declares a `#[test]` that checks every solver of a [`Problem`] against its reference.
 ///
@@ -83,7 +81,7 @@ macro_rules! __test {
                 package: ::std::option_env!("CARGO_PKG_NAME"),
                 root: ::std::env!("CARGO_MANIFEST_DIR"),
             };
-            if !place.has_passed_apart() {
+            if !place.ran_in_child_process() {
                 place.test(&$problem);
             }
         }
@@ -101,10 +99,10 @@ pub struct Place {
 }
 
 impl Place {
-    /// Runs the test in a child, and panics if it fails. False if it is for this process to run.
+    /// Runs the test in a child process, and panics if it fails. False if it is for this process to run.
     #[track_caller]
-    pub fn has_passed_apart(&self) -> bool {
-        if child::Orders::for_test(self.name()).is_some() {
+    pub fn ran_in_child_process(&self) -> bool {
+        if Orders::for_test(self.name()).is_some() {
             journal::Entry::Hello.send();
             return false;
         }
@@ -118,10 +116,15 @@ impl Place {
 
     /// Runs the search here.
     #[track_caller]
-    pub fn test<I: Input, O: Output>(&self, problem: &Problem<I, O>) {
-        match child::Orders::for_test(self.name()) {
-            Some(orders) => child::serve(problem, &self.root(), &orders),
-            None => conclude(Verdict::of(&search(problem, &self.root(), Search::new()))),
+    pub fn test<I, O>(&self, problem: &Problem<I, O>) {
+        self.test_erased(&problem.data);
+    }
+
+    #[track_caller]
+    fn test_erased(&self, problem: &DynProblem) {
+        match Orders::for_test(self.name()) {
+            Some(orders) => child::serve(problem, &self.root(), orders),
+            None => conclude(Verdict::of(&search(problem, &self.root(), Search::new(), None))),
         }
     }
 
@@ -140,68 +143,9 @@ impl Place {
     }
 }
 
-/// [`tests!`] with no second process, for a crate at `crate_root`.
-#[track_caller]
-pub fn test<I: Input, O: Output>(problem: &Problem<I, O>, crate_root: &str) {
-    conclude(Verdict::of(&search(problem, Path::new(crate_root), Search::new())));
-}
-
-struct Verdict {
-    has_passed: bool,
-    /// For a pass, whatever should be shown all the same.
-    text: String,
-}
-
-impl Verdict {
-    fn of<I, O: Output>(report: &Report<I, O>) -> Verdict {
-        let has_passed = report.agreed();
-        Verdict {
-            has_passed,
-            text: if has_passed && !is_set(STATISTICS) {
-                String::new()
-            } else {
-                report.to_string()
-            },
-        }
-    }
-}
-
 #[track_caller]
 fn conclude(Verdict { has_passed, text }: Verdict) {
     assert!(has_passed, "{text}");
-    // Written directly, since the test harness hides what a passing test prints.
+    // This is written directly, since the test harness hides what a passing test prints.
     let _ = io::stderr().write_all(text.as_bytes());
-}
-
-fn is_set(variable: &str) -> bool {
-    env::var_os(variable).is_some_and(|it| !it.is_empty() && it != "0")
-}
-
-#[track_caller]
-fn number_in(variable: &str) -> Option<u64> {
-    let text = env::var(variable).ok().filter(|it| !it.is_empty())?;
-    Some(
-        text.trim()
-            .parse()
-            .unwrap_or_else(|_| panic!("{variable} is `{text}`, which is not a whole number")),
-    )
-}
-
-fn search<I: Input, O: Output>(
-    problem: &Problem<I, O>,
-    root: &Path,
-    mut search: Search,
-) -> Report<I, O> {
-    search = search.seed(number_in("PROPTEST_RNG_SEED").unwrap_or(0));
-    if is_set(STATISTICS) {
-        search = search.statistics();
-    }
-    let extent = Extent::Random(number_in("PROPTEST_CASES").unwrap_or(DEFAULT_CASES));
-    let mut run = Run { extent, listing_draws: u64::MAX, ..Run::default() };
-    if env::var_os("PROPTEST_DISABLE_FAILURE_PERSISTENCE").is_none() {
-        let folder = root.join("proptest-regressions");
-        run.given = seeds::inputs(problem, &folder.join(store::file_name(problem.name()) + ".txt"));
-        search = search.regressions(folder);
-    }
-    search.run_with(problem, run)
 }

@@ -5,10 +5,10 @@ use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 
-use super::Verdict;
 use super::child::Orders;
 use super::journal::Entry;
-use crate::engine::report::{cut_text, wants_colour};
+use super::settings::Verdict;
+use crate::support::excerpt::{cut_text, wants_colour};
 
 /// Of what one run prints, this many bytes from the end are kept.
 const PRINTS_KEPT: usize = 1 << 14;
@@ -17,13 +17,13 @@ const MOST_CHILDREN: usize = 10_000;
 
 /// What was heard from one child.
 #[derive(Default)]
-struct Life {
+struct ChildRun {
     has_greeted: bool,
     journal: Vec<Entry>,
     /// The solver that was running at the end, and the digest of its input.
     running: Option<(usize, u64)>,
     hang: Option<(usize, String)>,
-    /// Since the last run began.
+    /// What was printed since the last run of a solver began.
     printed: VecDeque<u8>,
     verdict: Option<Verdict>,
     status: Option<ExitStatus>,
@@ -31,46 +31,50 @@ struct Life {
 
 /// `None` if the test cannot be started again here, as under an emulator or another harness.
 pub(super) fn supervise(test: &str) -> Option<Verdict> {
-    let mut first = Life::of_child(test, Orders::Search, &[]).ok().filter(|it| it.has_greeted)?;
+    let mut first =
+        ChildRun::start(test, Orders::Search, &[]).ok().filter(|child| child.has_greeted)?;
     if let Some(verdict) = first.verdict.take() {
         return Some(verdict);
     }
     let failed = |text| Some(Verdict { has_passed: false, text });
-    let (mut journal, mut hung) = (Vec::new(), first.hang.as_ref().map(|it| it.0));
+    let (mut journal, mut hung) = (Vec::new(), first.hang.as_ref().map(|hang| hang.0));
     for _ in 0..MOST_CHILDREN {
-        let mut life = match Life::of_child(test, Orders::Repeat(hung), &journal) {
-            Ok(life) => life,
+        let mut run = match ChildRun::start(test, Orders::Repeat(hung), &journal) {
+            Ok(run) => run,
             Err(error) => {
                 return failed(format!(
                     "{}\nIt cannot be started again: {error}",
-                    first.obituary()
+                    first.failure_message()
                 ));
             }
         };
-        match (life.verdict.take(), life.running) {
+        match (run.verdict.take(), run.running) {
             (Some(verdict), _) if verdict.has_passed => return Some(first.unrepeated()),
             (Some(verdict), _) => return Some(verdict),
             // The examples run before anything is written in the journal.
-            (None, None) if life.hang.is_some() && life.journal.is_empty() => {
-                return failed(format!("on an example, the reference was {}", life.obituary()));
+            (None, None) if run.hang.is_some() && run.journal.is_empty() => {
+                return failed(format!(
+                    "on an example, the reference was {}",
+                    run.failure_message()
+                ));
             }
-            (None, None) if life.hang.is_some() => journal = life.journal,
+            (None, None) if run.hang.is_some() => journal = run.journal,
             (None, None) => {
-                return failed(format!("outside any solver's run, {}", life.obituary()));
+                return failed(format!("outside any solver's run, {}", run.failure_message()));
             }
             (None, Some((solver, digest))) => {
-                let (is_hang, detail, printed) = (life.hang.is_some(), life.cause(), life.prints());
-                hung = life.hang.map(|it| it.0).or(hung);
-                journal = life.journal;
+                let (is_hang, detail, printed) = (run.hang.is_some(), run.cause(), run.prints());
+                hung = run.hang.map(|hang| hang.0).or(hung);
+                journal = run.journal;
                 journal.push(Entry::Fatal { solver, digest, is_hang, detail, printed });
             }
         }
     }
-    failed(first.obituary())
+    failed(first.failure_message())
 }
 
-impl Life {
-    fn of_child(test: &str, orders: Orders, past: &[Entry]) -> io::Result<Life> {
+impl ChildRun {
+    fn start(test: &str, orders: Orders, past: &[Entry]) -> io::Result<ChildRun> {
         let (heard, said) = io::pipe()?;
         let (name, value) = orders.variable(test);
         let mut child = Command::new(env::current_exe()?)
@@ -81,15 +85,16 @@ impl Life {
             .stdout(said.try_clone()?)
             .stderr(said)
             .spawn()?;
-        let (mut life, mut heard, mut telling) =
-            (Life::default(), BufReader::new(heard), child.stdin.take());
+        let (mut run, mut heard, mut telling) =
+            (ChildRun::default(), BufReader::new(heard), child.stdin.take());
         let lines: String = past.iter().map(|entry| format!("{entry}\n")).collect();
         std::thread::scope(|scope| {
-            // A blank line ends the past. The pipe stays open, which tells the child that we are alive.
+            // A blank line ends the journal of earlier runs. The pipe stays open, which tells
+            // the child that we are alive.
             scope.spawn(|| telling.as_mut().map(|pipe| pipe.write_all((lines + "\n").as_bytes())));
-            while life.listen(&mut heard).is_ok_and(|bytes| bytes > 0) {}
+            while run.listen(&mut heard).is_ok_and(|bytes| bytes > 0) {}
         });
-        Ok(Life { status: Some(child.wait()?), ..life })
+        Ok(ChildRun { status: Some(child.wait()?), ..run })
     }
 
     /// Takes in one line, or as much of a print as is worth keeping.
@@ -137,10 +142,10 @@ impl Life {
 
     fn cause(&self) -> String {
         let status = self.status.map(|status| format!("the process ended with {status}"));
-        self.hang.as_ref().map(|it| it.1.clone()).or(status).unwrap_or_default()
+        self.hang.as_ref().map(|hang| hang.1.clone()).or(status).unwrap_or_default()
     }
 
-    fn obituary(&self) -> String {
+    fn failure_message(&self) -> String {
         format!("{}\n{}", self.cause(), cut_text(&self.prints()))
     }
 
@@ -152,7 +157,7 @@ impl Life {
             ),
             None => format!(
                 "flaky: on one thread every input passed, but on several {}",
-                self.obituary()
+                self.failure_message()
             ),
         };
         Verdict { has_passed: self.hang.is_some(), text }

@@ -1,66 +1,73 @@
 //! Ends the process when a solver has run for too long.
 
 use std::process;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use super::journal::Entry;
-use crate::engine::solver::Mode;
-use crate::engine::threads::lock;
+use crate::support::threads::lock;
 
 /// Time is counted in naps, so a machine that was suspended has not made a solver hang.
 const NAP: Duration = Duration::from_millis(10);
 
-/// For each thread that runs solvers, a number for the run that is under way.
-static RUNS: Mutex<Vec<Arc<AtomicU64>>> = Mutex::new(Vec::new());
+/// For each thread that runs solvers, the run that is under way.
+static RUNS: Mutex<Vec<Arc<Run>>> = Mutex::new(Vec::new());
 
-/// A run's number holds a serial number, then its solver, whether it is quick, and whether it is on.
-const IS_ON: u64 = 1;
-const IS_QUICK: u64 = 2;
-const SOLVER_SHIFT: u32 = 2;
-const SERIAL_SHIFT: u32 = 18;
+/// Only its own thread writes to it.
+#[derive(Default)]
+struct Run {
+    /// It rises at each start and each end, so it is odd while a solver runs.
+    serial: AtomicU64,
+    solver: AtomicUsize,
+    limit_in_nanos: AtomicU64,
+}
+
+impl Run {
+    fn advance(&self) {
+        self.serial.store(self.serial.load(Ordering::Relaxed) + 1, Ordering::Release);
+    }
+}
 
 thread_local! {
-    static RUN: Arc<AtomicU64> = {
+    static RUN: Arc<Run> = {
         let run = Arc::default();
         lock(&RUNS).push(Arc::clone(&run));
         run
     };
 }
 
-pub(super) fn run_starts(solver: usize, mode: Mode) {
+pub(super) fn run_starts(solver: usize, limit: Duration) {
     RUN.with(|run| {
-        let serial = (run.load(Ordering::Relaxed) >> SERIAL_SHIFT) + 1;
-        let is_quick = if mode == Mode::Quick { IS_QUICK } else { 0 };
-        run.store(
-            serial << SERIAL_SHIFT | (solver as u64) << SOLVER_SHIFT | is_quick | IS_ON,
-            Ordering::Relaxed,
-        );
+        run.solver.store(solver, Ordering::Relaxed);
+        run.limit_in_nanos
+            .store(limit.as_nanos().try_into().unwrap_or(u64::MAX), Ordering::Relaxed);
+        run.advance();
     });
 }
 
 pub(super) fn run_ends() {
-    RUN.with(|run| run.store(run.load(Ordering::Relaxed) & !IS_ON, Ordering::Relaxed));
+    RUN.with(|run| run.advance());
 }
 
-/// `limit` takes a solver, and whether its run is a quick one.
-pub(super) fn start(limit: impl Fn(usize, bool) -> Duration + Send + 'static) {
-    thread::spawn(move || {
+pub(super) fn start() {
+    thread::spawn(|| {
         let mut seen: Vec<(u64, Duration)> = Vec::new();
         loop {
             thread::sleep(NAP);
             let runs = lock(&RUNS);
             seen.resize(runs.len(), Default::default());
-            for (run, (last, age)) in
-                runs.iter().map(|run| run.load(Ordering::Relaxed)).zip(&mut seen)
-            {
-                *age =
-                    if std::mem::replace(last, run) == run { *age + NAP } else { Duration::ZERO };
-                let solver = ((run % (1 << SERIAL_SHIFT)) >> SOLVER_SHIFT) as usize;
-                let limit = limit(solver, run & IS_QUICK != 0);
-                if run & IS_ON != 0 && *age >= limit {
+            for (run, (last, age)) in runs.iter().zip(&mut seen) {
+                let solver = run.solver.load(Ordering::Acquire);
+                let limit = Duration::from_nanos(run.limit_in_nanos.load(Ordering::Acquire));
+                let serial = run.serial.load(Ordering::Acquire);
+                *age = if std::mem::replace(last, serial) == serial {
+                    *age + NAP
+                } else {
+                    Duration::ZERO
+                };
+                if serial % 2 == 1 && !age.is_zero() && *age >= limit {
                     Entry::Hung { solver, detail: format!("still running after {limit:?}") }
                         .send_at_once();
                     process::exit(1);

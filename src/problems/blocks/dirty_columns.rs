@@ -1,7 +1,7 @@
 //! Keep each column as a stack, so that falling is deleting. A new square must include a cell that
 //! has just moved, so rescan only beside the parts that fell.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 /// Set on a letter that vanishes this round. Letters are ASCII, so the bit is free.
 pub(super) const DOOMED: u8 = 0x80;

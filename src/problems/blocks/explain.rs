@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::dirty_columns::{DOOMED, play};
-use crate::grid::Case;
-use crate::grid::picture::{Mark, picture, picture_of};
+use crate::problems::grid::Case;
+use crate::problems::grid::picture::{Mark, picture, picture_of};
 
 /// Later rounds are only counted.
 const ROUNDS_SHOWN: usize = 20;

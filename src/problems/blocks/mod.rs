@@ -7,8 +7,8 @@ mod simd;
 
 use super::puzzle::{Puzzle, example, measures};
 use super::{lanes, workloads};
-use crate::grid::text::Format;
-use crate::grid::{self, ALPHABET, Boards, Case, Motif};
+use crate::problems::grid::text::Format;
+use crate::problems::grid::{self, ALPHABET, Boards, Case, Motif};
 use crate::{Draw, Family, Problem};
 
 pub(super) static PUZZLE: Puzzle = Puzzle {
@@ -57,7 +57,7 @@ fn cascade(draw: &mut Draw<'_>, goes_under: bool) -> Case {
     let mut case = workloads::uniform(draw, ALPHABET);
     let route =
         grid::Route { goes_under, left: draw.size() / 2 * usize::from(!goes_under), level: 0 };
-    grid::cascade(draw.unrecorded(), &mut case.board, ALPHABET, usize::MAX, route);
+    grid::cascade(&mut draw.recipe(), &mut case.board, ALPHABET, usize::MAX, route);
     case
 }
 

@@ -1,6 +1,6 @@
 //! The statement, transcribed: rescan the whole board every round.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board) -> usize {
     let mut grid: Vec<Vec<Option<u8>>> =

@@ -13,7 +13,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask32x16, u8x16, u8x64, u32x16};
 
-use crate::grid::{Case, View};
+use crate::problems::grid::{Case, View};
 use crate::problems::lanes::{first_lanes, load};
 
 const LANES: usize = 16;

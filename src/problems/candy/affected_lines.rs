@@ -1,7 +1,7 @@
 //! A swap changes only three lines: the one it lies along, and the two it crosses. So scan the
 //! board once, and after each swap rescan just those. O(cells × side).
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board) -> usize {
     // With the board kept both ways round, every line is contiguous.

@@ -1,7 +1,7 @@
 //! Shows the best swap and the run that it makes.
 
-use crate::grid::picture::{Mark, picture, stretch, stretch_in_words};
-use crate::grid::{Board, Case};
+use crate::problems::grid::picture::{Mark, picture, stretch, stretch_in_words};
+use crate::problems::grid::{Board, Case};
 
 type Cell = (usize, usize);
 
@@ -72,8 +72,9 @@ fn best(board: &Board) -> Best {
                     (line, at.wrapping_sub(1)),
                     (line, at + 1),
                 ];
-                for donor in
-                    donors.into_iter().filter(|it| it.0 < lines.height() && it.1 < letters.len())
+                for donor in donors
+                    .into_iter()
+                    .filter(|&(line, place)| line < lines.height() && place < letters.len())
                 {
                     let colour = lines.get(donor.0, donor.1);
                     if colour != letters[at] {

@@ -7,8 +7,8 @@ mod simd;
 
 use super::puzzle::{Puzzle, example, measures};
 use super::{lanes, workloads};
-use crate::grid::text::Format;
-use crate::grid::{ALPHABET, Boards, Case, Motif};
+use crate::problems::grid::text::Format;
+use crate::problems::grid::{ALPHABET, Boards, Case, Motif};
 use crate::{Family, Problem};
 
 const COLOURS: &[u8] = b"CPZY";

@@ -1,6 +1,6 @@
 //! The statement, transcribed: try every swap, and rescan the whole board after each.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board) -> usize {
     let mut grid: Vec<Vec<u8>> = board.rows().map(<[u8]>::to_vec).collect();

@@ -10,7 +10,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64, u16x32};
 
-use crate::grid::{Case, View};
+use crate::problems::grid::{Case, View};
 use crate::problems::lanes::{both_directions, first_lanes, load, transposed};
 
 const LANES: usize = 64;

@@ -1,7 +1,7 @@
 //! Try lengths from the longest down, and stop at the first hit. Quick when the answer is near the
 //! side of the board, and barely better than the reference when it is short.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board) -> usize {
     let columns = board.transposed();

@@ -1,6 +1,6 @@
 //! The longest of the palindromes that Manacher's algorithm finds around each centre. O(cells).
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 use crate::problems::manacher::{Maximal, for_each_centre};
 
 pub(super) fn solve(board: &Board) -> usize {

@@ -7,9 +7,9 @@ mod simd;
 
 use super::puzzle::{Puzzle, example, measures};
 use super::{lanes, workloads};
-use crate::grid::picture::{Mark, picture, stretch, stretch_in_words};
-use crate::grid::text::Format;
-use crate::grid::{ALPHABET, Boards, Case, Motif};
+use crate::problems::grid::picture::{Mark, picture, stretch, stretch_in_words};
+use crate::problems::grid::text::Format;
+use crate::problems::grid::{ALPHABET, Boards, Case, Motif};
 use crate::{Draw, Family, Problem};
 
 pub(super) static PUZZLE: Puzzle = Puzzle {

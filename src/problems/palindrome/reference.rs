@@ -1,6 +1,6 @@
 //! The statement, transcribed: test every window of every line.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board) -> usize {
     let rows = board.rows().map(<[u8]>::to_vec);

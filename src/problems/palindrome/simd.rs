@@ -17,7 +17,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::grid::{Case, MARGIN, View};
+use crate::problems::grid::{Case, MARGIN, View};
 use crate::problems::lanes::{both_directions, first_lanes, has_zero, is_worth_two_threads, load};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 

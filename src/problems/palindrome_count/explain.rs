@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::manacher::holds;
-use crate::grid::Case;
-use crate::grid::picture::{Mark, picture, stretch, stretch_in_words};
+use crate::problems::grid::Case;
+use crate::problems::grid::picture::{Mark, picture, stretch, stretch_in_words};
 use crate::problems::manacher::for_each_centre;
 
 /// Further palindromes are marked but not listed.

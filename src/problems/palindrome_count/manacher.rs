@@ -1,7 +1,7 @@
 //! A centre holds one palindrome of the wanted length if its longest is at least that long and of
 //! the same parity. O(cells), whatever the length.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 use crate::problems::manacher::{Maximal, for_each_centre};
 
 pub(super) fn solve(board: &Board, length: usize) -> usize {

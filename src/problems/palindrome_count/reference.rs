@@ -1,6 +1,6 @@
 //! The statement, transcribed: test every window of that length.
 
-use crate::grid::Board;
+use crate::problems::grid::Board;
 
 pub(super) fn solve(board: &Board, length: usize) -> usize {
     if length == 0 {

@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::grid::{Case, MARGIN, View};
+use crate::problems::grid::{Case, MARGIN, View};
 use crate::problems::lanes::{both_directions, first_lanes, has_zero};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 

@@ -1,0 +1,297 @@
+//! `twincheck bench`: the time and memory of programs by size, and the slowest input for each.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+use indicatif::HumanBytes;
+use rayon::prelude::*;
+use serde::Serialize;
+use twincheck::__private::judge::{Judge, Lap, Leniency, Stop};
+use twincheck::__private::problem::{DynProblem, Mode, Party, Solver, Usage};
+use twincheck::__private::report::{Counting, DynCounterexample, DynReport};
+use twincheck::__private::search::DEFAULT_TIME;
+use twincheck::__private::source::DynInput;
+use twincheck::__private::speed::{Curve, Point, table_and_plot, typical_inputs};
+use twincheck::FailureKind;
+
+use crate::args::BenchArgs;
+use crate::task::builtin::BuiltIn;
+use crate::task::{Parts, Slowest, Subject, Task};
+use crate::terminal::json::{self, Summary, as_printed};
+use crate::terminal::output::{self, BAD, section};
+use crate::terminal::{Status, progress};
+use crate::tuning::limits::LEAST_TIMEOUT;
+use crate::tuning::phases::{MOST_REPEATS, REPEATS_SHARE, TRIFLING_WEIGHT};
+
+#[derive(Serialize)]
+struct BenchKeys<'a> {
+    programs: &'a [Record],
+}
+
+#[derive(Default, Serialize)]
+struct Record {
+    name: String,
+    exponent: Option<f64>,
+    sizes: Vec<Measurement>,
+    slowest: Option<Slowest>,
+    /// Whether larger inputs are too much for it.
+    #[serde(skip)]
+    is_out: bool,
+}
+
+#[derive(Serialize)]
+struct Measurement {
+    size: usize,
+    seconds: f64,
+    bytes: u64,
+}
+
+impl Record {
+    /// Whether the next size would take longer than `limit`, if the last step is any guide.
+    fn would_pass(&self, limit: Duration) -> bool {
+        matches!(&self.sizes[..], [.., before, last]
+            if last.seconds.powi(2) / before.seconds > limit.as_secs_f64() && last.seconds > limit.as_secs_f64() / 10.0)
+    }
+
+    fn curve(&self, has_trifling_size: bool) -> Curve {
+        let point = |run: &Measurement| {
+            let remark =
+                (run.bytes > 0).then(|| format!("{:>10}", HumanBytes(run.bytes).to_string()));
+            Point { size: run.size, seconds: run.seconds, remark: remark.unwrap_or_default() }
+        };
+        let quickest = self.sizes.iter().map(|run| run.seconds).reduce(f64::min);
+        Curve {
+            name: output::escaped(&self.name),
+            points: self.sizes.iter().map(point).collect(),
+            start_up: quickest.filter(|_| has_trifling_size).unwrap_or(0.0),
+        }
+    }
+}
+
+pub(super) fn run(BenchArgs { first, others }: &BenchArgs) -> anyhow::Result<Status> {
+    ensure!(
+        first.reference.is_none(),
+        "bench has no --reference: list it first among the programs"
+    );
+    ensure!(first.samples.is_none() && first.from.is_none(), "--samples and --from are for check");
+    let task = &Task::new(first, false)?;
+    let (problem, tested) = match &task.subject {
+        Subject::BuiltIn(puzzle) => {
+            BuiltIn::build(task, puzzle).map(|built| (built.problem, built.tested))?
+        }
+        Subject::Own(files) => Parts::build(task, files)
+            .map(|parts| (parts.problem(), parts.tested))
+            .map_err(|error| task.with_call_hint(error))?,
+    };
+    let build = |path: &PathBuf| {
+        Ok(tested.with_program(task.builder.tested(path, tested.program.entry())?))
+    };
+    let others: Vec<_> = others.par_iter().map(build).collect::<anyhow::Result<_>>()?;
+    let programs = [tested].into_iter().chain(others);
+    let candidates =
+        programs.map(|tested| (tested.program.name().to_owned(), tested as Arc<dyn Solver>));
+    let problem = &DynProblem { reference: None, candidates: candidates.collect(), ..problem };
+
+    // A brute force is expected to run out of time or memory, so that is no failure.
+    let limit = task.timeout.unwrap_or(LEAST_TIMEOUT);
+    let record = |(name, _): &(String, _)| Record { name: name.clone(), ..Record::default() };
+    let mut bench = Bench {
+        task,
+        judge: &Judge::new(problem).lenient(Leniency::TimeAndMemory(limit)),
+        limit,
+        time: task.time.unwrap_or(DEFAULT_TIME),
+        records: problem.candidates.iter().map(record).collect(),
+        report: DynReport::new(problem, task.seed),
+        warnings: Vec::new(),
+    };
+    let inputs =
+        task.progress.show("inputs", || typical_inputs(problem, task.seed, &task.progress));
+    if let Some(error) = problem.inputs.error() {
+        bail!(error);
+    }
+    ensure!(!inputs.is_empty(), "no legal input was found to time");
+    task.progress
+        .show("times by size", || inputs.iter().try_for_each(|input| bench.time_all(input)))?;
+    for at in 0..bench.records.len() {
+        bench.find_slowest(at);
+    }
+    Ok(bench.present(problem.inputs.weight(&inputs[0]) <= TRIFLING_WEIGHT))
+}
+
+struct Bench<'a> {
+    task: &'a Task,
+    judge: &'a Judge<'a>,
+    /// For one run, and for each program.
+    limit: Duration,
+    time: Duration,
+    records: Vec<Record>,
+    report: DynReport,
+    warnings: Vec<String>,
+}
+
+impl Bench<'_> {
+    /// Times each program that is still in, and has its answer held against the first.
+    fn time_all(&mut self, input: &DynInput) -> anyhow::Result<()> {
+        let problem = self.judge.problem;
+        let size = problem.inputs.size(input);
+        for at in 0..self.records.len() {
+            if !self.records[at].is_out && self.records[at].would_pass(self.limit) {
+                self.drop_out(at, size, FailureKind::Timeout);
+            }
+        }
+        let running: Vec<usize> =
+            (0..self.records.len()).filter(|&at| !self.records[at].is_out).collect();
+        let laps =
+            self.judge.race(input, &Vec::from_iter(running.iter().copied().map(Party::Candidate)));
+        let leader = laps.iter().position(|lap| lap.usage.is_some()).map(|place| running[place]);
+        for (at, Lap { usage, stop }) in running.into_iter().zip(laps) {
+            match usage {
+                Some(first) => {
+                    let Usage { cpu, peak_bytes, .. } = self.least_of_several(at, input, first);
+                    self.records[at].sizes.push(Measurement {
+                        size,
+                        seconds: cpu.as_secs_f64(),
+                        bytes: peak_bytes,
+                    });
+                }
+                None => self.records[at].is_out = true,
+            }
+            match stop {
+                None => {}
+                Some(Stop::Broken(error)) => bail!("{error}"),
+                Some(Stop::Excused(fault)) => self.drop_out(at, size, fault.kind),
+                Some(Stop::Failed(mut failure)) => {
+                    if let Some(leader) = leader.filter(|_| usage.is_some()) {
+                        let name = &self.records[leader].name;
+                        failure.fault.detail.insert_str(
+                            0,
+                            &format!("differs from {name}, whose answer is shown as expected\n"),
+                        );
+                    }
+                    self.blame(DynCounterexample::new(problem, *failure, "typical inputs", 0));
+                }
+            }
+        }
+        if leader.is_some() {
+            self.report.tally.count_checked(&*problem.inputs, input, Counting::DistinctInputs);
+        }
+        Ok(())
+    }
+
+    /// The least CPU time and the most memory of `first` and of further runs.
+    fn least_of_several(&self, at: usize, input: &DynInput, first: Usage) -> Usage {
+        let mut all = first;
+        for _ in 1..MOST_REPEATS {
+            if all.elapsed > self.time / REPEATS_SHARE {
+                break;
+            }
+            let Ok(again) = self.judge.measure(Party::Candidate(at), input, Mode::Timed) else {
+                break;
+            };
+            let Usage { elapsed, cpu, peak_bytes } = again.usage;
+            all = Usage {
+                elapsed: all.elapsed + elapsed,
+                cpu: all.cpu.min(cpu),
+                peak_bytes: all.peak_bytes.max(peak_bytes),
+            };
+        }
+        all
+    }
+
+    fn drop_out(&mut self, at: usize, size: usize, limit: FailureKind) {
+        self.records[at].is_out = true;
+        let (need, flag) = match limit {
+            FailureKind::Timeout => (format!("over {:.1?}", self.limit), "--timeout"),
+            _ => ("too much memory".to_owned(), "--memory"),
+        };
+        let name = &self.records[at].name;
+        self.warnings.push(format!("{name} needs {need} from size {size} on, so it was not timed or compared there; see {flag}"));
+    }
+
+    /// Sizes rise, so the first failure of a program is its smallest.
+    fn blame(&mut self, mut found: DynCounterexample) {
+        if self.report.counterexamples.iter().all(|earlier| earlier.party != found.party) {
+            found.fault.detail.insert_str(0, &format!("{}: ", found.solver));
+            self.report.counterexamples.push(found);
+        }
+    }
+
+    fn find_slowest(&mut self, at: usize) {
+        let (task, problem, record) = (self.task, self.judge.problem, &mut self.records[at]);
+        let Some(last) = record.sizes.last() else { return };
+        let size = if record.is_out { last.size } else { Task::largest_legal(problem, last.size) };
+        let (mut report, slowest) = task.hunt(
+            (self.judge, Party::Candidate(at)),
+            Vec::new(),
+            size,
+            Some(self.time / 2),
+            false,
+        );
+        self.report.error = self.report.error.take().or(report.error);
+        if let Some(found) = report.counterexamples.pop() {
+            return self.blame(found);
+        }
+        let Some(mut slowest) = slowest else { return };
+        if let Some(fault) =
+            slowest.excused.as_ref().filter(|fault| fault.kind == FailureKind::MemoryLimit)
+        {
+            return self.warnings.push(format!("{} {} on some input", record.name, fault.detail));
+        }
+        slowest.save(task, problem);
+        record.slowest = Some(slowest);
+    }
+
+    fn present(mut self, has_trifling_size: bool) -> Status {
+        let curves: Vec<Curve> =
+            self.records.iter().map(|it| it.curve(has_trifling_size)).collect();
+        self.records.iter_mut().zip(&curves).for_each(|(it, curve)| it.exponent = curve.exponent());
+        self.report.interrupted = progress::was_interrupted();
+        if self.report.tally.checked == 0 && self.report.agreed() {
+            self.report.error =
+                Some("no program finished on any input; raise --timeout or --memory".to_owned());
+        }
+        self.task.saved.save_failures(&mut self.report);
+        self.report.error.iter().for_each(|error| output::error(error));
+        if self.task.is_json {
+            let mut summary = Summary::new(&self.report, BenchKeys { programs: &self.records });
+            summary.warnings.clone_from(&self.warnings);
+            let timed = self.records.iter().filter(|it| !it.sizes.is_empty()).count();
+            json::print(&summary.compared(timed > 1));
+        } else {
+            output::print_styled(&self.text(&curves));
+        }
+        self.warnings.iter().for_each(|warning| output::warning(warning));
+        Status::of(&self.report)
+    }
+
+    fn text(&self, curves: &[Curve]) -> String {
+        let (seed, table) = (self.report.seed, table_and_plot(curves));
+        let mut text =
+            format!("CPU time and peak memory on random inputs (seed {seed})\n\n{table}\n");
+        let slowest = |record: &Record| {
+            Some(format!("{}: {}\n", record.name, record.slowest.as_ref()?.account()))
+        };
+        let slowest: String = self.records.iter().filter_map(slowest).collect();
+        if !slowest.is_empty() {
+            text += &format!("The slowest inputs found\n{}", output::escaped(&slowest));
+        }
+        for found in &self.report.counterexamples {
+            text +=
+                &format!("\n{BAD}{}{BAD:#}\n\n{}", found.fault.kind, section("Input", &found.text));
+            text.extend(
+                found.expected.as_ref().map(|answer| section("Expected", &as_printed(answer))),
+            );
+            text.extend(found.actual.as_ref().map(|answer| section("Actual", &as_printed(answer))));
+            text += &section("Failure", &found.fault.detail);
+            if let Some(Ok(path)) = &found.saved {
+                text += &format!(
+                    "\nSaved as {}. To shrink it, give it to `twincheck check` with --from.\n",
+                    path.display()
+                );
+            }
+        }
+        text
+    }
+}

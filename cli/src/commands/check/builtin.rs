@@ -1,0 +1,75 @@
+//! `check` on a built-in problem.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use twincheck::__private::source::DynInput;
+use twincheck::Generator;
+use twincheck::problems::{Case, Puzzle};
+
+use super::commentary::Commentary;
+use super::culprit::{Inquiry, failing_board};
+use super::evidence::Evidence;
+use super::file::InputFile;
+use super::report;
+use crate::task::builtin::BuiltIn;
+use crate::task::{Task, read_puzzle, read_text};
+use crate::terminal::Status;
+
+pub(super) fn run(task: &Task, puzzle: &'static Puzzle) -> anyhow::Result<Status> {
+    let from = task.from.as_deref().map(|path| read_file(puzzle, path)).transpose()?;
+    let BuiltIn { inputs, tested, mut problem } = BuiltIn::build(task, puzzle)?;
+    if inputs.count > 1 {
+        let (inputs, solvers) = (inputs.clone(), puzzle.problem());
+        problem.shrink_hints = Some(Arc::new(move |cases, expected, actual| {
+            let cases: &Vec<Case> = cases.get();
+            let failing = failing_board(cases, expected.get::<String>(), actual.get::<String>());
+            let answer = |case: &Case| solvers.solve("simd", case).unwrap_or(0);
+            inputs.isolating(cases, failing, answer).into_iter().map(DynInput::new).collect()
+        }));
+    }
+
+    let is_allowed =
+        |cases: &Vec<Case>| puzzle.is_legal(cases) && inputs.size(cases) <= inputs.largest();
+    let read_saved =
+        |text: &str| puzzle.read(text.as_bytes()).ok().filter(is_allowed).map(DynInput::new);
+    let report = match &from {
+        Some(file) if tested.program.is_function() => {
+            task.run_only(&problem, vec![file.input.clone()])
+        }
+        Some(file) => file.run(task, &problem, &tested),
+        None => task.run(&problem, task.saved.inputs(&problem.name, read_saved), task.time),
+    };
+
+    let run = |cases: &Vec<Case>| Some(tested.observe(&tested.program, cases).ok()?.output);
+    let commentary =
+        report.counterexamples.first().map(|found| match &found.input.get::<Vec<Case>>()[..] {
+            [only] => {
+                Commentary { explanation: Some((puzzle.explain)(only)), ..Commentary::default() }
+            }
+            cases => Inquiry { puzzle, inputs: &inputs, found, cases, run: &run }.commentary(),
+        });
+    let evidence = Evidence {
+        tally: &report.tally.clone(),
+        wanted: task.cases,
+        largest: inputs.largest(),
+        unseeded: None,
+        is_from_validator: false,
+        is_after_largest: false,
+    };
+    let evidence = Some(&evidence).filter(|_| from.is_none());
+    Ok(report::conclude(task, report, &tested, evidence, commentary.unwrap_or_default()))
+}
+
+fn read_file(puzzle: &Puzzle, path: &Path) -> anyhow::Result<InputFile> {
+    let text = read_puzzle(puzzle, Some(path))?;
+    let is_numbered = text.labels.iter().copied().eq(1..=text.cases.len());
+    ensure!(
+        puzzle.is_legal(&text.cases) && is_numbered,
+        "{} is outside the judge's limits: {}",
+        path.display(),
+        puzzle.limits
+    );
+    Ok(InputFile { input: DynInput::new(text.cases), text: read_text(path)? })
+}

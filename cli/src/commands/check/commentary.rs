@@ -1,0 +1,20 @@
+//! What `check` says beside its verdict.
+
+use crate::task::Slowest;
+
+#[derive(Default)]
+pub(super) struct Commentary {
+    /// Shown in place of an input that is too long to read.
+    pub(super) input: Option<String>,
+    /// Shown in place of the input of a function.
+    pub(super) call: Option<String>,
+    /// Which board of ten fails, from 1.
+    pub(super) board: Option<usize>,
+    pub(super) explanation: Option<String>,
+    /// From standard error, with a heading.
+    pub(super) errors: Option<(&'static str, String)>,
+    pub(super) hint: Option<String>,
+    pub(super) warnings: Vec<String>,
+    /// The slowest of the large inputs that the program ran on alone.
+    pub(super) slowest: Option<Slowest>,
+}

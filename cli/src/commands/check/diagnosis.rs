@@ -1,0 +1,82 @@
+//! What more can be learnt about a counterexample, whatever the problem.
+
+use twincheck::__private::problem::RunError;
+use twincheck::__private::report::DynCounterexample;
+use twincheck::FailureKind;
+
+use super::commentary::Commentary;
+use crate::task::{Task, Tested};
+
+/// An input is tiny if it has no more tokens than this, none of them longer.
+const TINY_TOKENS: usize = 30;
+const TINY_TOKEN: usize = 4;
+
+/// Adds to `commentary` where that has nothing of its own to say.
+pub(super) fn add_to(
+    commentary: &mut Commentary,
+    task: &Task,
+    tested: &Tested,
+    found: &DynCounterexample,
+) {
+    commentary.errors = errors(task, tested, found);
+    if tested.is_verbatim(&found.text) {
+        let habit = untidiness(&found.text);
+        commentary.hint =
+            Some(format!("It passes on the same values laid out tidily: the file has {habit}."));
+    } else if found.fault.kind == FailureKind::Timeout && commentary.hint.is_none() {
+        commentary.hint = Some(timeout_advice(&found.text).to_owned());
+    }
+}
+
+/// What the program says on standard error, beyond what the failure shows already.
+fn errors(
+    task: &Task,
+    tested: &Tested,
+    found: &DynCounterexample,
+) -> Option<(&'static str, String)> {
+    match found.fault.kind {
+        FailureKind::WrongAnswer => {
+            let errors = tested.observe(&tested.program, found.input.value()).ok()?.excerpt();
+            Some(("Standard error", errors)).filter(|(_, errors)| !errors.is_empty())
+        }
+        FailureKind::Crash if found.fault.detail.starts_with("signal") => {
+            let sanitized = task.builder.sanitized(tested.program.entry())?;
+            let Err(RunError::Fault(fault)) = tested.observe(&sanitized, found.input.value())
+            else {
+                return None;
+            };
+            let (_, errors) = fault.detail.split_once('\n')?;
+            let is_news = errors.contains("Sanitizer")
+                || errors.contains("runtime error")
+                || !found.fault.detail.contains(errors);
+            is_news.then(|| ("With --sanitize", errors.to_owned()))
+        }
+        _ => None,
+    }
+}
+
+fn untidiness(file: &str) -> &'static str {
+    if file.contains('\r') {
+        "carriage returns at its line ends"
+    } else if file.lines().any(|line| line.ends_with([' ', '\t'])) {
+        "a space at the end of a line"
+    } else if file.lines().any(str::is_empty) {
+        "a blank line"
+    } else if !file.ends_with('\n') {
+        "no line end after its last line"
+    } else {
+        "other spacing, or other spelling of a number"
+    }
+}
+
+fn timeout_advice(input: &str) -> &'static str {
+    let mut tokens = input.split_whitespace();
+    match tokens.by_ref().take(TINY_TOKENS).all(|it| it.len() <= TINY_TOKEN)
+        && tokens.next().is_none()
+    {
+        true => {
+            "On so small an input, look for an endless loop or recursion, or a search that explodes."
+        }
+        false => "If the program is only slow, raise --timeout.",
+    }
+}

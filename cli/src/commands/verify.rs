@@ -1,0 +1,209 @@
+//! `twincheck verify`
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use twincheck::__private::erase_problem;
+use twincheck::__private::report::{DynCounterexample, DynReport};
+use twincheck::__private::search::Options;
+use twincheck::problems::Puzzle;
+
+use super::Amend;
+use crate::args::VerifyArgs;
+use crate::terminal::Status;
+use crate::terminal::json::{self, Found, Summary, as_printed};
+use crate::terminal::output::{self, BAD, GOOD, HEADING};
+use crate::terminal::progress::{self, Progress};
+use crate::tuning::evidence::FEW_CASES;
+
+pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
+    let named = |puzzle: &&Puzzle| {
+        args.problems.is_empty() || args.problems.iter().any(|it| it.name == puzzle.name)
+    };
+    let puzzles: Vec<&Puzzle> = Puzzle::all().filter(named).collect();
+    let mut time_left = args.search.time();
+    let mut reports = Vec::new();
+    progress::catch_interrupts();
+    for (done, puzzle) in puzzles.iter().enumerate() {
+        let share = time_left.map(|time| time / (puzzles.len() - done) as u32);
+        let mut search = args.search.search(share);
+        if !args.search.no_save {
+            search = search.regressions("proptest-regressions");
+        }
+        let problem = erase_problem(amend(puzzle.problem_up_to(args.search.max_size)));
+        let report = Progress::default().watch(puzzle.name, &search, &problem, Options::default());
+        time_left = time_left.zip(share).map(|(time, share)| time - share.min(report.elapsed));
+        reports.push(report);
+        if progress::was_interrupted() {
+            break;
+        }
+    }
+    present(&reports, args.search.json)
+}
+
+/// Prints the reports of one run, and gives its status.
+pub(super) fn present(reports: &[DynReport], as_json: bool) -> Status {
+    for report in reports {
+        if let Some(error) = &report.error {
+            output::error(&format!("{}: {error}", report.problem));
+        }
+    }
+    if as_json {
+        json::print(&to_json(reports));
+    } else {
+        output::print_styled(&to_text(reports));
+        reports.iter().filter_map(doubt).for_each(|doubt| output::warning(&doubt));
+    }
+    reports.iter().map(Status::of).max().unwrap_or(Status::NoVerdict)
+}
+
+fn doubt(report: &DynReport) -> Option<String> {
+    let (problem, cases) = (&report.problem, report.tally.checked);
+    let is_search = !report.enumerations.is_empty();
+    (is_search && report.agreed() && cases < FEW_CASES)
+        .then(|| format!("{problem}: {cases} cases are weak evidence; raise --time or --cases"))
+}
+
+fn failure_of<'a>(report: &'a DynReport, solver: &str) -> Option<&'a DynCounterexample> {
+    report.counterexamples.iter().find(|found| found.solver == solver)
+}
+
+fn verdict_of(report: &DynReport, solver: &str) -> String {
+    let failure = failure_of(report, solver).map(|found| found.fault.kind);
+    json::verdict(
+        failure,
+        failure.is_none() && (report.error.is_some() || report.tally.checked == 0),
+    )
+}
+
+#[derive(Serialize)]
+struct AllProblems<'a> {
+    problems: Vec<Summary<OneProblem<'a>>>,
+}
+
+#[derive(Serialize)]
+struct OneProblem<'a> {
+    name: &'a str,
+    solvers: Vec<SolverRow<'a>>,
+    enumerations: Vec<EnumerationRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct SolverRow<'a> {
+    name: &'a str,
+    verdict: String,
+    cases: u64,
+    sizes: Option<(usize, usize)>,
+    counterexample: Option<Found>,
+}
+
+#[derive(Serialize)]
+struct EnumerationRow<'a> {
+    name: &'a str,
+    cases: u64,
+    total: u64,
+    exhausted: bool,
+}
+
+fn problem_json(report: &DynReport) -> Summary<OneProblem<'_>> {
+    let solvers = report.rows.iter().map(|(name, tally)| SolverRow {
+        name,
+        verdict: verdict_of(report, name),
+        cases: tally.checked,
+        sizes: tally.sizes,
+        counterexample: failure_of(report, name).map(Found::new),
+    });
+    let enumerations = report.enumerations.iter().map(|it| EnumerationRow {
+        name: &it.name,
+        cases: it.visited,
+        total: it.count,
+        exhausted: it.visited == it.count,
+    });
+    let (solvers, enumerations) = (solvers.collect(), enumerations.collect());
+    let own = OneProblem { name: &report.problem, solvers, enumerations };
+    Summary { warnings: doubt(report).into_iter().collect(), ..Summary::new(report, own) }
+}
+
+/// The first of the gravest reports speaks for the run, with the counts of all.
+fn to_json(reports: &[DynReport]) -> Option<Summary<AllProblems<'_>>> {
+    let gravest = reports.iter().rev().max_by_key(|report| Status::of(report))?;
+    let problems = reports.iter().map(problem_json).collect();
+    let sizes = reports.iter().filter_map(|report| report.tally.sizes);
+    Some(Summary {
+        cases: reports.iter().map(|report| report.tally.checked).sum(),
+        distinct: reports.iter().map(|report| report.tally.digests.len()).sum(),
+        warnings: reports.iter().filter_map(doubt).collect(),
+        rejected: reports.iter().map(|report| report.tally.rejected).sum(),
+        skipped: reports.iter().map(|report| report.tally.skipped).sum(),
+        sizes: sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))),
+        ..Summary::new(gravest, AllProblems { problems })
+    })
+}
+
+fn to_text(reports: &[DynReport]) -> String {
+    let mut text = String::new();
+    for report in reports {
+        for found in report.counterexamples.iter().chain(&report.reference_failure) {
+            text += &describe(report, found);
+        }
+    }
+    for report in reports {
+        let _ = writeln!(
+            text,
+            "{HEADING}{}{HEADING:#}, seed {}: {}",
+            report.problem,
+            report.seed,
+            report.tally.passed_over()
+        );
+        text.extend(report.enumerations.iter().map(|enumeration| format!("  {enumeration}\n")));
+    }
+    let _ = writeln!(
+        text,
+        "\n{HEADING}{:<17} {:<20} {:>9}  {:<9} verdict{HEADING:#}",
+        "problem", "solver", "cases", "sizes"
+    );
+    for report in reports {
+        for (solver, tally) in &report.rows {
+            let verdict = verdict_of(report, solver);
+            let (problem, sizes, style) =
+                (&report.problem, tally.size_range(), if verdict == "agree" { GOOD } else { BAD });
+            let _ = writeln!(
+                text,
+                "{problem:<17} {solver:<20} {:>9}  {sizes:<9} {style}{verdict}{style:#}",
+                tally.checked
+            );
+        }
+    }
+    if reports.iter().any(|report| report.interrupted) {
+        text += "Interrupted.\n";
+    }
+    text
+}
+
+fn describe(report: &DynReport, found: &DynCounterexample) -> String {
+    let (problem, solver, kind) = (&report.problem, &found.solver, found.fault.kind);
+    let mut text = format!(
+        "{BAD}{problem}/{solver}: {kind}{BAD:#} (case {}, from: {})\n\n",
+        found.case, found.origin
+    );
+    text += &output::section("Input", &found.text);
+    for (heading, answer) in [("Expected", &found.expected), ("Actual", &found.actual)] {
+        text.extend(answer.as_ref().map(|answer| output::section(heading, &as_printed(answer))));
+    }
+    if !found.fault.detail.is_empty() {
+        text += &output::section("Failure", &found.fault.detail);
+    }
+    text.extend(
+        found.explanation.as_deref().map(|text| format!("\n{}", output::highlighted(text))),
+    );
+    if found.shrink_timed_out {
+        text += output::SHRINK_TIMED_OUT;
+    }
+    match &found.saved {
+        Some(Ok(path)) => {
+            format!("{text}\nReplay it: twincheck replay {problem} {}\n\n", output::quoted(path))
+        }
+        Some(Err(reason)) => format!("{text}\nNot saved: {reason}\n\n"),
+        None => text + "\n",
+    }
+}

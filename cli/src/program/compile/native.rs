@@ -1,0 +1,208 @@
+//! C, C++ and Rust, compiled where they lie. The fork server is loaded beside the program and not
+//! linked into it, so that the program is laid out as in the user's own build, and a stray write
+//! lands on the same thing.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::driver::Driver;
+use super::tool::Tool;
+use super::{Entry, Language, Launch, Unit, absolute, first_to_compile, variables};
+use crate::program::ProgramError;
+use crate::program::cache::{Built, cached, stored, uncached, write};
+
+const FORK_SERVER: &str = include_str!("../runners/fork_server.c");
+const SERVER_LIBRARY: &str = "fork_server.so";
+/// The sanitizers alone miss an index that is past a vector's size but within its capacity.
+const SANITIZERS: [&str; 6] = [
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-D_GLIBCXX_SANITIZE_VECTOR",
+    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
+];
+/// Flags that bring in files which the compiler does not list.
+const LINKING: [&str; 4] = ["-l", "-L", "-Wl", "--extern"];
+
+pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
+    let c_compiler =
+        || Tool::find(Some("CC"), &["cc", "gcc", "clang"], "install a C compiler, or set CC");
+    let compiler = match unit.language {
+        Language::C => c_compiler(),
+        Language::Cpp => Tool::find(
+            Some("CXX"),
+            &["c++", "g++", "clang++"],
+            "install a C++ compiler, or set CXX",
+        ),
+        _ => Tool::find(Some("RUSTC"), &["rustc"], "install Rust, or set RUSTC"),
+    }?;
+    if unit.function.is_some() && unit.language != Language::Cpp {
+        return Err(ProgramError::FunctionInWrongLanguage(unit.path.to_owned()));
+    }
+    let driver = Driver::of(unit, &compiler)?;
+    let (built, source) = unit.untouched_or_recoded(|recoded| {
+        let copy = recoded.map(|text| stored("program", text.as_bytes())).transpose()?;
+        let source =
+            copy.as_ref().map_or_else(|| as_argument(unit.path), |it| it.path().join("program"));
+        let compile = |standard| {
+            Compilation { unit, compiler: &compiler, driver: &driver, source: &source, standard }
+                .run()
+        };
+        Ok((first_to_compile(standards(unit), compile)?, source))
+    })?;
+    let server_compiler =
+        if unit.language == Language::Rust { c_compiler().ok() } else { Some(compiler) };
+    let server = server_compiler.and_then(|compiler| compile_server(unit, &compiler));
+
+    let cold = vec![built.path().join(product()).into()];
+    Ok(Launch {
+        warm: server.is_some().then(|| cold.clone()),
+        preload: server.as_ref().map(|server| server.path().join(SERVER_LIBRARY)),
+        cold,
+        can_ask: unit.options.entry == Entry::Asking,
+        // Contest programs never free, and a failed assertion should show where it was.
+        environment: variables(&[(
+            "ASAN_OPTIONS",
+            "detect_leaks=0:verify_asan_link_order=0:handle_abort=1",
+        )]),
+        aliases: vec![(source.to_string_lossy().into_owned(), unit.name())],
+        _built: server.into_iter().chain([built]).collect(),
+        ..Launch::default()
+    })
+}
+
+fn product() -> String {
+    format!("program{EXE_SUFFIX}")
+}
+
+/// `path` in a form that no compiler takes for a flag.
+fn as_argument(path: &Path) -> PathBuf {
+    let is_odd = path.to_string_lossy().starts_with(['-', '@']);
+    if is_odd { Path::new(".").join(path) } else { path.to_owned() }
+}
+
+/// The commonest standard comes first. Old programs break on new names, and new ones need them.
+fn standards(unit: &Unit<'_>) -> Vec<Option<&'static str>> {
+    let is_standard = |flag: &String| flag.starts_with("-std") || flag.starts_with("--edition");
+    let standards: &[&str] = match unit.language {
+        _ if unit.options.flags.iter().any(is_standard) => return vec![None],
+        Language::C => &["-std=gnu11", "-std=gnu2x", "-std=gnu89"],
+        Language::Cpp => &["-std=gnu++17", "-std=gnu++2b", "-std=gnu++14", "-std=gnu++11"],
+        _ => &["--edition=2021", "--edition=2024", "--edition=2015"],
+    };
+    standards.iter().copied().map(Some).collect()
+}
+
+struct Compilation<'a> {
+    unit: &'a Unit<'a>,
+    compiler: &'a Tool,
+    driver: &'a Driver,
+    source: &'a Path,
+    standard: Option<&'static str>,
+}
+
+impl Compilation<'_> {
+    fn run(&self) -> Result<Built, ProgramError> {
+        let compile = |folder: &Path| {
+            self.unit
+                .step(self.command().arg("-o").arg(folder.join(product())), self.source)
+                .map(drop)
+        };
+        match self.ingredients(self.command())? {
+            Some(ingredients) => {
+                let ingredients: Vec<&[u8]> = ingredients.iter().map(Vec::as_slice).collect();
+                cached(&ingredients, &product(), compile)
+            }
+            None => uncached(compile),
+        }
+    }
+
+    fn command(&self) -> Command {
+        let (mut command, options) = (self.compiler.command(), self.unit.options);
+        command.args(self.standard);
+        if self.unit.language == Language::Rust {
+            command.args(["-O", "-Awarnings", "--crate-name", "program"]);
+            command.args(options.sanitize.then_some("-Coverflow-checks"));
+            command.arg(self.source).args(&options.flags);
+            return command;
+        }
+        command.args(["-O2", "-w", "-pthread", "-DONLINE_JUDGE"]);
+        command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+        // After the system's folders, so that an executable called `queue` is no header.
+        for search in ["-iquote", "-idirafter"] {
+            command.arg(search).arg(self.unit.folder());
+        }
+        command.args(["-x", if self.unit.language == Language::C { "c" } else { "c++" }]);
+        command.args(&self.driver.before).arg(self.source).args(&self.driver.after);
+        command.args(["-x", "none"]).args(&self.driver.objects).args(&options.flags).arg("-lm");
+        command
+    }
+
+    /// All that the build depends on, by the compiler's own list. `None` if that may not be all.
+    fn ingredients(&self, mut command: Command) -> Result<Option<Vec<Vec<u8>>>, ProgramError> {
+        let is_unlisted = |flag: &String| {
+            !flag.starts_with('-') || LINKING.iter().any(|start| flag.starts_with(start))
+        };
+        if self.unit.options.flags.iter().any(is_unlisted) {
+            return Ok(None);
+        }
+        let is_rust = self.unit.language == Language::Rust;
+        command.args(if is_rust { &["--emit=dep-info=-"][..] } else { &["-M", "-MP"] });
+        // Running it adds a temporary folder to its environment, which is no ingredient.
+        let words = format!("{command:?}");
+        let listing = match self.unit.step(&mut command, self.source) {
+            // The real build will say why, in the compiler's usual words.
+            Err(ProgramError::DoesNotCompile { .. }) => return Ok(None),
+            listing => listing?,
+        };
+        // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
+        let version = self.unit.step(self.compiler.command().arg("--version"), self.source).ok();
+        let (identity, place) = (self.compiler.identity(), absolute(self.source));
+        let settings = format!("{identity} {version:?} {place:?} {words} {listing}");
+        let files = listed_files(&listing).chain([self.source.to_owned()]);
+        Ok(files.map(|file| fs::read(file).ok()).chain([Some(settings.into())]).collect())
+    }
+}
+
+/// The files in a makefile of dependencies, where each has an empty rule of its own.
+fn listed_files(listing: &str) -> impl Iterator<Item = PathBuf> {
+    let unescaped = |name: &str| name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
+    listing
+        .lines()
+        .filter_map(|line| line.strip_suffix(':'))
+        .map(move |path| unescaped(path).into())
+}
+
+/// `None` if the server cannot be built here; the program then runs cold.
+fn compile_server(unit: &Unit<'_>, compiler: &Tool) -> Option<Built> {
+    let machine_flags: Vec<_> =
+        unit.options.flags.iter().filter(|flag| flag.starts_with("-m")).collect();
+    let settings = format!("{} {machine_flags:?}", compiler.identity());
+    let build = |folder: &Path| {
+        let source = folder.join("fork_server.c");
+        write(&source, FORK_SERVER)?;
+        let mut command = compiler.command();
+        command.args(["-O1", "-fPIC", "-shared", "-x", "c"]).args(&machine_flags);
+        command.arg(&source).arg("-o").arg(folder.join(SERVER_LIBRARY));
+        unit.step(&mut command, &source).map(drop)
+    };
+    let is_wanted = cfg!(unix) && !unit.options.cold;
+    is_wanted
+        .then(|| cached(&[FORK_SERVER, &settings].map(str::as_bytes), SERVER_LIBRARY, build))?
+        .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_gives_each_file_once_under_its_real_name() {
+        let listing = "a.o: a.c my\\ lib/b.h \\\n /usr/c$$.h\nmy\\ lib/b.h:\n/usr/c$$.h:\n";
+        let files: Vec<PathBuf> = listed_files(listing).collect();
+        assert_eq!(files, ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
+    }
+}

@@ -1,0 +1,93 @@
+//! The user's own generator. It is given a seed and prints an input.
+//!
+//! One in Python also tells which random numbers it drew. Answering its calls with other numbers
+//! gives another input that it could have printed, so it shrinks like any generator.
+
+use std::path::Path;
+
+use super::dialogue::{Mode, Read, Replayer, TiedLengths};
+use crate::program::{BuildOptions, Entry, Finished, Job, Language, Program, ProgramError};
+use crate::spec::Instance;
+use crate::tuning::limits::{HELPER_TIMEOUT, REPLAY_TIME};
+use twincheck::__private::problem::{self, RunError};
+use twincheck::Draw;
+
+pub(crate) struct OwnGenerator(pub(crate) Program);
+
+/// The first offer of a dialogue.
+fn seed_offer(seed: u32) -> Read {
+    Read { value: seed.into(), ..Read::default() }
+}
+
+impl OwnGenerator {
+    pub(crate) fn build(path: &Path, options: &BuildOptions) -> Result<OwnGenerator, ProgramError> {
+        let first_word =
+            path.to_string_lossy().split(' ').next().and_then(|file| Language::of(Path::new(file)));
+        let options = match Language::of(path).or(first_word) {
+            Some(Language::Python) => {
+                BuildOptions { entry: Entry::Asking, cold: false, ..options.clone() }
+            }
+            _ => options.clone(),
+        };
+        Program::build(path, &options).map(OwnGenerator)
+    }
+
+    fn tells_its_numbers(&self) -> bool {
+        self.0.can_ask() && self.0.is_warm()
+    }
+
+    pub(crate) fn command(&self, seed: u32) -> String {
+        format!("{} {seed}", self.0.name())
+    }
+
+    /// What it prints, with its seed and its random numbers as the choices if it drew any.
+    pub(crate) fn generate(&self, seed: u32) -> Result<Instance, ProgramError> {
+        let failed = |error: RunError| ProgramError::GeneratorFailed {
+            command: self.command(seed),
+            why: error.to_string(),
+        };
+        if self.tells_its_numbers() {
+            let (heard, result) =
+                self.0.converse(Mode::Standalone, "", HELPER_TIMEOUT, &mut |_, _| {
+                    vec![seed_offer(seed)]
+                });
+            if heard.has_started {
+                let mut input =
+                    Instance::opaque(result.and_then(Finished::successful).map_err(failed)?.output);
+                let numbers =
+                    heard.bytes.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
+                input.choices.extend(
+                    [seed.into()].into_iter().chain(numbers).filter(|_| !heard.bytes.is_empty()),
+                );
+                return Ok(input);
+            }
+        }
+        let job = Job {
+            arguments: &[&seed.to_string()],
+            ..Job::new("", HELPER_TIMEOUT, problem::Mode::Standalone)
+        };
+        Ok(Instance::opaque(self.0.answer(&job).map_err(failed)?.output))
+    }
+
+    /// What it prints when its seed and its numbers come from `draw`. A crash is no input.
+    pub(crate) fn replay(&self, draw: &mut Draw<'_>) -> Option<Instance> {
+        if !self.tells_its_numbers() {
+            return None;
+        }
+        let (seed, tied) = (draw.opaque(|_| 1) as u32, TiedLengths::new());
+        let mut replayer = Replayer::new(draw, &tied, &|_| false);
+        let (heard, result) =
+            self.0.converse(Mode::Answered, "", REPLAY_TIME, &mut |reads, question| {
+                let opening = question.is_none().then(|| seed_offer(seed));
+                opening.into_iter().chain(replayer.answer(reads, question)).collect()
+            });
+        replayer.catch_up(&heard.reads);
+        let mut input = Instance::opaque(
+            result.ok().filter(|run| heard.is_whole && run.status.success())?.output,
+        );
+        input
+            .choices
+            .extend([seed.into()].into_iter().chain(heard.reads.iter().map(|read| read.value)));
+        Some(input)
+    }
+}

@@ -1,0 +1,222 @@
+//! A testlib validator as a source of inputs.
+//!
+//! It is built against a stand-in for `testlib.h`, whose reads ask for their values. A random input
+//! is [`invent`]ed read by read, and [`repair`]ed where a check fails. What is known of the validator
+//! comes from a [`study`] of such runs, and not from its source; only its [`literals`] are read there.
+
+mod habit;
+mod invent;
+mod layout;
+mod literals;
+mod plan;
+mod probe;
+mod repair;
+mod rules;
+mod study;
+mod survey;
+mod transcript;
+mod words;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use twincheck::__private::source::{DrawCost, DynInput, Source};
+use twincheck::Draw;
+
+use self::invent::Inventor;
+use self::layout::Layout;
+use self::literals::Literals;
+use self::plan::Plan;
+use self::rules::Rules;
+use super::dialogue::{Heard, Kind, Mode, Read, Replayer, TiedLengths};
+use crate::program::text::decode_file;
+use crate::program::{BuildOptions, Entry, Language, Program, ProgramError};
+use crate::spec::{Instance, Load, describes_instances};
+use crate::tuning::limits::HELPER_TIMEOUT;
+use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS};
+
+#[derive(Clone)]
+pub(crate) struct Validator(Arc<Subject>);
+
+/// The validator, and what has been learnt of it.
+struct Subject {
+    program: Program,
+    literals: Literals,
+    max_size: usize,
+    /// Both are worked out when first needed, the same way whoever asks.
+    layout: OnceLock<Layout>,
+    rules: OnceLock<Rules>,
+}
+
+impl Validator {
+    pub(crate) fn uses_testlib(path: &Path) -> bool {
+        let mentions_it = |source: Vec<u8>| decode_file(&source).contains("testlib.h");
+        Language::of(path) == Some(Language::Cpp) && std::fs::read(path).is_ok_and(mentions_it)
+    }
+
+    pub(crate) fn build(
+        path: &Path,
+        options: &BuildOptions,
+        max_size: Option<usize>,
+    ) -> Result<Validator, ProgramError> {
+        let options = BuildOptions { entry: Entry::Asking, cold: false, ..options.clone() };
+        let program = Program::build(path, &options)?;
+        let (heard, result) =
+            program.converse(Mode::Answered, "", DRAWING_TIME, &mut |_, _| Vec::new());
+        if !heard.has_started {
+            let why = result
+                .err()
+                .map_or("it reads nothing through `inf`".to_owned(), |error| error.to_string());
+            return Err(ProgramError::CannotDrive { name: program.name().to_owned(), why });
+        }
+        let literals = Literals::of(&decode_file(&std::fs::read(path).unwrap_or_default()));
+        let (layout, rules) = Default::default();
+        Ok(Validator(Arc::new(Subject {
+            program,
+            literals,
+            max_size: max_size.unwrap_or(usize::MAX),
+            layout,
+            rules,
+        })))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.0.program.name()
+    }
+
+    /// Validates `text`, as the validator does by itself. The inner error is its reason to reject it.
+    pub(crate) fn validate(&self, text: &str) -> Result<Result<Instance, String>, ProgramError> {
+        Ok(self.0.read(text)?.map(|reads| self.0.instance(text.to_owned(), &reads)))
+    }
+
+    /// Why no input can be drawn, if none can.
+    pub(crate) fn check_can_draw(&self) -> Result<(), ProgramError> {
+        study::obstacle(&self.0).map_or(Ok(()), |why| {
+            Err(ProgramError::CannotDrive { name: self.name().to_owned(), why })
+        })
+    }
+}
+
+impl Subject {
+    fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(self))
+    }
+
+    fn rules(&self) -> &Rules {
+        self.rules.get_or_init(|| study::rules(self))
+    }
+
+    fn read(&self, text: &str) -> Result<Result<Vec<Read>, String>, ProgramError> {
+        let (heard, result) =
+            self.program.converse(Mode::Standalone, text, HELPER_TIMEOUT, &mut |_, _| Vec::new());
+        let is_misspelt =
+            |read: &&Read| matches!(read.kind, Kind::Token | Kind::Line) && !read.is_legal();
+        if let Some(Read { word, pattern: Some(pattern), .. }) =
+            heard.reads.iter().find(is_misspelt)
+        {
+            let [word, pattern] = [word, pattern.source()].map(String::from_utf8_lossy);
+            return Ok(Err(format!("`{word:.60}` does not match `{pattern}`")));
+        }
+        let why = match (heard.rejection, result) {
+            (Some(rejection), _) => return Ok(Err(rejection.message)),
+            (None, Ok(run)) if heard.is_whole => {
+                return Ok(if run.status.success() { Ok(heard.reads) } else { Err(run.excerpt()) });
+            }
+            (None, Ok(run)) => format!("it crashed\n{}", run.excerpt()),
+            (None, Err(error)) => error.to_string(),
+        };
+        Err(ProgramError::ValidatorFailed {
+            name: self.program.name().into(),
+            why,
+            input: text.into(),
+        })
+    }
+
+    /// One run that starts with `offers`, and goes on with whatever `inventor` makes up.
+    fn run(&self, mode: Mode, offers: Vec<Read>, mut inventor: Inventor<'_>) -> Heard {
+        let mut offers = Some(offers);
+        self.hear(mode, &mut |reads, question| match question {
+            Some(question) => inventor.answer(reads, question),
+            None => offers.take().unwrap_or_default(),
+        })
+    }
+
+    fn hear(&self, mode: Mode, answerer: &mut super::dialogue::Answerer<'_>) -> Heard {
+        let (heard, result) = self.program.converse(mode, "", DRAWING_TIME, answerer);
+        Heard { is_whole: heard.is_whole && result.is_ok_and(|run| run.status.success()), ..heard }
+    }
+
+    fn accepted(&self, heard: Heard) -> Option<Instance> {
+        let text = String::from_utf8(heard.bytes)
+            .ok()
+            .filter(|_| heard.is_whole && heard.rejection.is_none())?;
+        // A validator may do without the last line end, but a judge would send it.
+        (text.is_empty() || text.ends_with('\n')).then(|| self.instance(text, &heard.reads))
+    }
+
+    fn instance(&self, text: String, reads: &[Read]) -> Instance {
+        let (layout, mut load) = (self.layout(), Load { size: 1, bits: 0 });
+        let passes = reads.iter().filter(|read| layout.ending(read).is_some()).count();
+        for read in reads {
+            match read.pattern.is_some() || layout.is_count(read.site) {
+                true => load.size = load.size.max(read.value.max(0) as usize),
+                false => load.bits = load.bits.max(read.value.unsigned_abs().max(1).ilog2() + 1),
+            }
+        }
+        load.size = load.size.max(passes.saturating_sub(1));
+        Instance::new(text, reads.iter().map(transcript::weight).sum(), load)
+    }
+
+    fn replay(&self, draw: &mut Draw<'_>, is_listing: bool) -> Option<DynInput> {
+        // What the study found may be wrong, which is too little to leave an input out of a list.
+        let tied = if is_listing { TiedLengths::new() } else { self.rules().tied_lengths() };
+        let is_count = |site| self.layout().is_count(site);
+        let mut replayer = Replayer::new(draw, &tied, &is_count).listing(is_listing);
+        let heard =
+            self.hear(Mode::Patient, &mut |reads, question| replayer.answer(reads, question));
+        replayer.catch_up(&heard.reads);
+        self.accepted(heard).map(DynInput::new)
+    }
+}
+
+impl Source for Validator {
+    fn invent(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        let plan = Plan::new(&mut draw.recipe(), self.0.max_size);
+        self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
+    }
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        self.0.replay(draw, false)
+    }
+
+    fn enumerate(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        self.0.replay(draw, true)
+    }
+
+    fn write_choices(&self, input: &DynInput, values: &mut Vec<i128>) -> bool {
+        let Ok(Ok(reads)) = self.0.read(&input.get::<Instance>().text) else { return false };
+        reads.iter().all(|read| match &read.pattern {
+            Some(pattern) => pattern.write_choices(&read.word, values),
+            None => {
+                values.push(read.value.into());
+                true
+            }
+        })
+    }
+
+    fn largest(&self) -> usize {
+        self.0.layout().largest.min(self.0.max_size)
+    }
+
+    describes_instances!();
+
+    fn cost(&self) -> DrawCost {
+        // Going through all its choices must come to an end, and miss nothing.
+        let may_be_listed = self.0.max_size == usize::MAX && !self.0.layout().has_open_loop();
+        DrawCost {
+            is_slow: true,
+            redraws: if self.largest() > 1 { 0 } else { REDRAWS },
+            listing_draws: if may_be_listed { LISTING_DRAWS } else { 0 },
+        }
+    }
+}

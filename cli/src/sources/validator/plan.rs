@@ -1,0 +1,81 @@
+//! What one input from a validator is to be like.
+
+use std::collections::HashMap;
+
+use super::layout::Layout;
+use super::probe::Probe;
+use twincheck::__private::choice::Site;
+use twincheck::__private::values::{HEAVIEST, JUDGE_TOTAL, Purpose, Random};
+
+/// All that decides an input, apart from repairs.
+#[derive(Clone)]
+pub(super) struct Plan {
+    seed: u64,
+    pub(super) size: usize,
+    pub(super) max_size: usize,
+    pub(super) purpose: Purpose,
+    /// The sites that have been given another style, and the most that some may have.
+    pub(super) salts: HashMap<Site, u64>,
+    pub(super) limits: HashMap<Site, i64>,
+    pub(super) probe: Option<(Probe, usize)>,
+}
+
+impl Plan {
+    pub(super) fn new(random: &mut Random, max_size: usize) -> Plan {
+        let (seed, size, purpose) =
+            (random.below(usize::MAX) as u64, random.size.min(max_size).max(1), random.purpose);
+        Plan {
+            seed,
+            size,
+            max_size,
+            purpose,
+            salts: HashMap::new(),
+            limits: HashMap::new(),
+            probe: None,
+        }
+    }
+
+    /// For an experiment on the layout, which is cut off at the weight `heaviest`.
+    pub(super) fn probing(probe: Probe, heaviest: usize) -> Plan {
+        Plan {
+            probe: Some((probe, heaviest)),
+            ..Plan::new(&mut Random::seeded(0, 2).for_purpose(Purpose::Extreme(None)), usize::MAX)
+        }
+    }
+
+    pub(super) fn anew(&self, attempt: u64, size: usize) -> Plan {
+        let purpose = if attempt == 0 { self.purpose } else { self.purpose.relaxed() };
+        Plan { seed: self.seed.wrapping_add(attempt), size, purpose, ..self.clone() }
+    }
+
+    pub(super) fn random(&self, stream: u64) -> Random {
+        Random::for_case(self.seed, stream, self.size).for_purpose(self.purpose)
+    }
+
+    pub(super) fn stream_of(&self, site: Site) -> u64 {
+        self.salts.get(&site).unwrap_or(&0) ^ u64::from(site.0) << u32::BITS
+    }
+
+    pub(super) fn restyle(&mut self, site: Site, random: &mut Random) {
+        self.salts.insert(site, random.below(usize::MAX) as u64);
+    }
+
+    pub(super) fn limit(&mut self, site: Site, most: i64) {
+        self.limits.insert(site, most);
+    }
+
+    /// What all the loops of an input may multiply to.
+    pub(super) fn total(&self) -> usize {
+        if self.purpose.fills_size() {
+            self.size.saturating_mul(self.size).min(JUDGE_TOTAL).max(self.size)
+        } else {
+            self.size.saturating_mul(4)
+        }
+    }
+
+    /// The weight at which a run is given up.
+    pub(super) fn heaviest(&self, layout: &Layout) -> usize {
+        let own = (16 * self.total()).max(self.size.saturating_mul(self.size)).min(HEAVIEST);
+        self.probe.as_ref().map_or(own + 64 * layout.least_weight + 2000, |&(_, heaviest)| heaviest)
+    }
+}

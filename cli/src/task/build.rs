@@ -1,0 +1,127 @@
+//! Which flags reach which program.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::args::CheckArgs;
+use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, Role};
+use crate::sources::OwnGenerator;
+use crate::terminal::output;
+
+pub(crate) struct Builder {
+    /// The first program under test.
+    program: PathBuf,
+    /// What it is built with, and what every other program is.
+    own: BuildOptions,
+    common: BuildOptions,
+}
+
+impl Builder {
+    pub(crate) fn new(args: &CheckArgs, stop: Arc<AtomicBool>) -> Result<Builder, ProgramError> {
+        let running = &args.running;
+        let common = BuildOptions {
+            role: Role::Tested,
+            python: running.python.clone(),
+            cold: running.cold,
+            memory: running.memory << 20,
+            input_files: running.input_file.clone(),
+            stop,
+            ..BuildOptions::default()
+        };
+        let flags = shlex::split(running.flags.as_deref().unwrap_or_default())
+            .ok_or(ProgramError::UnclosedQuote)?;
+        let own = BuildOptions {
+            run: running.run.clone(),
+            flags,
+            sanitize: running.sanitize,
+            ..common.clone()
+        };
+        Ok(Builder { program: args.program.clone(), own, common })
+    }
+
+    /// Whether the program under test is built as any other would be.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.own.flags.is_empty() && self.own.run.is_none() && !self.own.sanitize
+    }
+
+    /// Builds a program under test. The flags are for those in the language of the first.
+    pub(crate) fn tested(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+        let language = Language::of(path);
+        let options =
+            if language == Language::of(&self.program) { &self.own } else { &self.common };
+        if options.sanitize
+            && !matches!(language, Some(Language::C | Language::Cpp | Language::Rust))
+        {
+            output::note("--sanitize has no effect on this program");
+        }
+        Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })
+    }
+
+    /// The program under test once more, so that a crash names its line, if that can add anything.
+    pub(crate) fn sanitized(&self, entry: &Entry) -> Option<Program> {
+        let is_c = matches!(Language::of(&self.program), Some(Language::C | Language::Cpp));
+        if !is_c || self.own.run.is_some() || self.own.sanitize {
+            return None;
+        }
+        let options =
+            BuildOptions { sanitize: true, cold: true, entry: entry.clone(), ..self.own.clone() };
+        Program::build(&self.program, &options).ok()
+    }
+
+    pub(crate) fn helper(&self, path: &Path) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| Program::build(path, options))
+    }
+
+    pub(crate) fn reference(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+        let build = |options: &BuildOptions| {
+            Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })
+        };
+        self.with_flags_if_needed(path, Role::Helper, build)
+    }
+
+    pub(crate) fn generator(&self, path: &Path) -> Result<OwnGenerator, ProgramError> {
+        self.with_flags_if_needed(path, Role::Generator, |options| {
+            OwnGenerator::build(path, options)
+        })
+    }
+
+    /// For a helper that will hardly run. Optimizing all of testlib.h takes many seconds.
+    pub(crate) fn unoptimized(&self, path: &Path) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| {
+            Program::build(
+                path,
+                &BuildOptions {
+                    flags: [&options.flags[..], &["-O0".to_owned()]].concat(),
+                    ..options.clone()
+                },
+            )
+        })
+    }
+
+    /// Builds a reference, a checker, a validator or a generator. The tested program's flags could
+    /// change what those do, so they serve only if there is no other way to compile it.
+    pub(crate) fn with_flags_if_needed<T>(
+        &self,
+        path: &Path,
+        role: Role,
+        build: impl Fn(&BuildOptions) -> Result<T, ProgramError>,
+    ) -> Result<T, ProgramError> {
+        let (options, flags) =
+            (BuildOptions { role, ..self.common.clone() }, self.own.flags.clone());
+        let has_same_compiler = Language::of(path) == Language::of(&self.program);
+        match build(&options) {
+            Err(error @ ProgramError::DoesNotCompile { .. })
+                if has_same_compiler && !flags.is_empty() =>
+            {
+                let built = build(&BuildOptions { flags, ..options }).or(Err(error))?;
+                output::note(&format!(
+                    "{} compiles only with --flags, so it gets them too",
+                    path.display()
+                ));
+                Ok(built)
+            }
+            built => built,
+        }
+    }
+}

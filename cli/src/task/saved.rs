@@ -1,0 +1,96 @@
+//! Counterexamples that `check` keeps, and tries first the next time.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use twincheck::__private::report::DynReport;
+use twincheck::__private::source::DynInput;
+use twincheck::__private::store;
+
+use twincheck::__private::support::fingerprint;
+
+use super::files::read_text;
+use super::folder::Files;
+use crate::program::Language;
+use crate::program::text::with_plain_line_ends;
+use crate::terminal::output;
+use crate::tuning::phases::SAVED_TRIED;
+
+/// Below the current folder.
+const SAVED_FOLDER: &str = "twincheck-failures";
+const SLOWEST_FOLDER: &str = "slowest";
+
+fn folder_of(problem: &str) -> PathBuf {
+    [SAVED_FOLDER, &store::file_name(problem)].iter().collect()
+}
+
+/// A spec or a validator vets saved inputs when they are loaded. What a generator promises is
+/// unknown, so where it is the only source, its inputs are kept apart for each version of it.
+pub(crate) fn problem_name(files: &Files, program: &Path) -> String {
+    let stem = files
+        .reference
+        .as_deref()
+        .unwrap_or(program)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let is_vetted = files.spec.is_some() || files.validator.is_some();
+    if files.generators.is_empty() || is_vetted && !files.is_generator_named {
+        return stem.into_owned();
+    }
+    format!(
+        "{stem}-{:08x}",
+        fingerprint(&Vec::from_iter(files.generators.iter().flat_map(|it| version_of(it)))) as u32
+    )
+}
+
+/// A file's contents; for a command, its text and then the files that it names, its program last.
+fn version_of(program: &Path) -> Vec<u8> {
+    fs::read(program).unwrap_or_else(|_| {
+        let command = program.to_string_lossy();
+        let words = shlex::split(&command).unwrap_or_default();
+        let is_source = words.first().is_some_and(|word| Language::of(Path::new(word)).is_some());
+        let named = words.iter().skip(1).filter(|_| !is_source).chain(words.first());
+        command.bytes().chain(named.filter_map(|word| fs::read(word).ok()).flatten()).collect()
+    })
+}
+
+/// The folder of saved inputs, unless `--no-save` has turned it off.
+pub(crate) struct Saved {
+    pub(crate) is_on: bool,
+}
+
+impl Saved {
+    pub(crate) fn inputs(
+        &self,
+        problem: &str,
+        read: impl Fn(&str) -> Option<DynInput>,
+    ) -> Vec<DynInput> {
+        let mut paths =
+            if self.is_on { store::list(&folder_of(problem), "in") } else { Vec::new() };
+        paths.sort_by_cached_key(|path| {
+            Reverse(fs::metadata(path).and_then(|file| file.modified()).ok())
+        });
+        let read = move |path: PathBuf| read(&with_plain_line_ends(&read_text(&path).ok()?));
+        paths.into_iter().filter_map(read).take(SAVED_TRIED).collect()
+    }
+
+    /// It is no failure, so it goes where it will not be tried again. Gives its path.
+    pub(crate) fn save_slowest(&self, problem: &str, text: &str) -> Option<String> {
+        let saved = self
+            .is_on
+            .then(|| store::save(&folder_of(problem).join(SLOWEST_FOLDER), "in", text))?;
+        let path = saved.inspect_err(|error| output::note(&format!("not saved: {error}"))).ok()?;
+        Some(path.display().to_string())
+    }
+
+    pub(crate) fn save_failures(&self, report: &mut DynReport) {
+        let folder = folder_of(&report.problem);
+        let failures = report.counterexamples.iter_mut().chain(&mut report.reference_failure);
+        for found in failures.filter(|_| self.is_on) {
+            found.saved =
+                Some(store::save(&folder, "in", &found.text).map_err(|error| error.to_string()));
+        }
+    }
+}

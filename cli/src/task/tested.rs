@@ -1,0 +1,75 @@
+//! The program under test, as a solver.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use twincheck::__private::problem::{DynAnswer, Mode, RunError, Solved, Solver, Terms};
+use twincheck::__private::source::Value;
+
+use crate::program::{Finished, Job, Program};
+
+/// How inputs are given to a program.
+pub(crate) trait Feed: Send + Sync {
+    fn text(&self, input: &dyn Value) -> String;
+
+    fn time_limit(&self, input: &dyn Value) -> Duration;
+}
+
+pub(crate) struct Tested {
+    pub(crate) program: Program,
+    feed: Arc<dyn Feed>,
+    /// The text of one input, and the untidy text to send in its place.
+    verbatim: OnceLock<[String; 2]>,
+}
+
+impl Tested {
+    pub(super) fn new(program: Program, feed: Arc<dyn Feed>) -> Arc<Self> {
+        Arc::new(Tested { program, feed, verbatim: OnceLock::new() })
+    }
+
+    /// Another program for the same inputs.
+    pub(crate) fn with_program(&self, program: Program) -> Arc<Self> {
+        Tested::new(program, Arc::clone(&self.feed))
+    }
+
+    /// From now on, sends `file` for `input`. False if that changes nothing.
+    pub(crate) fn sends_verbatim(&self, input: &dyn Value, file: &str) -> bool {
+        let tidy = self.feed.text(input);
+        tidy != file && self.verbatim.set([tidy, file.to_owned()]).is_ok()
+    }
+
+    pub(crate) fn is_verbatim(&self, text: &str) -> bool {
+        self.verbatim.get().is_some_and(|[_, file]| file == text)
+    }
+
+    pub(crate) fn text(&self, input: &dyn Value) -> String {
+        let text = self.feed.text(input);
+        let verbatim = self.verbatim.get().filter(|[tidy, _]| *tidy == text);
+        verbatim.map_or(text, |[_, file]| file.clone())
+    }
+
+    /// Runs it, or another build of it, to see what more it says. This gives no verdict.
+    pub(crate) fn observe(&self, build: &Program, input: &dyn Value) -> Result<Finished, RunError> {
+        build.answer(&Job::new(&self.text(input), self.feed.time_limit(input), Mode::Standalone))
+    }
+}
+
+impl Solver for Tested {
+    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+        let Finished { output, usage, .. } =
+            self.program.answer(&Job::new(&self.text(input), terms.limit, terms.mode))?;
+        Ok(Solved { answer: DynAnswer::new(output), usage })
+    }
+
+    fn time_limit(&self, input: &dyn Value) -> Option<Duration> {
+        Some(self.feed.time_limit(input))
+    }
+
+    fn is_warm(&self) -> bool {
+        self.program.is_warm()
+    }
+
+    fn go_cold(&self) {
+        self.program.go_cold();
+    }
+}

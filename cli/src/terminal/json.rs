@@ -1,0 +1,137 @@
+//! What `--json` prints. Scripts depend on every key here.
+
+use std::any::Any;
+
+use serde::Serialize;
+use twincheck::__private::problem::DynAnswer;
+use twincheck::__private::report::{DynCounterexample, DynReport};
+use twincheck::FailureKind;
+
+use super::output;
+
+pub(crate) fn print(value: &impl Serialize) {
+    output::print(&(serde_json::to_string(value).expect("no key is other than a string") + "\n"));
+}
+
+/// The keys that every report has, and then those of its command.
+#[derive(Serialize)]
+pub(crate) struct Summary<T> {
+    pub(crate) verdict: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) message: Option<String>,
+    pub(crate) seed: u64,
+    pub(crate) cases: u64,
+    pub(crate) distinct: usize,
+    pub(crate) rejected: u64,
+    pub(crate) skipped: u64,
+    pub(crate) sizes: Option<(usize, usize)>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) counterexample: Option<Found>,
+    #[serde(flatten)]
+    pub(crate) more: T,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Found {
+    input: String,
+    expected: Option<String>,
+    actual: String,
+    pub(crate) detail: String,
+    shrink_timed_out: bool,
+    saved: Option<String>,
+    #[serde(flatten)]
+    pub(crate) advice: Option<Advice>,
+}
+
+/// What `check` adds to a counterexample.
+#[derive(Serialize)]
+pub(crate) struct Advice {
+    pub(crate) board: Option<usize>,
+    pub(crate) hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) call: Option<String>,
+}
+
+/// An error before any search has started.
+#[derive(Serialize)]
+pub(crate) struct EarlyError<'a> {
+    verdict: &'static str,
+    message: &'a str,
+    seed: Option<u64>,
+    cases: u64,
+    distinct: usize,
+    warnings: [String; 0],
+    counterexample: Option<Found>,
+}
+
+impl<'a> EarlyError<'a> {
+    pub(crate) fn new(message: &'a str, seed: Option<u64>) -> Self {
+        EarlyError {
+            verdict: "error",
+            message,
+            seed,
+            cases: 0,
+            distinct: 0,
+            warnings: [],
+            counterexample: None,
+        }
+    }
+}
+
+pub(crate) fn verdict(failure: Option<FailureKind>, is_error: bool) -> String {
+    match failure {
+        _ if is_error => "error".to_owned(),
+        Some(kind) => kind.to_string().replace(' ', "-"),
+        None => "agree".to_owned(),
+    }
+}
+
+impl<T> Summary<T> {
+    pub(crate) fn new(report: &DynReport, more: T) -> Self {
+        let (found, tally) = (report.counterexamples.first(), &report.tally);
+        let message =
+            if report.interrupted { Some("interrupted") } else { report.error.as_deref() };
+        Summary {
+            verdict: verdict(found.map(|found| found.fault.kind), message.is_some()),
+            message: message.map(str::to_owned),
+            seed: report.seed,
+            cases: tally.checked,
+            distinct: tally.digests.len(),
+            rejected: tally.rejected,
+            skipped: tally.skipped,
+            sizes: tally.sizes,
+            warnings: Vec::new(),
+            counterexample: report.first_failure().map(Found::new),
+            more,
+        }
+    }
+
+    /// Where no answers were compared, nothing has agreed.
+    pub(crate) fn compared(mut self, has_compared: bool) -> Self {
+        if !has_compared && self.verdict == verdict(None, false) {
+            self.verdict = "no-failure".to_owned();
+        }
+        self
+    }
+}
+
+/// A program's output, or a built-in solver's answer as its judge would print it.
+pub(crate) fn as_printed(answer: &DynAnswer) -> String {
+    let value = answer.value();
+    (value as &dyn Any).downcast_ref::<String>().cloned().unwrap_or_else(|| format!("{value:?}\n"))
+}
+
+impl Found {
+    pub(crate) fn new(found: &DynCounterexample) -> Self {
+        let saved = found.saved.as_ref().and_then(|saved| saved.as_ref().ok());
+        Found {
+            input: found.text.clone(),
+            expected: found.expected.as_ref().map(as_printed),
+            actual: found.actual.as_ref().map_or_else(|| found.fault.printed.clone(), as_printed),
+            detail: found.fault.detail.clone(),
+            shrink_timed_out: found.shrink_timed_out,
+            saved: saved.map(|path| path.to_string_lossy().into_owned()),
+            advice: None,
+        }
+    }
+}

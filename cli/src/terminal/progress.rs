@@ -1,0 +1,106 @@
+//! What the user sees and can do while a search runs: a spinner, and Ctrl-C.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+use std::{env, process, thread};
+
+use indicatif::{HumanCount, ProgressBar};
+use twincheck::__private::problem::DynProblem;
+use twincheck::__private::report::{Counting, DynReport};
+use twincheck::__private::search::{self, Options, Watcher};
+use twincheck::Search;
+
+use super::output;
+use super::status::Status;
+use crate::program::process::kill_strays;
+
+const REFRESH: Duration = Duration::from_millis(100);
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Makes Ctrl-C or a termination signal raise the flag that this gives. A second ends the process.
+pub(crate) fn catch_interrupts() -> Arc<AtomicBool> {
+    // Without a handler the signal still ends the process, only with no summary.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            kill_strays();
+            process::exit(Status::Interrupted as i32);
+        }
+    });
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGQUIT, Arc::clone(&INTERRUPTED));
+    Arc::clone(&INTERRUPTED)
+}
+
+pub(crate) fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// How far one search has got.
+#[derive(Default)]
+pub(crate) struct Progress {
+    cases: AtomicU64,
+    is_shrinking: AtomicBool,
+}
+
+impl Watcher for Progress {
+    fn has_checked(&self, cases: u64) {
+        self.cases.store(cases, Ordering::Relaxed);
+    }
+
+    fn starts_shrinking(&self) {
+        self.is_shrinking.store(true, Ordering::Relaxed);
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        was_interrupted()
+    }
+}
+
+impl Progress {
+    /// Runs a search, showing how it is getting on if standard error is a terminal.
+    pub(crate) fn watch(
+        &self,
+        label: &str,
+        settings: &Search,
+        problem: &DynProblem,
+        options: Options<'_>,
+    ) -> DynReport {
+        let options = Options { watcher: self, counting: Counting::DistinctInputs, ..options };
+        self.show(label, || search::run(settings, problem, options))
+    }
+
+    /// Likewise for any work.
+    pub(crate) fn show<T>(&self, label: &str, work: impl FnOnce() -> T) -> T {
+        let is_shown = io::stderr().is_terminal()
+            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        self.is_shrinking.store(false, Ordering::Relaxed);
+        self.has_checked(0);
+        let (working, done) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            if is_shown {
+                scope.spawn(move || self.spin(label, &done));
+            }
+            let _until_done = working;
+            work()
+        })
+    }
+
+    fn spin(&self, label: &str, done: &mpsc::Receiver<()>) {
+        let (spinner, label) =
+            (ProgressBar::new_spinner(), output::escaped(label).replace('\n', "\\n"));
+        while done.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
+            let cases = HumanCount(self.cases.load(Ordering::Relaxed));
+            let phase = if self.is_shrinking.load(Ordering::Relaxed) { ", shrinking" } else { "" };
+            spinner.set_message(format!(
+                "{label}: {cases} cases in {}s{phase}",
+                spinner.elapsed().as_secs()
+            ));
+            spinner.tick();
+        }
+        spinner.finish_and_clear();
+    }
+}

@@ -1,0 +1,35 @@
+//! How a command shares out its time.
+
+use std::time::Duration;
+
+/// With no reference, inputs up to this size come first. A crash on one is quick to find and to
+/// shrink.
+pub(crate) const SMALL_SIZE: usize = 256;
+/// They get one part in this many of the time, since slowness needs the large ones.
+pub(crate) const SMALL_SHARE: u32 = 5;
+/// After a comparison, large inputs get one part in this many of the time again, since the
+/// reference could not follow to them.
+pub(crate) const LARGE_SHARE: u32 = 2;
+
+/// Only this many of the newest saved failures are tried, so that old ones cannot use up the
+/// budget.
+pub(crate) const SAVED_TRIED: usize = 20;
+
+/// A time is the least of up to this many runs, since noise only ever adds.
+pub(crate) const MOST_REPEATS: usize = 7;
+/// The repeats of one time take at most one part in this many of the budget, so that every size
+/// gets its turn.
+pub(crate) const REPEATS_SHARE: u32 = 30;
+/// On an input this light, a run is all start-up.
+pub(crate) const TRIFLING_WEIGHT: usize = 100;
+
+/// The edge cases come first, so at the start one warm run in this many is checked against a cold
+/// one.
+pub(crate) const EARLY_STRIDE: u64 = 3;
+/// The start lasts for this many runs, which covers the edge cases.
+pub(crate) const EARLY_RUNS: u64 = 96;
+/// Its audits take at most this long, since a cold start may be slow.
+pub(crate) const EARLY_TIME: Duration = Duration::from_secs(1);
+/// After that, audits take one part in this many of the time, which keeps nearly all the gain of
+/// running warm.
+pub(crate) const AUDIT_SHARE: u32 = 16;

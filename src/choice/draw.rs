@@ -1,0 +1,254 @@
+//! The one type through which a generator gets its choices.
+
+#![warn(missing_docs)]
+
+use std::ops::RangeInclusive;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::fuzzer::Bytes;
+use super::supply::{Guesses, Supply, Upcoming, Values};
+use super::trace::{Choice, Kind, Role, Site, Trace};
+use crate::tuning::values::PLAIN_DEPTH;
+use crate::values::sizes::{self, LONGEST};
+use crate::values::{Random, Sampler};
+
+/// A source of choices for a [`Generator`](crate::Generator).
+///
+/// The search, the fuzzer and the shrinker all feed generators through this type. To shrink an
+/// input, twincheck edits the choices that it was drawn from and draws again, so a generator must
+/// take all its randomness from here. Which choice a given seed or fuzzer's byte makes may change
+/// between releases.
+pub struct Draw<'a> {
+    pub(super) supply: Option<Box<dyn Supply + 'a>>,
+    pub(super) sampler: Sampler,
+    pub(super) recording: Option<Trace>,
+    /// Whether the next choice is the first of an item.
+    pub(super) starts_item: bool,
+    pub(crate) footprint: Footprint,
+}
+
+/// What a generator has asked of a draw so far.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    pub(crate) choices: usize,
+    /// The greatest length that was drawn, and the greatest that was asked for.
+    pub(crate) longest: Option<usize>,
+    pub(crate) longest_allowed: usize,
+    /// Whether the size ruled out some length.
+    pub(crate) was_capped: bool,
+    pub(crate) size_was_read: AtomicBool,
+}
+
+// A draw that a panic has cut short is still a valid draw.
+impl UnwindSafe for Draw<'_> {}
+impl RefUnwindSafe for Draw<'_> {}
+
+impl Draw<'static> {
+    /// Choices made by `seed`, for an input whose lengths stay within `size`.
+    pub fn seeded(seed: u64, size: usize) -> Self {
+        Random::seeded(seed, size).into()
+    }
+}
+
+impl Draw<'_> {
+    /// The cap on sides, lengths and counts for this input.
+    pub fn size(&self) -> usize {
+        self.footprint.size_was_read.store(true, Ordering::Relaxed);
+        self.sampler.random.size
+    }
+
+    /// A uniform number below `bound`, or 0 if there is none. It shrinks toward 0.
+    #[track_caller]
+    pub fn below(&mut self, bound: usize) -> usize {
+        let request = Choice::pick(Site::caller(), bound);
+        self.choose(request, |sampler| sampler.random.below(bound) as i128) as usize
+    }
+
+    /// True once in `n` times. It shrinks toward false.
+    #[track_caller]
+    pub fn one_in(&mut self, n: usize) -> bool {
+        let request = Choice::pick(Site::caller(), 2);
+        n <= 1 || self.choose(request, |sampler| sampler.random.one_in(n).into()) == 1
+    }
+
+    /// One of `options`, uniformly. It shrinks toward the first.
+    ///
+    /// # Panics
+    /// If `options` is empty.
+    #[track_caller]
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    /// A length in `range`, within [`size`](Self::size) where the range allows. It favours both
+    /// ends, and the neighbours of 32, 64 and other word sizes.
+    #[track_caller]
+    pub fn length(&mut self, range: RangeInclusive<usize>) -> usize {
+        self.length_at(Site::caller(), range, Sampler::length)
+    }
+
+    /// An integer in `range`. It favours small numbers, both ends, primes, squares, and the
+    /// neighbours of powers of two and ten; the integers of one input tend to be of one magnitude. It
+    /// shrinks toward zero.
+    ///
+    /// # Panics
+    /// If `range` is empty.
+    #[track_caller]
+    #[inline]
+    pub fn integer(&mut self, range: RangeInclusive<i128>) -> i128 {
+        let (low, high) = (*range.start(), *range.end());
+        assert!(!range.is_empty(), "the range {low}..={high} is empty");
+        self.integer_at(Site::caller(), low, high)
+    }
+}
+
+impl From<Random> for Draw<'_> {
+    #[inline]
+    fn from(random: Random) -> Self {
+        let (sampler, footprint) = (Sampler::new(random), Footprint::default());
+        Draw { supply: None, sampler, recording: None, starts_item: false, footprint }
+    }
+}
+
+#[doc(hidden)]
+impl<'a> Draw<'a> {
+    pub(crate) fn supplied(supply: impl Supply + 'a, random: Random) -> Self {
+        Draw { supply: Some(Box::new(supply)), ..random.into() }
+    }
+
+    /// Gives `values` in turn, each moved into the range that is asked for.
+    pub fn from_values(values: &'a [i128], size: usize) -> Self {
+        Draw::supplied(Values(values.iter(), Guesses::default()), Random::seeded(0, size))
+    }
+
+    /// Runs `generate`, and gives the trace of what it asked for. The search draws without one, and
+    /// draws a failure again with one.
+    ///
+    /// A size that the generator read is a choice to shrink like any other. Otherwise it becomes the
+    /// `largest`, so that a sequence may take in another's items.
+    pub(crate) fn record(mut self, largest: usize, generate: &mut dyn FnMut(&mut Self)) -> Trace {
+        let size = self.sampler.random.size as i128;
+        let request = Choice::request(Site::default(), Kind::Number, size.min(1), size);
+        self.recording = Some(vec![Choice { value: size, ..request }]);
+        generate(&mut self);
+        let mut trace = self.recording.unwrap_or_default();
+        if let Some(first) =
+            trace.first_mut().filter(|_| !self.footprint.size_was_read.into_inner())
+        {
+            let most = size.max(largest as i128);
+            *first = Choice::request(first.site, first.kind, most, most);
+        }
+        trace
+    }
+
+    /// Makes one choice: the supply's answer to `request`, or else what `invent` makes up.
+    #[inline]
+    pub fn choose(&mut self, request: Choice, invent: impl FnOnce(&mut Sampler) -> i128) -> i128 {
+        self.choose_from_bytes(request, |_| None, invent)
+    }
+
+    /// Likewise, but a fuzzer's bytes are first offered to `read`. A value that has an encoding of
+    /// its own must stand in the bytes that way, for the fuzzer to solve comparisons with it.
+    #[inline]
+    pub(crate) fn choose_from_bytes(
+        &mut self,
+        request: Choice,
+        read: impl FnOnce(&mut Bytes) -> Option<i128>,
+        invent: impl FnOnce(&mut Sampler) -> i128,
+    ) -> i128 {
+        let starts_item = std::mem::take(&mut self.starts_item);
+        let request = Choice { depth: self.sampler.depth, starts_item, ..request };
+        let supplied = self.supply.as_mut().and_then(|supply| {
+            supply
+                .bytes()
+                .and_then(read)
+                .or_else(|| supply.answer(&request, &mut self.sampler.random))
+        });
+        let value = supplied.unwrap_or_else(|| invent(&mut self.sampler));
+        self.footprint.choices += 1;
+        if let Some(trace) = &mut self.recording {
+            trace.push(Choice { value, ..request });
+        }
+        value
+    }
+
+    /// What `read` makes of a fuzzer's bytes, for a value that takes many of them at once.
+    pub(crate) fn read_bytes<T>(
+        &mut self,
+        read: impl FnOnce(&mut Bytes) -> Option<T>,
+    ) -> Option<T> {
+        read(self.supply.as_mut()?.bytes()?)
+    }
+
+    pub(crate) fn integer_at(&mut self, site: Site, low: i128, high: i128) -> i128 {
+        let request = Choice::request(site, Kind::Number, low, high);
+        self.choose(request, |sampler| sampler.integer(low, high))
+    }
+
+    /// `invent` gets as much of `lengths` as the size allows.
+    pub(crate) fn length_at(
+        &mut self,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+        invent: fn(&mut Sampler, RangeInclusive<usize>) -> usize,
+    ) -> usize {
+        let allowed = *lengths.end();
+        let (least, most) = sizes::within(self.sampler.random.size, lengths).into_inner();
+        let request = Choice::request(site, Kind::Length, least as i128, most as i128);
+        let length = self.choose(request, |sampler| invent(sampler, least..=most) as i128) as usize;
+        let footprint = &mut self.footprint;
+        footprint.longest = footprint.longest.max(Some(length));
+        footprint.was_capped |= most < allowed;
+        if allowed <= LONGEST {
+            footprint.longest_allowed = footprint.longest_allowed.max(allowed);
+        }
+        length
+    }
+
+    /// A number that has no simpler form, such as a seed. It is replayed, and never shrunk.
+    pub fn opaque(&mut self, invent: impl FnOnce(&mut Random) -> u64) -> u64 {
+        let request = Choice::request(Site::default(), Kind::Number, 0, u64::MAX.into());
+        let request = Choice { role: Role::Pick, ..request };
+        let value = self.choose(request, |sampler| invent(&mut sampler.random).into());
+        if let Some(choice) = self.recording.as_mut().and_then(|trace| trace.last_mut()) {
+            (choice.low, choice.high) = (value, value);
+        }
+        value as u64
+    }
+
+    /// Random numbers for an input that is not shrunk through this draw. The trace holds only their
+    /// seed. A fuzzer's bytes pick the size and the styles, so a few of them reach a large input.
+    pub fn recipe(&mut self) -> Random {
+        let Random { size, purpose, .. } = self.sampler.random;
+        if let Some(random) = self.read_bytes(|bytes| Some(bytes.take_recipe())) {
+            return sizes::with_any_size(random, size);
+        }
+        let size = self.opaque(|_| size as u64);
+        let seed = self.opaque(|random| random.up_to(u64::MAX));
+        Random::seeded(seed, size as usize).for_purpose(purpose)
+    }
+
+    /// A generator that fixes the values that it was given, by sorting them say, says here what the
+    /// last few choices should have been.
+    pub fn correct(&mut self, values: &[i64]) {
+        let recorded = self.recording.iter_mut().flatten().rev();
+        for (choice, &value) in recorded.zip(values.iter().rev()) {
+            choice.value = value.into();
+        }
+    }
+
+    /// What is known of the next answers, up to `most` of them.
+    pub fn upcoming(&self, most: usize) -> Upcoming {
+        self.supply.as_ref().map(|supply| supply.upcoming(most)).unwrap_or_default()
+    }
+
+    /// Runs a user's closure, and counts it so that a recursion can be ended.
+    pub(crate) fn nested<T>(&mut self, closure: impl FnOnce(&mut Self) -> T) -> T {
+        self.sampler.closures += 1;
+        self.sampler.recursive_calls += usize::from(self.sampler.closures > PLAIN_DEPTH);
+        let drawn = closure(self);
+        self.sampler.closures -= 1;
+        drawn
+    }
+}

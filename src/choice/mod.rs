@@ -1,0 +1,20 @@
+//! The choices that every generator reads, and whatever supplies them: chance, a fuzzer, a saved
+//! file, the shrinker or an enumeration.
+
+mod columns;
+mod draw;
+mod fuzzer;
+mod odometer;
+mod replay;
+mod sequences;
+mod supply;
+pub mod trace;
+
+pub use self::columns::{Column, Edit, Key, Reshaper, columns};
+pub use self::draw::Draw;
+pub use self::fuzzer::{Bytes, GUESSABLE, Number};
+pub use self::odometer::Odometer;
+pub use self::replay::{OnMismatch, Replay};
+pub use self::sequences::Boundary;
+pub use self::supply::Supply;
+pub use self::trace::{Choice, Kind, Role, Site, Trace, choice_to_float, float_to_choice};

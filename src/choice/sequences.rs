@@ -1,0 +1,159 @@
+//! Sequences whose items a draw knows of, so that the shrinker can delete and move them whole.
+
+use std::ops::RangeInclusive;
+
+use super::draw::Draw;
+use super::trace::{Choice, Kind, Site};
+use crate::support::sort_places;
+use crate::values::sequences::Arrangement;
+use crate::values::{Run, Sampler};
+
+/// A place in the structure of an input.
+pub enum Boundary {
+    /// The items of the sequence whose length was the last choice begin.
+    Start,
+    /// The next choice is the first of an item.
+    Item,
+    End,
+}
+
+/// Draws one item and keeps it, or gives `None` to reject the whole input.
+type Item<'f, 'a> = dyn FnMut(&mut Draw<'a>) -> Option<()> + 'f;
+
+#[doc(hidden)]
+impl<'a> Draw<'a> {
+    pub fn mark(&mut self, boundary: Boundary) {
+        self.starts_item = matches!(boundary, Boundary::Item);
+        self.sampler.depth = match boundary {
+            Boundary::Start => self.sampler.depth.wrapping_add(1),
+            Boundary::Item => self.sampler.depth,
+            Boundary::End => self.sampler.depth.wrapping_sub(1),
+        };
+    }
+
+    /// The items of the sequence whose length was the last choice, in the order drawn.
+    pub(crate) fn items(&mut self, count: usize, item: &mut Item<'_, 'a>) -> Option<()> {
+        self.mark(Boundary::Start);
+        let drawn = (0..count).try_for_each(|_| {
+            self.mark(Boundary::Item);
+            item(self)
+        });
+        self.mark(Boundary::End);
+        drawn
+    }
+
+    /// Likewise, but a random sequence comes in some [`Arrangement`]. It is recorded as if its items
+    /// had been drawn in that order.
+    pub(crate) fn sequence<T: Clone>(
+        &mut self,
+        length: usize,
+        mut item: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let (mut pool, mut order) = (Vec::new(), None);
+        self.arrange(length, &mut order, &mut |draw| {
+            pool.push(item(draw)?);
+            Some(())
+        })?;
+        let Some(order) = order else { return Some(pool) };
+        let mut items = Vec::new();
+        for at in order {
+            items.push(pool[at].clone());
+        }
+        Some(items)
+    }
+
+    /// Draws a pool of items. Unless they stay as drawn, `order` gets the place in the pool of each
+    /// item of the sequence. They are sorted by their choices, so their type needs no order of its own.
+    fn arrange(
+        &mut self,
+        length: usize,
+        order: &mut Option<Vec<usize>>,
+        item: &mut Item<'_, 'a>,
+    ) -> Option<()> {
+        if self.supply.as_ref().is_some_and(|supply| !supply.is_random()) {
+            return self.items(length, item);
+        }
+        let arrangement = Arrangement::random(&mut self.sampler.random, length);
+        let needs_choices = self.recording.is_some() || arrangement.sorts();
+        let outer = std::mem::replace(&mut self.recording, needs_choices.then(Vec::new));
+        let (outer_rows, mut bounds) = (self.sampler.rows, vec![0]);
+        self.sampler.rows = outer_rows.saturating_mul(length);
+        let drawn = self.items(arrangement.pool_size, &mut |draw| {
+            item(draw)?;
+            bounds.extend(draw.recording.as_ref().map(Vec::len));
+            Some(())
+        });
+        self.sampler.rows = outer_rows;
+        let choices = std::mem::replace(&mut self.recording, outer).unwrap_or_default();
+        drawn?;
+
+        let own = |at: usize| &choices[bounds[at]..bounds[at + 1]];
+        let values = |at| {
+            own(at).iter().filter(|choice| choice.kind != Kind::Length).map(|choice| choice.value)
+        };
+        let sort = |places: &mut [usize]| sort_places(places, &|a, b| values(a).cmp(values(b)));
+        let places = (0..arrangement.pool_size).collect();
+        let places = arrangement.apply(&mut self.sampler.random, places, sort);
+        if let Some(trace) = &mut self.recording {
+            trace.extend(places.iter().flat_map(|&at| own(at)));
+        }
+        *order = (!places.iter().copied().eq(0..arrangement.pool_size)).then_some(places);
+        Some(())
+    }
+
+    /// A whole sequence of single values at once, if chance is to decide it. If not, it draws nothing.
+    /// The trace gets the length, and then for each value a request like `item`, answered by `choice`.
+    pub(crate) fn run(
+        &mut self,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+        run: Run<'_>,
+        item: Choice,
+        choice: &dyn Fn(i64) -> i128,
+    ) -> Option<&[i64]> {
+        if self.supply.is_some() {
+            return None;
+        }
+        let is_fixed = lengths.start() == lengths.end();
+        let length = self.length_at(site, lengths, Sampler::run_length);
+        let item = Choice { depth: self.sampler.depth.wrapping_add(1), starts_item: true, ..item };
+        let values = self.sampler.run(run, length, is_fixed);
+        if let Some(trace) = &mut self.recording {
+            trace.extend(values.iter().map(|&value| Choice { value: choice(value), ..item }));
+        }
+        Some(values)
+    }
+
+    /// Records the items that were [read](Self::read_bytes) from a fuzzer's bytes. They may be fewer
+    /// than the last choice said.
+    pub(crate) fn record_items(&mut self, item: Choice, values: impl Iterator<Item = i128>) {
+        let depth = self.sampler.depth.wrapping_add(1);
+        let Some(trace) = &mut self.recording else { return };
+        let start = trace.len();
+        trace.extend(values.map(|value| Choice { value, depth, starts_item: true, ..item }));
+        if let Some([length, items @ ..]) = trace.get_mut(start.wrapping_sub(1)..) {
+            length.value = items.len() as i128;
+        }
+    }
+
+    /// Draws until `attempt` gives something, and records only that last time. Choices that are not
+    /// random get one try.
+    pub(crate) fn retry<T>(
+        &mut self,
+        tries: usize,
+        mut attempt: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let (start, starts_item) = (self.recording.as_ref().map_or(0, Vec::len), self.starts_item);
+        let is_random = self.supply.as_ref().is_none_or(|supply| supply.is_random());
+        for _ in 0..if is_random { tries } else { 1 } {
+            if let Some(trace) = &mut self.recording {
+                trace.truncate(start);
+            }
+            self.starts_item = starts_item;
+            if let Some(value) = attempt(self) {
+                return Some(value);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,92 @@
+//! The one policy on time-outs: how long a run may take, and what it means when it takes longer.
+//!
+//! | Who runs out of time | What comes of it |
+//! |---|---|
+//! | The reference | The input is skipped. If that cost the process, it is an error |
+//! | A candidate, on every rerun | A failure |
+//! | A candidate, only on a warm runner | It runs cold from then on |
+//! | A candidate, only on some runs | The first time is put down to the machine. The next is a flaky failure |
+//! | A candidate that is known to hang, within a shortened limit | It gets the whole limit before that is believed |
+//! | A candidate, while a failure is shrunk, only on some runs | The smaller input is not taken |
+//! | A measured run | It runs again with the machine to itself. If it is slow again, that is a failure, unless the judge is [lenient](Leniency) |
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use super::Judge;
+use super::outcome::Failure;
+use crate::problem::{FailureKind, Fault, Mode, Party, Terms};
+use crate::source::Value;
+use crate::tuning::judge::{
+    CONFIRMING_LIMIT, DEFAULT_LIMIT, FUNCTION_PATIENCE, IMPATIENCE, PROGRAM_PATIENCE,
+    REFERENCE_FACTOR,
+};
+
+/// How far the result of a run must be trusted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    /// A failure will be rerun, so the run may be warm, be declined, or be stopped early.
+    Quick,
+    /// As the user would run it by hand, with the whole limit.
+    Full,
+}
+
+/// The limits that a measured run may break without failing. It is stopped after the given time.
+#[derive(Clone, Copy)]
+pub enum Leniency {
+    None,
+    Time(Duration),
+    TimeAndMemory(Duration),
+}
+
+impl Judge<'_> {
+    pub fn lenient(self, leniency: Leniency) -> Self {
+        Judge { leniency, ..self }
+    }
+
+    /// The judge for shrinking `failure`, which need not wait long for a hang to come again.
+    pub fn for_shrinking(&self, failure: &Failure) -> Self {
+        let is_endless =
+            matches!(failure.fault.kind, FailureKind::Timeout | FailureKind::OutputLimit);
+        self.but(self.standard, is_endless.then_some(failure.party).or(self.hung))
+    }
+
+    pub(super) fn terms(&self, party: Party, input: &dyn Value, care: Care) -> Terms {
+        let (has_hung, is_quick) = (self.hung == Some(party), care == Care::Quick);
+        let limit = match self.problem.solver(party).time_limit(input) {
+            Some(own) if has_hung && is_quick => (own / IMPATIENCE).max(PROGRAM_PATIENCE).min(own),
+            Some(own) => own,
+            None => {
+                let default = if has_hung { CONFIRMING_LIMIT } else { DEFAULT_LIMIT };
+                let factor = if party == Party::Reference { REFERENCE_FACTOR } else { 1 };
+                let whole = self.problem.timeout.unwrap_or(default).saturating_mul(factor);
+                if has_hung && is_quick { whole.min(FUNCTION_PATIENCE) } else { whole }
+            }
+        };
+        let mode = if is_quick { Mode::Warm } else { Mode::Standalone };
+        Terms { mode, limit, may_decline: is_quick }
+    }
+
+    /// How long a measured run may take.
+    pub fn measuring_limit(&self, party: Party, input: &dyn Value) -> Duration {
+        match self.leniency {
+            Leniency::None => self.terms(party, input, Care::Full).limit,
+            Leniency::Time(limit) | Leniency::TimeAndMemory(limit) => limit,
+        }
+    }
+
+    /// Whether a measured run with this fault has only been slow, or large.
+    pub(super) fn excuses(&self, fault: &Fault) -> bool {
+        matches!(
+            (self.leniency, fault.kind),
+            (Leniency::Time(_) | Leniency::TimeAndMemory(_), FailureKind::Timeout)
+                | (Leniency::TimeAndMemory(_), FailureKind::MemoryLimit)
+        )
+    }
+
+    /// One time-out that does not repeat is more likely a busy machine than a bug.
+    pub(super) fn forgives(&self, unrepeated: &Fault) -> bool {
+        unrepeated.kind == FailureKind::Timeout
+            && !self.has_forgiven_a_stall.swap(true, Ordering::Relaxed)
+    }
+}

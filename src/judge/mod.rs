@@ -1,0 +1,59 @@
+//! The one judge. Every verdict on an input is given here, for tests, the fuzzer, the commands, both
+//! benchmarks and the search for slow inputs.
+//!
+//! [`run`] runs the solvers once, [`rerun`] decides whether a failure can be trusted, and [`timing`]
+//! does both for runs that are measured. [`limits`] says how long a run may take, and lists all that
+//! can become of a time-out.
+
+mod error;
+mod limits;
+mod monitor;
+mod outcome;
+mod rerun;
+mod run;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use std::sync::atomic::AtomicBool;
+
+pub use self::error::Error;
+pub use self::limits::{Care, Leniency};
+pub use self::monitor::{Known, Monitor};
+pub use self::outcome::{Failure, Outcome};
+pub use self::timing::{Lap, Stop};
+use crate::problem::{DynProblem, Party};
+
+/// Runs a problem's solvers, and says who is at fault.
+pub struct Judge<'a> {
+    pub problem: &'a DynProblem,
+    pub monitor: Option<&'a dyn Monitor>,
+    /// The solver whose answers are taken to be right.
+    standard: Option<Party>,
+    /// The solver that is known to hang on some input.
+    hung: Option<Party>,
+    leniency: Leniency,
+    has_forgiven_a_stall: AtomicBool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(problem: &'a DynProblem) -> Self {
+        Judge::monitored(problem, None)
+    }
+
+    pub fn monitored(problem: &'a DynProblem, monitor: Option<&'a dyn Monitor>) -> Self {
+        Judge {
+            problem,
+            monitor,
+            standard: problem.reference.as_ref().map(|_| Party::Reference),
+            hung: monitor.and_then(Monitor::hung),
+            leniency: Leniency::None,
+            has_forgiven_a_stall: false.into(),
+        }
+    }
+
+    /// The same judge, with something changed.
+    fn but(&self, standard: Option<Party>, hung: Option<Party>) -> Self {
+        Judge { standard, hung, has_forgiven_a_stall: false.into(), ..*self }
+    }
+}

@@ -1,0 +1,48 @@
+//! For a search in a process that a solver may kill. The search is then run again from its start,
+//! and told what became of each input that it had judged.
+
+use std::time::Duration;
+
+use crate::problem::{Fault, Party};
+
+/// An outcome that need not be seen again.
+#[derive(Clone)]
+pub enum Known {
+    Agreed,
+    Rejected,
+    /// This solver killed the process, or never returned.
+    Fatal(Party, Fault),
+}
+
+/// A search that is repeated must take the same steps, so the clock too is read through this.
+pub trait Monitor: Sync {
+    /// A run starts, which must not take longer than `limit`.
+    fn starts(&self, party: Party, limit: Duration);
+
+    fn ends(&self);
+
+    /// The solver that has hung in an earlier process, if one has.
+    fn hung(&self) -> Option<Party> {
+        None
+    }
+
+    /// This is called before an input is judged. `digest` tells the input from others.
+    fn recall(&self, _digest: &dyn Fn() -> u64) -> Option<Known> {
+        None
+    }
+
+    /// This is called after an input is judged, with `None` if that must be done again next time.
+    fn record(&self, _: Option<Known>) {}
+
+    /// Starts the time for one attempt at shrinking.
+    fn starts_shrinking(&self) {}
+
+    /// Whether the search is being repeated. If not, it keeps its own time.
+    fn is_repeated(&self) -> bool {
+        false
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        false
+    }
+}

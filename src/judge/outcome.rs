@@ -1,0 +1,40 @@
+//! What the judge can find.
+
+use super::error::Error;
+use crate::problem::{DynAnswer, Fault, Party};
+use crate::source::DynInput;
+
+/// The verdict on one input.
+pub enum Outcome {
+    /// With the reference's answer, if there is one and it was not only recalled.
+    Agreed(Option<DynAnswer>),
+    /// The input is not legal.
+    Rejected,
+    /// There is no verdict on this input, which is nobody's fault.
+    Skipped,
+    Failed(Box<Failure>),
+    Broken(Error),
+}
+
+/// A fault, with who had it and on which input.
+pub struct Failure {
+    pub input: DynInput,
+    pub party: Party,
+    pub fault: Fault,
+    pub expected: Option<DynAnswer>,
+    pub actual: Option<DynAnswer>,
+}
+
+impl Failure {
+    /// One that has no answers to show.
+    pub fn new(input: &DynInput, party: Party, fault: Fault) -> Box<Failure> {
+        Box::new(Failure { input: input.clone(), party, fault, expected: None, actual: None })
+    }
+
+    /// Whether it may stand for `original`. A slip of form must not hide a wrong value.
+    pub(super) fn is_like(&self, original: &Failure) -> bool {
+        self.party == original.party
+            && self.fault.kind == original.fault.kind
+            && (original.fault.is_cosmetic || !self.fault.is_cosmetic)
+    }
+}

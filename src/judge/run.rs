@@ -1,0 +1,193 @@
+//! Runs the solvers on one input, once.
+
+use std::slice;
+
+use super::Judge;
+use super::error::Error;
+use super::limits::Care;
+use super::monitor::Known;
+use super::outcome::{Failure, Outcome};
+use crate::problem::{DynAnswer, Fault, Mode, Party, RunError, Solved, Terms};
+use crate::source::{DynInput, Value};
+use crate::support::unordered_digest;
+
+const REUSED: &str = "It is right with a new scratch value, and fails when that is used again.\n";
+
+impl Judge<'_> {
+    /// Runs the reference and then `candidates`, up to the first that fails. A failure is not yet
+    /// confirmed: [`check`](Self::check) does that.
+    pub fn run(&self, input: &DynInput, candidates: &[Party], care: Care) -> Outcome {
+        let Some(monitor) = self.monitor else { return self.run_all(input, candidates, care) };
+        let outcome = match monitor.recall(&|| unordered_digest(&self.problem.inputs.print(input)))
+        {
+            Some(Known::Agreed) => return Outcome::Agreed(None),
+            Some(Known::Rejected) => return Outcome::Rejected,
+            Some(Known::Fatal(party, fault)) => {
+                return Outcome::Failed(Failure::new(
+                    input,
+                    party,
+                    Fault { is_fatal: true, ..fault },
+                ));
+            }
+            None => self.run_all(input, candidates, care),
+        };
+        monitor.record(match outcome {
+            Outcome::Agreed(_) => Some(Known::Agreed),
+            Outcome::Rejected => Some(Known::Rejected),
+            _ => None,
+        });
+        outcome
+    }
+
+    /// How `input` fails, if it does so in the same way as `original`.
+    pub fn fails_like(
+        &self,
+        original: &Failure,
+        input: &DynInput,
+        care: Care,
+    ) -> Option<Box<Failure>> {
+        match self.run(input, self.candidates_of(original), care) {
+            Outcome::Failed(failure) if failure.is_like(original) => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// One solver's answer, for a report.
+    pub fn answer(&self, party: Party, input: &DynInput, care: Care) -> Option<DynAnswer> {
+        self.run_one(party, input.value(), care).ok()
+    }
+
+    /// Holds the reference against an answer that is known to be right.
+    pub fn check_reference(&self, input: &DynInput, known: &dyn Value) -> Outcome {
+        let answer = match self.run_one(Party::Reference, input.value(), Care::Full) {
+            Ok(answer) => answer,
+            Err(error) => return self.blame(input, Party::Reference, error, None, None),
+        };
+        match (self.problem.compare)(input.value(), known, answer.value()) {
+            Ok(()) => Outcome::Agreed(Some(answer)),
+            Err(error) => self.blame(input, Party::Reference, error, None, Some(answer)),
+        }
+    }
+
+    /// Nothing else vouches for the reference, so one that misses an example ends the search.
+    pub fn check_examples(&self) -> Result<(), Error> {
+        for (input, known) in self.problem.examples.iter().map(|example| &**example) {
+            let found = match self.check_reference(input, known.value()) {
+                Outcome::Failed(failure) => match failure.actual {
+                    Some(answer) => format!("answers {:?}", answer.value()),
+                    None => failure.fault.detail,
+                },
+                Outcome::Broken(error) => return Err(error),
+                _ => continue,
+            };
+            let (known, input) = (format!("{:?}", known.value()), self.problem.inputs.print(input));
+            return Err(Error::WrongOnExample { known, found, input });
+        }
+        Ok(())
+    }
+
+    /// The candidates to run to see `failure` again.
+    pub(super) fn candidates_of<'f>(&self, failure: &'f Failure) -> &'f [Party] {
+        if Some(failure.party) == self.standard { &[] } else { slice::from_ref(&failure.party) }
+    }
+
+    #[inline]
+    pub(super) fn run_one(
+        &self,
+        party: Party,
+        input: &dyn Value,
+        care: Care,
+    ) -> Result<DynAnswer, RunError> {
+        Ok(self.run_on(self.terms(party, input, care), party, input)?.answer)
+    }
+
+    #[inline]
+    pub(super) fn run_on(
+        &self,
+        terms: Terms,
+        party: Party,
+        input: &dyn Value,
+    ) -> Result<Solved, RunError> {
+        if let Some(monitor) = self.monitor {
+            monitor.starts(party, terms.limit);
+        }
+        let solved = self.problem.solver(party).run_quietly(input, terms);
+        if let Some(monitor) = self.monitor {
+            monitor.ends();
+        }
+        solved
+    }
+
+    fn run_all(&self, input: &DynInput, candidates: &[Party], care: Care) -> Outcome {
+        let value = input.value();
+        match self.problem.is_legal(value) {
+            Ok(true) => {}
+            Ok(false) => return Outcome::Rejected,
+            Err(cause) => return Outcome::Broken(Error::Broken(cause)),
+        }
+        let mut expected = None;
+        if let Some(standard) = self.standard {
+            match self.run_one(standard, value, care) {
+                Ok(answer) => expected = Some(answer),
+                Err(error) => return self.blame(input, standard, error, None, None),
+            }
+        }
+        for &party in candidates {
+            let terms = self.terms(party, value, care);
+            if let Err((error, actual)) = self.run_candidate(terms, party, value, expected.as_ref())
+            {
+                return self.blame(input, party, error, expected, actual);
+            }
+            if self.problem.solver(party).has_scratch()
+                && let terms = (Terms { mode: Mode::Reused, ..terms })
+                && let Err((mut error, actual)) =
+                    self.run_candidate(terms, party, value, expected.as_ref())
+            {
+                if let RunError::Fault(fault) = &mut error {
+                    fault.detail.insert_str(0, REUSED);
+                }
+                return self.blame(input, party, error, expected, actual);
+            }
+        }
+        Outcome::Agreed(expected)
+    }
+
+    /// An error comes with the candidate's answer, if it gave one.
+    #[inline]
+    fn run_candidate(
+        &self,
+        terms: Terms,
+        party: Party,
+        input: &dyn Value,
+        expected: Option<&DynAnswer>,
+    ) -> Result<(), (RunError, Option<DynAnswer>)> {
+        let actual = self.run_on(terms, party, input).map_err(|error| (error, None))?.answer;
+        let Some(expected) = expected else { return Ok(()) };
+        (self.problem.compare)(input, expected.value(), actual.value())
+            .map_err(|error| (error, Some(actual)))
+    }
+
+    pub(super) fn blame(
+        &self,
+        input: &DynInput,
+        party: Party,
+        error: RunError,
+        expected: Option<DynAnswer>,
+        actual: Option<DynAnswer>,
+    ) -> Outcome {
+        match error {
+            RunError::Declined => Outcome::Skipped,
+            RunError::Fault(fault) if Some(party) == self.standard && fault.is_over_limit() => {
+                Outcome::Skipped
+            }
+            RunError::Fault(fault) => Outcome::Failed(Box::new(Failure {
+                input: input.clone(),
+                party,
+                fault,
+                expected,
+                actual,
+            })),
+            RunError::Broken(cause) => Outcome::Broken(Error::Broken(cause)),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The one declaration from which tests, fuzzing and benchmarks come. Each method only erases the
+//! types of what it is given, so that little is compiled for each problem.
+
+#![warn(missing_docs)]
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::comparison;
+use super::data::{Comparison, DynProblem, Workload};
+use super::solver::{DynAnswer, Function, Solver, Terms};
+use crate::choice::Draw;
+use crate::source::{DynInput, Generator, Input, Source, Value, erase};
+
+/// A type that solvers can return. It is implemented for every type that qualifies.
+pub trait Answer: Debug + PartialEq + Send + Sync + 'static {}
+
+impl<T: Debug + PartialEq + Send + Sync + 'static> Answer for T {}
+
+/// Likewise, for a problem that [compares answers itself](Problem::with_comparison).
+pub trait Output: Debug + Send + Sync + 'static {}
+
+impl<T: Debug + Send + Sync + 'static> Output for T {}
+
+/// Inputs of type `I`, a reference solver, and the solvers that must agree with it on an `O`.
+///
+/// See the [crate documentation](crate) for a tour.
+pub struct Problem<I, O> {
+    pub(crate) data: DynProblem,
+    types: PhantomData<fn(&I) -> O>,
+}
+
+impl<I: Input, O: Answer> Problem<I, O> {
+    /// A problem whose inputs come from a [`Generator`], such as those in
+    /// [`generate`](crate::generate).
+    pub fn new(
+        name: &str,
+        inputs: impl Generator<Input = I>,
+        reference: impl Fn(&I) -> O + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_source(name, erase(inputs), reference)
+    }
+
+    pub(crate) fn from_source(
+        name: &str,
+        inputs: Arc<dyn Source>,
+        reference: impl Fn(&I) -> O + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_reference(name, inputs, Arc::new(Function(reference, PhantomData)))
+    }
+
+    pub(super) fn with_reference(
+        name: &str,
+        inputs: Arc<dyn Source>,
+        reference: Arc<dyn Solver>,
+    ) -> Self {
+        let equality = comparison::by_equality(|one, other| one.get::<O>() == other.get::<O>());
+        Problem {
+            data: DynProblem::new(name, inputs, Some(reference), equality),
+            types: PhantomData,
+        }
+    }
+}
+
+impl<I: Input, O: Output> Problem<I, O> {
+    /// Like [`new`](Self::new) with [`accept_if`](Self::accept_if), for answers that have no `==`,
+    /// such as an `io::Result`.
+    pub fn with_comparison(
+        name: &str,
+        inputs: impl Generator<Input = I>,
+        reference: impl Fn(&I) -> O + Send + Sync + 'static,
+        rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let reference: Arc<dyn Solver> = Arc::new(Function(reference, PhantomData));
+        let data = DynProblem::new(name, erase(inputs), Some(reference), Self::erase_rule(rule));
+        Problem { data, types: PhantomData }
+    }
+
+    fn erase_rule(rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Arc<Comparison> {
+        comparison::by_rule(Box::new(move |input, expected, actual| {
+            rule(input.get(), expected.get(), actual.get())
+        }))
+    }
+
+    /// Adds a solver that must agree with the reference.
+    ///
+    /// # Panics
+    /// If the name is taken.
+    #[must_use]
+    pub fn solver(self, name: &str, solve: impl Fn(&I) -> O + Send + Sync + 'static) -> Self {
+        self.with_solver(name, Arc::new(Function(solve, PhantomData)))
+    }
+
+    pub(super) fn with_solver(mut self, name: &str, solver: Arc<dyn Solver>) -> Self {
+        self.data.add_candidate(name, solver);
+        self
+    }
+
+    /// Adds an input with a known answer. Examples run first, and check the reference too.
+    #[must_use]
+    pub fn example(mut self, input: I, answer: O) -> Self {
+        self.data.examples.push(Arc::new((DynInput::new(input), DynAnswer::new(answer))));
+        self
+    }
+
+    /// Adds a rule that inputs must meet. No solver sees one that breaks it, even while shrinking.
+    #[must_use]
+    pub fn valid_if(mut self, rule: impl Fn(&I) -> bool + Send + Sync + 'static) -> Self {
+        comparison::add_rule(&mut self.data, Box::new(move |input| rule(input.get())));
+        self
+    }
+
+    /// Replaces `==` with a test of the input, the reference's answer and the solver's answer: for
+    /// a float tolerance, or where several answers are right.
+    #[must_use]
+    pub fn accept_if(mut self, rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Self {
+        self.data.compare = Self::erase_rule(rule);
+        self
+    }
+
+    /// Under [`tests!`](crate::tests), a solver that runs for longer on one input has hung. The
+    /// default is a minute, and `PROPTEST_TIMEOUT` overrules both. The reference gets ten times as long.
+    #[must_use]
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.data.timeout = Some(limit);
+        self
+    }
+
+    /// Adds to each report an account of why the reference's answer is right.
+    #[must_use]
+    pub fn explain_with(mut self, explain: impl Fn(&I) -> String + Send + Sync + 'static) -> Self {
+        self.data.explain = Some(Arc::new(move |input| explain(input.get())));
+        self
+    }
+
+    /// Adds inputs to benchmark on. `make` reads the wanted size from [`Draw::size`].
+    ///
+    /// A problem with no workload is benchmarked on its generator's inputs.
+    #[must_use]
+    pub fn workload(
+        mut self,
+        name: &str,
+        sizes: &[usize],
+        make: impl Fn(&mut Draw<'_>) -> I + Send + Sync + 'static,
+    ) -> Self {
+        self.data.workloads.push(Workload {
+            name: name.to_owned(),
+            sizes: sizes.to_vec(),
+            make: Arc::new(move |draw| DynInput::new(make(draw))),
+        });
+        self
+    }
+
+    /// Leaves a slow solver, or `"reference"`, out of the benchmarks above `size`.
+    #[must_use]
+    pub fn benchmark_up_to(mut self, solver: &str, size: usize) -> Self {
+        self.data.benchmark_limits.push((solver.to_owned(), size));
+        self
+    }
+
+    /// The problem's name.
+    pub fn name(&self) -> &str {
+        &self.data.name
+    }
+
+    /// The solvers' names, starting with `"reference"`.
+    pub fn solvers(&self) -> impl Iterator<Item = &str> {
+        self.data.parties().map(|party| self.data.name_of(party))
+    }
+
+    /// The named solver's answer, or why there is none: an unknown name, or its panic message.
+    pub fn solve(&self, solver: &str, input: &I) -> Result<O, String> {
+        solve(&self.data, solver, input).map(DynAnswer::into_inner)
+    }
+
+    /// One generated input, or `None` if this draw was rejected.
+    pub fn draw(&self, draw: &mut Draw<'_>) -> Option<I> {
+        let input = self.data.if_legal(self.data.inputs.draw(draw)?)?;
+        Some(input.get::<I>().clone())
+    }
+}
+
+fn solve(problem: &DynProblem, solver: &str, input: &dyn Value) -> Result<DynAnswer, String> {
+    let solved = problem.solver(problem.find(solver)?).run_quietly(input, Terms::UNLIMITED);
+    solved.map(|solved| solved.answer).map_err(|error| error.to_string())
+}

@@ -1,0 +1,55 @@
+//! Turns the user's rules, which may panic, into those of a problem.
+
+use std::sync::Arc;
+
+use super::data::{Comparison, DynProblem};
+use super::fault::{FailureKind, RunError};
+use crate::source::Value;
+use crate::support::catch_quietly;
+use crate::support::excerpt::cut;
+
+type Test = dyn Fn(&dyn Value) -> bool + Send + Sync;
+type Acceptance = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> bool + Send + Sync;
+
+pub(super) fn add_rule(problem: &mut DynProblem, test: Box<Test>) {
+    problem.rules.push(Arc::new(move |input| {
+        catch_quietly(|| test(input))
+            .map_err(|panic| format!("`valid_if` {panic}\non {}", cut(input)).into())
+    }));
+}
+
+pub(super) fn by_equality(are_equal: fn(&dyn Value, &dyn Value) -> bool) -> Arc<Comparison> {
+    Arc::new(move |input, expected, actual| {
+        if are_equal(expected, actual) {
+            return Ok(());
+        }
+        if are_equal(expected, expected) {
+            return Err(RunError::fault(FailureKind::WrongAnswer, ""));
+        }
+        let (input, answer) = (cut(input), cut(expected));
+        let cause = format!(
+            "the reference's answer is not equal to itself, as a NaN is not; compare with \
+             `accept_ulps` or `accept_if`\ninput: {input}\nanswer: {answer}"
+        );
+        Err(RunError::Broken(cause.into()))
+    })
+}
+
+pub(super) fn by_rule(accepts: Box<Acceptance>) -> Arc<Comparison> {
+    Arc::new(move |input, expected, actual| {
+        let ask = |answer| catch_quietly(|| accepts(input, expected, answer));
+        match ask(actual) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(RunError::fault(FailureKind::WrongAnswer, "")),
+            // A rule may index or assert, so a panic is the answer's fault if the reference's passes.
+            Err(panic) if ask(expected).is_ok() => {
+                Err(RunError::fault(FailureKind::WrongAnswer, format!("`accept_if` {panic}")))
+            }
+            Err(panic) => {
+                let cause =
+                    format!("`accept_if` {panic}\non {}\nand {}", cut(input), cut(expected));
+                Err(RunError::Broken(cause.into()))
+            }
+        }
+    })
+}

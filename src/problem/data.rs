@@ -1,0 +1,135 @@
+//! A problem as plain data, with its types erased.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::fault::RunError;
+use super::solver::{DynAnswer, Solver};
+use crate::choice::Draw;
+use crate::source::{DynInput, Source, Value};
+use crate::support::Cause;
+
+/// Says whether an input is legal.
+type Rule = dyn Fn(&dyn Value) -> Result<bool, Cause> + Send + Sync;
+/// Takes the input, the expected answer and the actual one.
+pub(super) type Comparison =
+    dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Result<(), RunError> + Send + Sync;
+type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
+/// Takes the input, the reference's answer and the solver's, where there are those.
+type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
+/// Gives first guesses at a smaller input, best first, from an input and its two answers.
+type ShrinkHints = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Vec<DynInput> + Send + Sync;
+
+/// One of a problem's solvers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Party {
+    Reference,
+    /// With its place among the candidates.
+    Candidate(usize),
+}
+
+/// All that is known of a problem. It decides nothing: that is for the judge.
+#[derive(Clone)]
+pub struct DynProblem {
+    pub name: String,
+    pub inputs: Arc<dyn Source>,
+    /// With none, any answer passes, and a candidate can only crash or break a limit.
+    pub reference: Option<Arc<dyn Solver>>,
+    pub candidates: Vec<(String, Arc<dyn Solver>)>,
+    pub examples: Vec<Arc<(DynInput, DynAnswer)>>,
+    pub rules: Vec<Arc<Rule>>,
+    pub compare: Arc<Comparison>,
+    pub explain: Option<Arc<Explanation>>,
+    /// Shows a failure in place of the input and the answers.
+    pub depict: Option<Depiction>,
+    pub shrink_hints: Option<Arc<ShrinkHints>>,
+    /// The limit for a solver that has none of its own.
+    pub timeout: Option<Duration>,
+    /// Whether a run takes so long that the search and the shrinker must be sparing with them.
+    pub is_costly: bool,
+    pub workloads: Vec<Workload>,
+    pub benchmark_limits: Vec<(String, usize)>,
+}
+
+/// Inputs to benchmark on.
+#[derive(Clone)]
+pub struct Workload {
+    pub name: String,
+    pub sizes: Vec<usize>,
+    pub make: Arc<dyn Fn(&mut Draw<'_>) -> DynInput + Send + Sync>,
+}
+
+impl DynProblem {
+    pub fn new(
+        name: &str,
+        inputs: Arc<dyn Source>,
+        reference: Option<Arc<dyn Solver>>,
+        compare: Arc<Comparison>,
+    ) -> Self {
+        DynProblem {
+            name: name.to_owned(),
+            inputs,
+            reference,
+            candidates: Vec::new(),
+            examples: Vec::new(),
+            rules: Vec::new(),
+            compare,
+            explain: None,
+            depict: None,
+            shrink_hints: None,
+            timeout: None,
+            is_costly: false,
+            workloads: Vec::new(),
+            benchmark_limits: Vec::new(),
+        }
+    }
+
+    /// # Panics
+    /// If the name is taken.
+    pub fn add_candidate(&mut self, name: &str, solver: Arc<dyn Solver>) {
+        assert!(self.find(name).is_err(), "`{}` already has a solver named `{name}`", self.name);
+        self.candidates.push((name.to_owned(), solver));
+    }
+
+    /// The reference comes first.
+    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
+        let reference = self.reference.as_ref().map(|_| Party::Reference);
+        reference.into_iter().chain((0..self.candidates.len()).map(Party::Candidate))
+    }
+
+    /// # Panics
+    /// If `party` is not among the [`parties`](Self::parties).
+    pub fn solver(&self, party: Party) -> &(dyn Solver + 'static) {
+        match party {
+            Party::Reference => self.reference.as_deref().expect("there is a reference"),
+            Party::Candidate(at) => &*self.candidates[at].1,
+        }
+    }
+
+    pub fn name_of(&self, party: Party) -> &str {
+        match party {
+            Party::Reference => "reference",
+            Party::Candidate(at) => &self.candidates[at].0,
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Result<Party, String> {
+        let found = self.parties().find(|&party| self.name_of(party) == name);
+        found.ok_or_else(|| format!("`{}` has no solver named `{name}`", self.name))
+    }
+
+    /// Whether `input` keeps every rule.
+    pub fn is_legal(&self, input: &dyn Value) -> Result<bool, Cause> {
+        for rule in &self.rules {
+            if !rule(input)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `input`, if it is known to keep every rule.
+    pub fn if_legal(&self, input: DynInput) -> Option<DynInput> {
+        matches!(self.is_legal(input.value()), Ok(true)).then_some(input)
+    }
+}

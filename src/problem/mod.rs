@@ -1,0 +1,17 @@
+//! Problems: the plain data that the engine works on, and the typed ways to declare it.
+
+mod builder;
+mod close;
+mod comparison;
+mod data;
+mod fault;
+mod in_place;
+mod model;
+mod solver;
+
+pub use self::builder::{Answer, Output, Problem};
+pub use self::data::{DynProblem, Party};
+pub use self::fault::{FailureKind, Fault, RunError};
+pub use self::model::{Answers, Model, Operation, Steps};
+
+pub use self::solver::{DynAnswer, Mode, Solved, Solver, Terms, Usage};

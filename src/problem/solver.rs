@@ -1,0 +1,146 @@
+//! Anything that answers an input.
+
+use std::any::Any;
+#[cfg(feature = "bench")]
+use std::hint::black_box;
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use super::fault::{FailureKind, RunError};
+
+use crate::source::Value;
+use crate::support::catch_quietly;
+
+/// How a run is started.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// On a warm runner, if the solver has one.
+    Warm,
+    /// As the user would run it by hand.
+    Standalone,
+    /// Likewise, with its peak memory watched.
+    Timed,
+    /// With its scratch value already used once.
+    Reused,
+}
+
+/// What the judge allows one run.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub mode: Mode,
+    /// A solver that can be stopped is stopped after this long.
+    pub limit: Duration,
+    /// Whether it may [decline](RunError::Declined) an input that it expects to be too slow on.
+    pub may_decline: bool,
+}
+
+impl Terms {
+    pub const UNLIMITED: Terms =
+        Terms { mode: Mode::Standalone, limit: Duration::MAX, may_decline: false };
+}
+
+/// An answer of any type. It is not `Debug`, so that it cannot be mistaken for the [`Value`] inside it.
+pub struct DynAnswer(Box<dyn Value>);
+
+impl DynAnswer {
+    pub fn new(value: impl Value) -> DynAnswer {
+        DynAnswer(Box::new(value))
+    }
+
+    pub fn value(&self) -> &dyn Value {
+        &*self.0
+    }
+
+    pub(crate) fn into_inner<O: Any>(self) -> O {
+        let Ok(answer) = (self.0 as Box<dyn Any>).downcast() else {
+            unreachable!("a problem's answers have its type")
+        };
+        *answer
+    }
+}
+
+/// What a run cost, where that was measured.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub elapsed: Duration,
+    /// The same as `elapsed` where the system does not tell.
+    pub cpu: Duration,
+    /// As last seen while it ran, or 0 if that was not asked for.
+    pub peak_bytes: u64,
+}
+
+/// A run that gave an answer.
+pub struct Solved {
+    pub answer: DynAnswer,
+    pub usage: Usage,
+}
+
+impl Solved {
+    pub fn unmeasured(answer: impl Value) -> Solved {
+        Solved { answer: DynAnswer::new(answer), usage: Usage::default() }
+    }
+}
+
+#[cfg(feature = "bench")]
+pub type Clock = fn() -> Duration;
+
+/// A Rust function, a SIMD level or a user's program.
+pub trait Solver: Send + Sync {
+    /// It may panic, which is a crash.
+    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError>;
+
+    /// How long it takes for all of `inputs` by `clock`, without what only the harness needs.
+    #[cfg(feature = "bench")]
+    fn time(&self, inputs: &[&dyn Value], clock: Clock) -> Duration {
+        let start = clock();
+        for &input in inputs {
+            drop(black_box(self.run(input, Terms::UNLIMITED)));
+        }
+        clock() - start
+    }
+
+    /// The limit that it has on this input, if it has one of its own.
+    fn time_limit(&self, _input: &dyn Value) -> Option<Duration> {
+        None
+    }
+
+    /// Whether [`Mode::Warm`] differs from [`Mode::Standalone`].
+    fn is_warm(&self) -> bool {
+        false
+    }
+
+    /// Makes them the same from now on.
+    fn go_cold(&self) {}
+
+    /// Whether [`Mode::Reused`] is worth checking.
+    fn has_scratch(&self) -> bool {
+        false
+    }
+}
+
+impl dyn Solver {
+    /// Runs it, and makes a crash of its panic.
+    pub fn run_quietly(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+        catch_quietly(|| self.run(input, terms))
+            .unwrap_or_else(|panic| Err(RunError::fault(FailureKind::Crash, panic)))
+    }
+}
+
+/// A Rust function that takes an `I`.
+pub(super) struct Function<I, F>(pub(super) F, pub(super) PhantomData<fn(&I)>);
+
+impl<I: Any, O: Value, F: Fn(&I) -> O + Send + Sync> Solver for Function<I, F> {
+    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+        Ok(Solved::unmeasured((self.0)(input.get())))
+    }
+
+    #[cfg(feature = "bench")]
+    fn time(&self, inputs: &[&dyn Value], clock: Clock) -> Duration {
+        let inputs: Vec<&I> = inputs.iter().map(|input| input.get()).collect();
+        let start = clock();
+        for &input in &inputs {
+            drop(black_box((self.0)(black_box(input))));
+        }
+        clock() - start
+    }
+}

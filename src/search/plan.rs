@@ -1,0 +1,409 @@
+//! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard};
+
+use super::options::Extent;
+use super::space::{Reading, Space};
+use crate::choice::{Draw, Odometer, Trace};
+use crate::problem::DynProblem;
+use crate::source::{DynInput, Family, Traced, When};
+use crate::support::fingerprint;
+use crate::support::threads::lock;
+use crate::tuning::search::{
+    COMPARED_CASES, COMPARED_SIZE, COMPARED_WEIGHT, EARLY_CASES, FIRST_RANDOM_SIZE,
+    FIRST_SMALL_STEP, LATER_CASES, LEAST_LONG, LONG_CASES, RANDOM_BEFORE_ENUMERATING,
+};
+use crate::values::sizes::{self, WORD_SIZE};
+use crate::values::{Purpose, Random, Scale};
+
+const EXTREME_SCALES: &[Scale] = &[Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform];
+
+enum Cases {
+    Listed(Vec<Traced>),
+    Saved(Vec<Traced>),
+    Family(Family<DynInput>),
+    RandomUpTo(usize),
+    RandomOfAnySize,
+    RandomAndLong,
+    /// Every length at its most within this size, once for each scale of the values.
+    Extreme(usize, &'static [Scale]),
+    /// Every input there is.
+    Space(Vec<Reading>),
+}
+
+pub(super) struct Stage {
+    pub(super) name: String,
+    start: u64,
+    pub(super) count: u64,
+    cases: Cases,
+}
+
+impl Stage {
+    pub(super) fn is_enumeration(&self) -> bool {
+        matches!(self.cases, Cases::Family(Family { when: When::Exhaustive, .. }) | Cases::Space(_))
+    }
+
+    pub(super) fn is_random(&self) -> bool {
+        matches!(self.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize | Cases::RandomAndLong)
+    }
+
+    /// More than `count`, if only some of a family is planned.
+    pub(super) fn whole_count(&self) -> u64 {
+        if let Cases::Family(family) = &self.cases { family.count } else { self.count }
+    }
+}
+
+/// What the cases so far have been, in order, so that the next can be something else.
+#[derive(Default)]
+struct History {
+    most_redraws: u8,
+    seen: HashSet<u64>,
+    /// The cases that were drawn to be compared, until they are run.
+    drawn: HashMap<u64, DynInput>,
+    /// For each case, how often it was drawn again.
+    redraws: Vec<u8>,
+    has_met_heavy_input: bool,
+}
+
+pub(super) struct Plan<'a> {
+    problem: &'a DynProblem,
+    /// The generator's own, which may be slow to work out.
+    largest: usize,
+    seed: u64,
+    pub(super) stages: Vec<Stage>,
+    saved_count: u64,
+    /// How many legal inputs to check, where the extent says.
+    pub(super) wanted: Option<u64>,
+    /// Kept only if a run costs so much more than a draw that repeats are worth weeding out.
+    history: Option<Mutex<History>>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(
+        problem: &'a DynProblem,
+        seed: u64,
+        saved: Vec<Traced>,
+        extent: Extent,
+    ) -> Self {
+        // An input of a few numbers has no lengths to give it variety.
+        let weeds_out_repeats = problem.is_costly || problem.inputs.largest() <= 1;
+        let history = weeds_out_repeats.then(|| {
+            Mutex::new(History {
+                most_redraws: problem.inputs.cost().redraws,
+                ..History::default()
+            })
+        });
+        let saved_count = saved.len() as u64;
+        let mut plan = Plan {
+            problem,
+            largest: problem.inputs.largest(),
+            seed,
+            stages: Vec::new(),
+            saved_count,
+            wanted: None,
+            history,
+        };
+        if extent == Extent::Given {
+            plan.push_listed("the given input", saved);
+            return plan;
+        }
+        let examples = problem.examples.iter().map(|example| example.0.clone().into());
+        plan.push_listed("examples", examples.collect());
+        plan.push("saved failures", saved_count, Cases::Saved(saved));
+
+        let mut families = problem.inputs.families();
+        let has_own_long_inputs = families
+            .iter()
+            .any(|family| matches!(family.when, When::Edge { size } if size >= LEAST_LONG));
+        plan.push_families(&mut families, |when| when == When::Smallest);
+        plan.push_ladder(&mut families);
+        if !has_own_long_inputs && problem.inputs.largest() >= LEAST_LONG {
+            let count = if problem.is_costly { LATER_CASES } else { LONG_CASES };
+            plan.push("long inputs", count, Cases::RandomAndLong);
+        }
+        if let Extent::Random(count) = extent {
+            for family in families {
+                plan.push(&family.name.clone(), family.count.min(count), Cases::Family(family));
+            }
+            plan.wanted = Some(plan.len().saturating_add(count));
+        } else {
+            plan.push_random(RANDOM_BEFORE_ENUMERATING, Cases::RandomOfAnySize);
+            plan.push_families(&mut families, |when| when == When::Exhaustive);
+        }
+        plan.push_random(u64::MAX, Cases::RandomOfAnySize);
+        plan
+    }
+
+    /// If there are at most `most` inputs, puts each of them once in place of all that is drawn.
+    /// What the ladder would have drawn still comes first.
+    pub(super) fn exhaust_if_within(&mut self, most: u64) {
+        let inputs = &*self.problem.inputs;
+        let Some(space) = Space::of(inputs, most) else { return };
+        let is_drawn = |stage: &Stage| {
+            stage.is_random()
+                || matches!(
+                    stage.cases,
+                    Cases::Extreme(..) | Cases::Family(Family { when: When::Edge { .. }, .. })
+                )
+        };
+        let is_early =
+            |stage: &&Stage| is_drawn(stage) && !matches!(stage.cases, Cases::RandomOfAnySize);
+        let early = self
+            .stages
+            .iter()
+            .filter(is_early)
+            .flat_map(|stage| stage.start..stage.start + stage.count);
+        let first = early.filter_map(|index| self.draw_case(index, 0));
+        let Some(readings) = space.in_order(first.map(|input| inputs.print(&input)), self.seed)
+        else {
+            return;
+        };
+        self.history = None;
+        for stage in std::mem::take(&mut self.stages).into_iter().filter(|stage| !is_drawn(stage)) {
+            self.push(&stage.name, stage.count, stage.cases);
+        }
+        self.push("all inputs", readings.len() as u64, Cases::Space(readings));
+    }
+
+    pub(super) fn is_whole_space(&self) -> bool {
+        self.stages.last().is_some_and(|last| matches!(last.cases, Cases::Space(_)))
+    }
+
+    pub(super) fn is_saved(&self, index: u64) -> bool {
+        matches!(self.stage(index).cases, Cases::Saved(_))
+    }
+
+    pub(super) fn is_endless(&self) -> bool {
+        self.len() == u64::MAX
+    }
+
+    /// At each rung, the extremes and the families that are due, and then some random inputs.
+    fn push_ladder(&mut self, families: &mut Vec<Family<DynInput>>) {
+        let largest = self.largest;
+        let has_own_extremes =
+            families.iter().any(|family| matches!(family.when, When::Edge { .. }));
+        let mut counts = EARLY_CASES.into_iter();
+        let mut small_steps = (FIRST_SMALL_STEP..WORD_SIZE.min(largest)).step_by(2).peekable();
+        for rung in sizes::ladder(largest) {
+            if !has_own_extremes {
+                while let Some(size) =
+                    small_steps.next_if(|&size| size < rung && self.problem.is_costly)
+                {
+                    self.push_extremes("growing lengths", size, &[Scale::Within(10)]);
+                }
+                if sizes::has_extremes(rung, largest) {
+                    self.push_extremes("extreme lengths and values", rung, EXTREME_SCALES);
+                }
+            }
+            if rung >= FIRST_RANDOM_SIZE.min(largest) {
+                let is_due =
+                    |when| matches!(when, When::Edge { size } if size <= rung || rung == largest);
+                self.push_families(families, is_due);
+                self.push_random(counts.next().unwrap_or(LATER_CASES), Cases::RandomUpTo(rung));
+            }
+        }
+    }
+
+    fn push_extremes(&mut self, name: &str, size: usize, scales: &'static [Scale]) {
+        self.push(name, scales.len() as u64, Cases::Extreme(size, scales));
+    }
+
+    fn push(&mut self, name: &str, count: u64, cases: Cases) {
+        self.stages.push(Stage { name: name.to_owned(), start: self.len(), count, cases });
+    }
+
+    fn push_random(&mut self, count: u64, cases: Cases) {
+        self.push("random inputs", count, cases);
+    }
+
+    fn push_listed(&mut self, name: &str, inputs: Vec<Traced>) {
+        self.push(name, inputs.len() as u64, Cases::Listed(inputs));
+    }
+
+    fn push_families(&mut self, families: &mut Vec<Family<DynInput>>, due: impl Fn(When) -> bool) {
+        for family in families.extract_if(.., |family| due(family.when)) {
+            self.push(&family.name.clone(), family.count, Cases::Family(family));
+        }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        (self.stages.last()).map_or(0, |last| last.start.saturating_add(last.count))
+    }
+
+    pub(super) fn stage_of(&self, index: u64) -> usize {
+        // A long search spends its time in the last stage, so that is looked at first.
+        self.stages.iter().rposition(|stage| stage.start <= index).expect("the first starts at 0")
+    }
+
+    pub(super) fn stage(&self, index: u64) -> &Stage {
+        &self.stages[self.stage_of(index)]
+    }
+
+    /// Case `index`; `None` if the generator rejected it.
+    pub(super) fn case(&self, index: u64) -> Option<DynInput> {
+        let redraws = self.redraws(index);
+        let drawn = self.history(index).and_then(|mut history| history.drawn.remove(&index));
+        drawn.or_else(|| self.draw_case(index, redraws))
+    }
+
+    /// Draws case `index` again, this time with a recording.
+    pub(super) fn trace(&self, index: u64) -> Option<Trace> {
+        let stage = self.stage(index);
+        if let Cases::Listed(inputs) | Cases::Saved(inputs) = &stage.cases {
+            return inputs[(index - stage.start) as usize].trace.clone();
+        }
+        let draw = self.choices(stage, index, self.redraws(index));
+        Some(draw.record(self.largest, &mut |draw| drop(self.generate(stage, index, draw))))
+    }
+
+    fn draw_case(&self, index: u64, redraws: u8) -> Option<DynInput> {
+        let stage = self.stage(index);
+        self.generate(stage, index, &mut self.choices(stage, index, redraws))
+    }
+
+    #[inline]
+    fn choices(&self, stage: &Stage, index: u64, redraws: u8) -> Draw<'static> {
+        let random = self.random(stage, index, redraws);
+        let Cases::Space(readings) = &stage.cases else { return random.into() };
+        Draw::supplied(Odometer::set_to(&readings[(index - stage.start) as usize]), random)
+    }
+
+    fn generate(&self, stage: &Stage, index: u64, draw: &mut Draw<'_>) -> Option<DynInput> {
+        let offset = index - stage.start;
+        match &stage.cases {
+            Cases::Listed(inputs) | Cases::Saved(inputs) => {
+                Some(inputs[offset as usize].input.clone())
+            }
+            Cases::Family(family) => {
+                let spread =
+                    u128::from(offset) * u128::from(family.count) / u128::from(stage.count);
+                (family.member)(spread as u64, draw)
+            }
+            Cases::Space(_) => self.problem.inputs.enumerate(draw),
+            _ => self.problem.inputs.invent(draw),
+        }
+    }
+
+    /// A small number that case `index` shares with the cases that are likely to cost as much: those
+    /// of its family, or random ones of about its size.
+    pub(super) fn class_of(&self, index: u64) -> usize {
+        match self.stage(index).is_random() {
+            true => {
+                (usize::BITS
+                    - self
+                        .random(self.stage(index), index, 0)
+                        .size
+                        .saturating_sub(1)
+                        .leading_zeros()) as usize
+            }
+            false => usize::BITS as usize + 1 + self.stage_of(index),
+        }
+    }
+
+    #[inline]
+    fn random(&self, stage: &Stage, index: u64, redraws: u8) -> Random {
+        // Cases are numbered as in a plan without saved failures, so that saving one does not change what a
+        // seed means. The top byte is free, since no search gets that far.
+        let number = index.wrapping_sub(self.saved_count) ^ u64::from(redraws).swap_bytes();
+        let random = |size| Random::for_case(self.seed, number, size);
+        match &stage.cases {
+            Cases::Family(Family { when: When::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
+                random(*size)
+            }
+            Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) => random(0),
+            Cases::Space(_) => random(self.largest),
+            Cases::Extreme(size, scales) => {
+                let scale = scales[(index - stage.start) as usize];
+                random(*size).for_purpose(Purpose::Extreme(Some(scale)))
+            }
+            Cases::RandomAndLong => random(self.largest).for_purpose(Purpose::Long),
+            Cases::RandomOfAnySize => sizes::with_any_size(random(0), self.largest),
+        }
+    }
+
+    fn history(&self, index: u64) -> Option<MutexGuard<'_, History>> {
+        self.history.as_ref().filter(|_| index < COMPARED_CASES).map(lock)
+    }
+
+    /// How often case `index` must be drawn again to differ from the random cases before it. Those
+    /// are worked out first, whichever worker asks.
+    fn redraws(&self, index: u64) -> u8 {
+        let Some(history) = &mut self.history(index) else { return 0 };
+        for case in history.redraws.len() as u64..=index {
+            let redraws =
+                (0..history.most_redraws).find(|&redraws| self.is_new(case, redraws, history));
+            history.redraws.push(redraws.unwrap_or(0));
+        }
+        history.redraws[index as usize]
+    }
+
+    fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
+        let (inputs, random) = (&self.problem.inputs, self.random(self.stage(case), case, redraws));
+        let is_small = random.size <= COMPARED_SIZE && !history.has_met_heavy_input;
+        let is_compared = is_small && self.stage(case).is_random();
+        let Some(input) = is_compared.then(|| inputs.invent(&mut Draw::from(random))).flatten()
+        else {
+            history.drawn.remove(&case);
+            return true;
+        };
+        history.has_met_heavy_input |= inputs.weight(&input) > COMPARED_WEIGHT;
+        let is_new = history.seen.insert(fingerprint(inputs.print(&input).as_bytes()));
+        if is_new || redraws == 0 {
+            history.drawn.insert(case, input);
+        }
+        is_new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+    use crate::generate::vec;
+
+    fn lists() -> DynProblem {
+        Problem::new("lists", vec(0..=3_u8, 0..=1000), |_| ()).example(vec![9], ()).data
+    }
+
+    fn cases(problem: &DynProblem, saved: &[Vec<u8>], count: u64) -> Vec<Vec<u8>> {
+        let saved = saved.iter().map(|list| DynInput::new(list.clone()).into()).collect();
+        let plan = Plan::new(problem, 1, saved, Extent::Endless);
+        (0..count).map(|index| plan.case(index).unwrap().get::<Vec<u8>>().clone()).collect()
+    }
+
+    #[test]
+    fn examples_and_saved_failures_come_first_and_leave_the_rest_alone() {
+        let (without, with) = (cases(&lists(), &[], 99), cases(&lists(), &[vec![8]], 100));
+        assert_eq!(with[..2], [[9], [8]]);
+        assert_eq!(with[2..], without[1..]);
+    }
+
+    #[test]
+    fn sizes_start_small_and_reach_the_largest() {
+        let cases = cases(&lists(), &[], 300);
+        let lengths: Vec<usize> = cases.iter().map(Vec::len).collect();
+        assert_eq!(lengths[..=EARLY_CASES[0] as usize].iter().max(), Some(&FIRST_RANDOM_SIZE));
+        assert!(cases.contains(&vec![0; 1000]));
+    }
+
+    #[test]
+    fn repeats_are_replaced_where_runs_are_costly() {
+        let distinct = |is_costly: bool| {
+            let cases = cases(&DynProblem { is_costly, ..lists() }, &[], 93);
+            HashSet::<&Vec<u8>>::from_iter(&cases[13..]).len()
+        };
+        assert!(distinct(false) < 65 && distinct(true) >= 78, "{}", distinct(true));
+    }
+
+    #[test]
+    fn a_case_drawn_again_records_its_own_values() {
+        let problem = lists();
+        let plan = Plan::new(&problem, 1, Vec::new(), Extent::Endless);
+        for index in 1..300 {
+            let trace = plan.trace(index).unwrap();
+            let recorded: Vec<u8> = trace[2..].iter().map(|choice| choice.value as u8).collect();
+            assert_eq!(plan.case(index).unwrap().get::<Vec<u8>>(), &recorded);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What the engine needs to know about an input type.
+
+#![warn(missing_docs)]
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use super::family::Family;
+use crate::choice::{Draw, Site};
+use crate::shrink::{self, OutOfTime, Subject};
+use crate::tuning::values::DEFAULT_LARGEST;
+
+/// A type that solvers can take. It is implemented for every type that qualifies.
+pub trait Input: Clone + Debug + Send + Sync + 'static {}
+
+impl<T: Clone + Debug + Send + Sync + 'static> Input for T {}
+
+/// Answers whether a candidate is legal and still fails in the same way.
+pub type Fails<'a, I> = dyn FnMut(&I) -> Result<bool, OutOfTime> + 'a;
+
+/// Draws the inputs of a problem. Only [`draw`](Self::draw) is required: a failure is shrunk,
+/// saved and fuzzed through the choices that it was drawn from.
+///
+/// [`generate`](crate::generate) has ready-made ones, and makes one from a closure.
+pub trait Generator: Send + Sync + 'static {
+    /// What it generates.
+    type Input: Input;
+
+    /// One random input, or `None` to have the attempt counted as rejected. The same choices must
+    /// give the same input.
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<Self::Input>;
+
+    /// Moves of your own, for when editing the choices gets no further, or an input has none
+    /// because it is an example. Offers simpler inputs to `fails`, moving `input` to each that it
+    /// accepts.
+    ///
+    /// One pass is enough: the engine calls again while there is progress, and never runs two
+    /// candidates that [`print`](Self::print) alike.
+    fn shrink(
+        &self,
+        input: &mut Self::Input,
+        fails: &mut Fails<'_, Self::Input>,
+    ) -> Result<(), OutOfTime> {
+        by_choices(self, input, fails).map(drop)
+    }
+
+    /// Inputs that are worth trying by name rather than by chance.
+    fn families(&self) -> Vec<Family<Self::Input>> {
+        Vec::new()
+    }
+
+    /// The largest [`Draw::size`] that still makes a difference.
+    fn largest(&self) -> usize {
+        DEFAULT_LARGEST
+    }
+
+    /// The longest side, length or count in `input`.
+    fn size(&self, input: &Self::Input) -> usize {
+        self.weight(input)
+    }
+
+    /// How much there is to read, in cells or elements. Of two shrunk failures, the lighter wins.
+    fn weight(&self, input: &Self::Input) -> usize {
+        self.print(input).len()
+    }
+
+    /// The input as reports show it and regression files store it.
+    fn print(&self, input: &Self::Input) -> String {
+        format!("{input:?}")
+    }
+
+    /// Reads what [`print`](Self::print) wrote from the front of `text`, and advances past it.
+    /// Without this, a failure is saved as its choices, which a change to `draw` may outdate.
+    fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
+        let _ = text;
+        Err("this generator does not implement `read`".to_owned())
+    }
+
+    /// Like `draw`, for a part of a ready-made generator, whose choices are asked for at `site`.
+    #[doc(hidden)]
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
+        let _ = site;
+        self.draw(draw)
+    }
+
+    /// A whole sequence of its inputs, if they are single values that chance is to decide. It draws
+    /// nothing if it gives `None`.
+    #[doc(hidden)]
+    fn draw_run(
+        &self,
+        draw: &mut Draw<'_>,
+        site: Site,
+        lengths: RangeInclusive<usize>,
+    ) -> Option<Vec<Self::Input>> {
+        let _ = (draw, site, lengths);
+        None
+    }
+
+    /// Appends the values of the choices from which `draw` makes `input`. False if it cannot tell.
+    #[doc(hidden)]
+    fn write_choices(&self, input: &Self::Input, values: &mut Vec<i128>) -> bool {
+        let _ = (input, values);
+        false
+    }
+
+    /// If not, the search goes by the lengths that were drawn, and need not print every input.
+    #[doc(hidden)]
+    fn knows_size(&self) -> bool {
+        true
+    }
+}
+
+/// Runs the shrinking passes on a bare input. False if its generator cannot work out its choices.
+pub fn by_choices<G: Generator + ?Sized>(
+    generator: &G,
+    input: &mut G::Input,
+    fails: &mut Fails<'_, G::Input>,
+) -> Result<bool, OutOfTime> {
+    let mut values = Vec::new();
+    if !generator.write_choices(input, &mut values) {
+        return Ok(false);
+    }
+    shrink::from_values(&mut Typed { generator, best: input, candidate: None, fails }, &values)
+}
+
+struct Typed<'a, 'f, G: Generator + ?Sized> {
+    generator: &'a G,
+    best: &'a mut G::Input,
+    candidate: Option<G::Input>,
+    fails: &'a mut Fails<'f, G::Input>,
+}
+
+impl<G: Generator + ?Sized> Subject for Typed<'_, '_, G> {
+    fn draw(&mut self, draw: &mut Draw<'_>) -> bool {
+        self.candidate = self.generator.draw(draw);
+        self.candidate.is_some()
+    }
+
+    fn fails(&mut self) -> Result<bool, OutOfTime> {
+        let Some(candidate) = self.candidate.take() else { return Ok(false) };
+        shrink::adopt(self.best, candidate, self.fails)
+    }
+
+    fn largest(&self) -> usize {
+        self.generator.largest()
+    }
+}

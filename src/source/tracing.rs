@@ -1,0 +1,102 @@
+//! Goes between a source's inputs and their traces.
+
+use std::collections::HashSet;
+
+use super::erased::Source;
+use super::generator::Fails;
+use super::input::{DynInput, Traced};
+use crate::choice::{Choice, Draw, Trace};
+use crate::shrink::{self, OutOfTime, Subject};
+use crate::support::{catch_quietly, show_the_same};
+use crate::values::Random;
+
+/// Runs `generate` with a recording. Edited choices may be ones that the generator's author never
+/// expected, so a panic counts as a rejection.
+pub fn record(
+    source: &dyn Source,
+    draw: Draw<'_>,
+    generate: &dyn Fn(&mut Draw<'_>) -> Option<DynInput>,
+) -> Option<Traced> {
+    let mut input = None;
+    let trace = draw.record(source.largest(), &mut |draw| {
+        input = catch_quietly(|| generate(draw)).ok().flatten();
+    });
+    Some(Traced { input: input?, trace: Some(trace) })
+}
+
+/// A random input, with the choices that were made on the way.
+pub fn invent(source: &dyn Source, random: Random) -> Option<Traced> {
+    record(source, random.into(), &|draw| source.invent(draw))
+}
+
+/// The input that the choices of `draw` stand for.
+pub fn decode(source: &dyn Source, draw: Draw<'_>) -> Option<Traced> {
+    record(source, draw, &|draw| source.draw(draw))
+}
+
+pub fn redraw(source: &dyn Source, trace: &[Choice]) -> Option<Traced> {
+    let values: Vec<i128> = trace[1..].iter().map(|choice| choice.value).collect();
+    decode(source, Draw::from_values(&values, trace[0].value as usize))
+}
+
+/// A trace for an input that came with none, if its source can work one out.
+pub fn trace_of(source: &dyn Source, input: &DynInput) -> Option<Trace> {
+    let mut values = Vec::new();
+    if !source.write_choices(input, &mut values) {
+        return None;
+    }
+    decode(source, Draw::from_values(&values, source.largest()))?.trace
+}
+
+/// A trace is of use only if it draws its input again. A family's does not, nor does that of a
+/// generator with randomness of its own.
+pub fn checked(source: &dyn Source, trace: Option<Trace>, input: &DynInput) -> Option<Trace> {
+    let again = redraw(source, &trace?)?;
+    again.trace.filter(|_| show_the_same(&source.print(&again.input), &source.print(input)))
+}
+
+/// Moves `best` to each simpler input that `fails` accepts, by editing its trace. `tried` holds the
+/// traces that have run, and `check_time` is asked before each draw.
+pub fn run_passes(
+    source: &dyn Source,
+    best: &mut Traced,
+    fails: &mut Fails<'_, DynInput>,
+    tried: &mut HashSet<u64>,
+    check_time: &dyn Fn() -> Result<(), OutOfTime>,
+) -> Result<(), OutOfTime> {
+    let Traced { input: best, trace: Some(trace) } = best else { return Ok(()) };
+    let mut subject = Erased { source, best, candidate: None, fails, check_time };
+    shrink::run_passes(&mut subject, trace, tried)
+}
+
+struct Erased<'a, 'f> {
+    source: &'a dyn Source,
+    best: &'a mut DynInput,
+    candidate: Option<DynInput>,
+    fails: &'a mut Fails<'f, DynInput>,
+    check_time: &'a dyn Fn() -> Result<(), OutOfTime>,
+}
+
+impl Subject for Erased<'_, '_> {
+    fn draw(&mut self, draw: &mut Draw<'_>) -> bool {
+        self.candidate = self.source.draw(draw);
+        self.candidate.is_some()
+    }
+
+    fn fails(&mut self) -> Result<bool, OutOfTime> {
+        let Some(candidate) = self.candidate.take() else { return Ok(false) };
+        shrink::adopt(self.best, candidate, self.fails)
+    }
+
+    fn largest(&self) -> usize {
+        self.source.largest()
+    }
+
+    fn is_slow_to_draw(&self) -> bool {
+        self.source.cost().is_slow
+    }
+
+    fn check_time(&self) -> Result<(), OutOfTime> {
+        (self.check_time)()
+    }
+}

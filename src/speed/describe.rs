@@ -1,0 +1,138 @@
+//! Says in a line what an input looks like. It goes by the values, whatever made them.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::choice::{Column, Kind, Role, Site, choice_to_float};
+
+const MOST_PHRASES: usize = 8;
+const LONGEST_PERIOD: usize = 1000;
+/// Up to this many different values are "few".
+const FEW: usize = 4;
+
+/// Empty if the columns show nothing, as those of a recipe do.
+pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<String>) -> String {
+    let phrase = |(at, column): (usize, &Column)| {
+        let name = match (column.key.kind, name_of(column.key.site)) {
+            (Kind::Length, Some(name)) => format!("length of `{name}`"),
+            (_, Some(name)) => format!("`{name}`"),
+            (_, None) if column.role == Role::Count => "length".to_owned(),
+            (_, None) if column.values.len() == 1 => "a number".to_owned(),
+            (_, None) => "values".to_owned(),
+        };
+        match column.role {
+            Role::EdgeStart => Some(graph(&column.values, &columns.get(at + 1)?.values)),
+            Role::EdgeEnd => None,
+            _ if column.is_fixed => None,
+            Role::Count | Role::Value | Role::Pick => Some(format!("{name} {}", pattern(column))),
+        }
+    };
+    let phrases = columns.iter().enumerate().filter_map(phrase);
+    phrases.take(MOST_PHRASES).collect::<Vec<_>>().join(", ")
+}
+
+fn pattern(column: &Column) -> String {
+    let values = &column.values[..];
+    let variety = values.iter().collect::<HashSet<_>>().len();
+    let turns = || {
+        let steps: Vec<_> = values.windows(2).map(|pair| pair[0].cmp(&pair[1])).collect();
+        let moves: Vec<_> = steps.into_iter().filter(|it| it.is_ne()).collect();
+        (moves[0].is_lt(), moves.chunk_by(PartialEq::eq).count() - 1)
+    };
+    let is_period = |&period: &usize| values[period..].iter().zip(values).all(|(a, b)| a == b);
+    let odd_ones = |usual: i128| values.iter().filter(|&&it| it != usual).count();
+    match values {
+        [only] if column.key.kind == Kind::Float => format!("= {}", choice_to_float(*only)),
+        [only] => format!("= {only}"),
+        [first, ..] if variety == 1 && column.role == Role::Count => format!("always {first}"),
+        _ if column.is_least => "always the least".to_owned(),
+        _ if column.is_most => "always the most".to_owned(),
+        _ if variety == 1 => "all equal".to_owned(),
+        [first, .., last] if values.len() > FEW && odd_ones(*first).min(odd_ones(*last)) == 1 => {
+            "all equal but one".to_owned()
+        }
+        _ => match (turns(), (2..LONGEST_PERIOD.min(values.len() / 2)).find(is_period)) {
+            ((true, 0), _) => "ascending".to_owned(),
+            ((false, 0), _) => "descending".to_owned(),
+            ((true, 1), _) => "rising and then falling".to_owned(),
+            ((false, 1), _) => "falling and then rising".to_owned(),
+            (_, Some(period)) => format!("with period {period}"),
+            ((_, turns), _) if turns + 2 == values.len() => "zigzagging".to_owned(),
+            _ if common_factor(values) > 1 => format!("multiples of {}", common_factor(values)),
+            _ if variety <= FEW => format!("of {variety} different values"),
+            _ if variety == values.len() => "all different".to_owned(),
+            _ => "mixed".to_owned(),
+        },
+    }
+}
+
+/// Of all but the least value, which a bound may have moved.
+fn common_factor(values: &[i128]) -> u128 {
+    fn gcd(a: u128, b: u128) -> u128 {
+        if b == 0 { a } else { gcd(b, a % b) }
+    }
+    let least = values.iter().min().filter(|_| values.len() > FEW);
+    let others: HashSet<_> = values.iter().filter(|&value| Some(value) != least).collect();
+    if others.len() <= FEW {
+        1
+    } else {
+        others.into_iter().fold(0, |all, value| gcd(value.unsigned_abs(), all))
+    }
+}
+
+fn graph(starts: &[i128], ends: &[i128]) -> String {
+    let mut neighbours: HashMap<i128, Vec<i128>> = HashMap::new();
+    for (&start, &end) in starts.iter().zip(ends) {
+        neighbours.entry(start).or_default().push(end);
+        neighbours.entry(end).or_default().push(start);
+    }
+    let degree = neighbours.values().map(Vec::len).max().unwrap_or(0);
+    let mut level = Vec::from_iter(neighbours.keys().min().copied());
+    let mut depth = 0_usize;
+    while !level.is_empty() {
+        level = level.iter().filter_map(|vertex| neighbours.remove(vertex)).flatten().collect();
+        level.retain(|vertex| neighbours.contains_key(vertex));
+        depth += usize::from(!level.is_empty());
+    }
+    match degree {
+        _ if degree == starts.len() => "edges in a star".to_owned(),
+        2 if 2 * depth + 1 >= starts.len() => "edges in a path".to_owned(),
+        _ => format!("edges of depth {depth} and greatest degree {degree}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::choice::{Choice, columns};
+
+    fn described(values: &[i128]) -> String {
+        let request = Choice::request(Site(1), Kind::Number, 0, 99);
+        let trace: Vec<_> =
+            [0].iter().chain(values).map(|&value| Choice { value, ..request }).collect();
+        describe(&columns(&trace), &|_| Some("a".into()))
+    }
+
+    #[test]
+    fn columns_are_named_by_what_they_hold() {
+        let cases: [(&[i128], _); 8] = [
+            (&[7], "= 7"),
+            (&[99, 99], "always the most"),
+            (&[5, 5, 5, 5, 6], "all equal but one"),
+            (&[1, 2, 2, 9], "ascending"),
+            (&[9, 2, 1, 4], "falling and then rising"),
+            (&[1, 2, 3, 1, 2, 3, 1, 2, 3], "with period 3"),
+            (&[1, 14, 7, 21, 49, 35, 28], "multiples of 7"),
+            (&[4, 1, 2, 9, 8, 3], "all different"),
+        ];
+        for (values, phrase) in cases {
+            assert_eq!(described(values), format!("`a` {phrase}"));
+        }
+    }
+
+    #[test]
+    fn graphs_are_named_by_their_depth_and_degree() {
+        assert_eq!(graph(&[2, 1, 3], &[1, 3, 4]), "edges in a path");
+        assert_eq!(graph(&[4, 4, 4], &[1, 2, 3]), "edges in a star");
+        assert_eq!(graph(&[1, 2, 2, 4], &[2, 3, 4, 5]), "edges of depth 3 and greatest degree 3");
+    }
+}

@@ -1,0 +1,76 @@
+//! Which values are drawn. Tables of weights stand beside the kinds that they weigh, in `values/`.
+
+/// Random sizes follow a Pareto distribution from this least size, so that most inputs are small
+/// enough to run quickly.
+pub const LEAST_RANDOM_SIZE: f64 = 4.0;
+/// With this exponent, about one input in sixty is above size 1,000.
+pub const SIZE_EXPONENT: f64 = -4.0 / 3.0;
+/// The largest size for a generator that does not say: past a word of bits, and quick to run.
+pub const DEFAULT_LARGEST: usize = 100;
+/// Above this size, extremes are so costly that only those of the largest size are tried.
+pub const LARGEST_EARLY_EXTREME: usize = 4096;
+/// Growth is fitted to the highest sizes, so this many rungs at the top are all timed.
+pub const TOP_RUNGS: usize = 6;
+/// The rows of an extreme input share at least this, which is the total that judges like.
+pub const JUDGE_TOTAL: usize = 200_000;
+/// A row may always be this long, so that many rows are not all trivial.
+pub const LEAST_SHARE: usize = 8;
+/// An input has about this many values at most. Its trace then takes a quarter of a gigabyte.
+pub const HEAVIEST: usize = 4_000_000;
+/// In one long input of this many, it is the inner sequences that are long. Most types have none.
+pub const LONG_INNER_RARITY: usize = 4;
+/// Beside a long sequence, those around it and within it have at most this many items to spare,
+/// since the lengths multiply.
+pub const SHORT_BESIDE_LONG: usize = 4;
+/// Closures nested deeper than this are taken to be calling themselves.
+pub const PLAIN_DEPTH: usize = 3;
+
+/// In one input of this many, all integers are at edges, so that `MIN` meets `-1`.
+pub const EDGES_RARITY: usize = 8;
+/// In one input of this many, integers often repeat the last, so that a needle is in its haystack.
+pub const ECHO_RARITY: usize = 8;
+/// One input in this many has primes, squares and the like. Few bugs in long inputs need them.
+pub const NOTABLE_RARITY: usize = 12;
+/// An input of a few numbers has no other variety, so it has them more often.
+pub const NOTABLE_RARITY_ALONE: usize = 3;
+/// Among notable numbers, one in this many is plain, since a bug may need one of each.
+pub const PLAIN_AMONG_NOTABLE: usize = 4;
+/// Notable numbers are slower to draw, so only so many of an input's first numbers are notable.
+pub const MOST_NOTABLE: usize = 64;
+/// They are sought below this many limits in each order of magnitude, so that they can be
+/// remembered.
+pub const NOTABLE_STEPS: u64 = 64;
+/// A thread remembers this many, which is most of those in a 64-bit range.
+pub const NOTABLE_MEMORY: usize = 1 << 14;
+/// A range of up to this many values is drawn as letters are, since it is likely a set of kinds.
+pub const ALPHABET: i128 = 3;
+/// A range of up to this many values is too narrow to have magnitudes.
+pub const NARROW: u128 = 10;
+
+/// A shorter sequence has no room for a pattern that is in it twice.
+pub const LEAST_TEXT: usize = 4;
+/// One sequence in this many quotes the last, and one pattern in this many does not, so that
+/// unrelated pairs stay common.
+pub const QUOTE_ODDS: usize = 6;
+/// In one input of this many, rows of one length form a pattern in two dimensions.
+pub const GRID_RARITY: usize = 4;
+/// A graph may have this many edges for each unit of size, as judges' graphs commonly do.
+pub const EDGES_PER_VERTEX: usize = 4;
+/// One graph in this many has about as many edges as vertices, so that its tree's shape survives.
+pub const SPARSE_RARITY: usize = 4;
+/// A model gets up to this many steps, which is enough to grow most structures several times.
+pub const MOST_STEPS: usize = 500;
+/// An operation that the model's state rules out is drawn again this often, so that few steps are
+/// lost.
+pub const OPERATION_TRIES: usize = 8;
+
+/// The longest collection or string that `any` draws is just over two words of bits.
+pub const LONGEST_ANY: usize = 130;
+/// A buffer gets past what a byte can count in each lane of the widest vector.
+pub const LONGEST_BUFFER: usize = 20_000;
+
+/// A filter draws this often before it rejects the whole input, so that a long list of filtered
+/// items survives.
+pub const FILTER_TRIES: usize = 50;
+/// One optional value in this many is `None`, since the others have more to show.
+pub const NONE_RARITY: usize = 4;

@@ -1,0 +1,187 @@
+//! Puts the distributions together for Rust generators, and remembers what the values of one input
+//! share.
+
+use std::ops::RangeInclusive;
+
+use super::characters::{self, ByteSet};
+use super::grids::Rows;
+use super::integers::Integers;
+use super::quotes::Quotes;
+use super::sequences::{Arrangement, arranged};
+use super::words::{self, Words};
+use super::{Purpose, Random, sizes};
+use crate::tuning::values::{
+    ALPHABET, HEAVIEST, LONG_INNER_RARITY, PLAIN_DEPTH, SHORT_BESIDE_LONG,
+};
+
+/// What a sequence of single values is made of. The values come as `i64`s, so a character is its
+/// code and a large `u64` has wrapped.
+#[derive(Clone, Copy)]
+pub enum Run<'a> {
+    /// The least and the greatest, which are less than 2⁶⁴ apart.
+    Integers(i128, i128),
+    Letters(&'a [i64]),
+    Text,
+    Bytes,
+}
+
+/// Makes up the values of one input.
+pub struct Sampler {
+    pub random: Random,
+    /// How many sequences enclose the next value, and the product of their lengths.
+    pub depth: u16,
+    pub rows: usize,
+    /// How many closures enclose the next value.
+    pub closures: usize,
+    /// How many closures have been called from deeper than `PLAIN_DEPTH`.
+    pub recursive_calls: usize,
+    integers: Option<Integers>,
+    words: Option<Words>,
+    quotes: Quotes,
+    grid: Rows,
+}
+
+impl Sampler {
+    #[inline]
+    pub fn new(random: Random) -> Sampler {
+        Sampler {
+            random,
+            depth: 0,
+            rows: 1,
+            closures: 0,
+            recursive_calls: 0,
+            integers: None,
+            words: None,
+            quotes: Quotes::default(),
+            grid: Rows::default(),
+        }
+    }
+
+    /// Whether a recursion has more nodes than the size, so that every choice should now end it.
+    pub fn must_end_recursion(&self) -> bool {
+        self.closures > PLAIN_DEPTH && self.recursive_calls > self.random.size
+    }
+
+    /// What this input's integers have in common, and the numbers to draw them with.
+    #[inline]
+    pub fn integers(&mut self) -> (&mut Integers, &mut Random) {
+        let Sampler { integers, random, .. } = self;
+        (integers.get_or_insert_with(|| Integers::new(random, random.size > 1)), random)
+    }
+
+    #[inline]
+    pub fn integer(&mut self, low: i128, high: i128) -> i128 {
+        let (integers, random) = self.integers();
+        integers.next(random, low, high)
+    }
+
+    /// One of `lengths`, which are within the size.
+    pub fn length(&mut self, lengths: RangeInclusive<usize>) -> usize {
+        let (least, most) = lengths.into_inner();
+        if least == most || self.must_end_recursion() {
+            return least;
+        }
+        let Sampler { ref mut random, depth, rows, .. } = *self;
+        if random.purpose == Purpose::Long
+            && depth != random.themed(&[(LONG_INNER_RARITY - 1, 0), (1, 1)])
+        {
+            return random.biased(least..=most.min(least.saturating_add(SHORT_BESIDE_LONG)));
+        }
+        let total = match random.purpose {
+            _ if rows.saturating_mul(most) > HEAVIEST => Some(sizes::judge_total(most)),
+            Purpose::Check if rows > 1 => random.themed(&[(1, Some(most)), (1, None), (1, None)]),
+            _ => None,
+        };
+        let share = total.map_or(most, |total| sizes::share(random, total, rows));
+        sizes::length(random, sizes::within(share, least..=most))
+    }
+
+    /// The length of a [`run`](Self::run), which may be that of a pattern in the run before it.
+    pub fn run_length(&mut self, lengths: RangeInclusive<usize>) -> usize {
+        let lengths = self.quotes.lengths(&mut self.random, lengths, self.rows);
+        self.length(lengths)
+    }
+
+    /// A sequence of single values. If its length `is_fixed`, it may be a row of a grid.
+    pub fn run(&mut self, run: Run<'_>, length: usize, is_fixed: bool) -> &[i64] {
+        let row = (is_fixed && self.rows > 1).then(|| self.row(run, length)).flatten();
+        let mut values = row.unwrap_or_else(|| self.sequence(run, length));
+        let fits = |value: i64| match run {
+            Run::Integers(low, high) => {
+                value.wrapping_sub(low as i64) as u64 <= (high - low) as u64
+            }
+            Run::Letters(class) => class.contains(&value),
+            Run::Text => u32::try_from(value).is_ok_and(|code| char::from_u32(code).is_some()),
+            Run::Bytes => u8::try_from(value).is_ok(),
+        };
+        self.quotes.quote(&mut self.random, &mut values, self.rows, &fits);
+        self.quotes.latest = values;
+        &self.quotes.latest
+    }
+
+    fn row(&mut self, run: Run<'_>, width: usize) -> Option<Vec<i64>> {
+        let (mut grid, height) = (std::mem::take(&mut self.grid), self.rows);
+        if grid.is_due(&mut self.random) {
+            let palette = match run {
+                Run::Letters(class) => words::grid_palette(&mut self.random, class),
+                _ => {
+                    let mut some = self.sequence(run, words::MOST_PICKED);
+                    some.dedup();
+                    some
+                }
+            };
+            grid.start(&mut self.random, (height, width), &palette);
+        }
+        self.grid = grid;
+        self.grid.next(width)
+    }
+
+    fn sequence(&mut self, run: Run<'_>, length: usize) -> Vec<i64> {
+        match run {
+            Run::Integers(low, high) if high - low < ALPHABET && self.wants_word() => {
+                self.word(&Vec::from_iter((low..=high).map(|value| value as i64)), length)
+            }
+            Run::Integers(low, high) => self.arranged_integers(low, high, length),
+            Run::Letters(class) if self.wants_word() => self.word(class, length),
+            Run::Letters(class) => {
+                let places = self.arranged_integers(0, class.len() as i128 - 1, length);
+                places.into_iter().map(|place| class[place as usize]).collect()
+            }
+            Run::Text => {
+                arranged(&mut self.random, length, |random| characters::character(random) as i64)
+            }
+            Run::Bytes => match characters::byte_set(&mut self.random) {
+                ByteSet::Integers => self.arranged_integers(0, u8::MAX.into(), length),
+                ByteSet::From(set) => {
+                    arranged(&mut self.random, length, |random| random.pick(set).into())
+                }
+                ByteSet::UpTo(most) => {
+                    arranged(&mut self.random, length, |random| random.up_to(most.into()) as i64)
+                }
+            },
+        }
+    }
+
+    /// Words use few letters, so in half of the inputs the letters are drawn as integers are.
+    fn wants_word(&mut self) -> bool {
+        self.random.purpose != Purpose::Long
+            && self.random.purpose.wants_variety()
+            && self.random.themed(&[(1, true), (1, false)])
+    }
+
+    fn word(&mut self, class: &[i64], length: usize) -> Vec<i64> {
+        let words = self.words.get_or_insert_with(|| Words::new(&mut self.random));
+        words.word(&mut self.random, class, length)
+    }
+
+    fn arranged_integers(&mut self, low: i128, high: i128, length: usize) -> Vec<i64> {
+        let (integers, random) = self.integers();
+        let arrangement = Arrangement::random(random, length);
+        let mut pool = Vec::with_capacity(length);
+        pool.extend((0..arrangement.pool_size).map(|_| integers.next(random, low, high) as i64));
+        let sort = |values: &mut [i64]| {
+            values.sort_unstable_by_key(|value| value.wrapping_sub(low as i64) as u64);
+        };
+        arrangement.apply(random, pool, sort)
+    }
+}

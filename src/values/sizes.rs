@@ -1,0 +1,95 @@
+//! Sizes and lengths: the one ladder of sizes, and how lengths are drawn within a size.
+
+use std::iter::successors;
+use std::ops::RangeInclusive;
+
+use super::{Purpose, Random};
+use crate::tuning::values::{
+    JUDGE_TOTAL, LARGEST_EARLY_EXTREME, LEAST_RANDOM_SIZE, LEAST_SHARE, SIZE_EXPONENT, TOP_RUNGS,
+};
+
+/// A length that may go beyond this is taken to have no bound of its own.
+pub const LONGEST: usize = 1 << 20;
+/// From this size on, a brute force over `1 << n` subsets overflows, and answers nonsense at once.
+pub const WORD_SIZE: usize = 31;
+
+/// The sizes that everything climbs through: 1, 2, 3, the powers of two, and last `largest`.
+pub fn ladder(largest: usize) -> impl Iterator<Item = usize> {
+    let powers = successors(Some(4_usize), |size| size.checked_mul(2));
+    (1..4).chain(powers).take_while(move |&size| size < largest).chain([largest])
+}
+
+/// Whether every length is tried at its most at this rung of the ladder.
+pub fn has_extremes(rung: usize, largest: usize) -> bool {
+    let is_power_of_16 = rung.is_power_of_two() && rung.ilog2().is_multiple_of(4);
+    rung < 4 || rung == largest || is_power_of_16 && rung <= LARGEST_EARLY_EXTREME
+}
+
+/// The rungs to time a solver at: all the highest, which show its growth, and every other one below.
+pub fn to_time(largest: usize) -> Vec<usize> {
+    let is_apart = |&rung: &usize| rung == largest || rung + rung / 2 <= largest;
+    let rungs: Vec<usize> = ladder(largest).filter(is_apart).collect();
+    let is_timed = |at: usize| at.is_multiple_of(2) || at + TOP_RUNGS >= rungs.len();
+    (0..rungs.len()).filter(|&at| is_timed(at)).map(|at| rungs[at]).collect()
+}
+
+/// Gives `random` a size up to `largest`. The tail is heavy enough to reach every size, and light
+/// enough that large, slow inputs leave most of the time to small ones.
+#[inline]
+pub fn with_any_size(mut random: Random, largest: usize) -> Random {
+    const STEPS: usize = 1 << 16;
+    let share = (STEPS - random.below(STEPS)) as f64 / STEPS as f64;
+    random.size = ((LEAST_RANDOM_SIZE * share.powf(SIZE_EXPONENT)) as usize).min(largest);
+    random
+}
+
+/// As much of `lengths` as `size` allows. The least length is always allowed.
+#[inline]
+pub fn within(size: usize, lengths: RangeInclusive<usize>) -> RangeInclusive<usize> {
+    let (least, most) = lengths.into_inner();
+    least..=most.min(size).max(least)
+}
+
+/// One of `lengths` that suits the purpose.
+pub fn length(random: &mut Random, lengths: RangeInclusive<usize>) -> usize {
+    let (least, most) = lengths.into_inner();
+    match random.purpose {
+        Purpose::Check => random.biased(least..=most),
+        Purpose::Long => most - random.biased(0..=(most - least) / 2),
+        Purpose::Extreme(_) | Purpose::Timing(_) => most,
+    }
+}
+
+/// What the rows of an extreme input have to share. It is halved, since each takes twice its share.
+pub fn judge_total(size: usize) -> usize {
+    size.max(JUDGE_TOTAL / 2)
+}
+
+/// The most that one of so many `rows` may take of `total`, which is twice its even share. A row or
+/// two may take any amount.
+pub fn share(random: &mut Random, total: usize, rows: usize) -> usize {
+    match random.one_in(rows / 2) {
+        true => usize::MAX,
+        false => LEAST_SHARE.max(total.saturating_mul(2) / rows),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_use_of_the_ladder_ends_at_the_largest_size() {
+        assert_eq!(Vec::from_iter(ladder(20)), [1, 2, 3, 4, 8, 16, 20]);
+        assert_eq!(Vec::from_iter(ladder(1)), [1]);
+        let extremes = ladder(200_000).filter(|&rung| has_extremes(rung, 200_000));
+        assert_eq!(Vec::from_iter(extremes), [1, 2, 3, 16, 256, 4096, 200_000]);
+        assert_eq!(to_time(1100), [1, 3, 8, 32, 64, 128, 256, 512, 1100]);
+        assert_eq!(ladder(usize::MAX).last(), Some(usize::MAX));
+    }
+
+    #[test]
+    fn lengths_obey_the_size_unless_the_range_forbids_it() {
+        assert_eq!([within(5, 1..=100), within(5, 9..=100)], [1..=5, 9..=9]);
+    }
+}
