@@ -181,12 +181,24 @@ impl<'a> Draw<'a> {
         read(self.supply.as_mut()?.bytes()?)
     }
 
+    #[inline(always)]
     pub(crate) fn integer_at(&mut self, site: Site, low: i128, high: i128) -> i128 {
+        // This is the most common request, so a search that only draws is spared the rest.
+        if self.supply.is_none() && self.recording.is_none() {
+            self.footprint.choices += 1;
+            return self.sampler.integer(low, high);
+        }
+        self.chosen_integer(site, low, high)
+    }
+
+    #[inline(never)]
+    fn chosen_integer(&mut self, site: Site, low: i128, high: i128) -> i128 {
         let request = Choice::request(site, Kind::Number, low, high);
         self.choose(request, |sampler| sampler.integer(low, high))
     }
 
     /// `invent` gets as much of `lengths` as the size allows.
+    #[inline]
     pub(crate) fn length_at(
         &mut self,
         site: Site,
@@ -221,8 +233,9 @@ impl<'a> Draw<'a> {
     /// seed. A fuzzer's bytes pick the size and the styles, so a few of them reach a large input.
     pub fn recipe(&mut self) -> Random {
         let Random { size, purpose, .. } = self.sampler.random;
-        if let Some(random) = self.read_bytes(|bytes| Some(bytes.take_recipe())) {
-            return sizes::with_any_size(random, size);
+        if let Some(mut random) = self.read_bytes(|bytes| Some(bytes.take_recipe())) {
+            random.size = sizes::any(&mut random, size);
+            return random;
         }
         let size = self.opaque(|_| size as u64);
         let seed = self.opaque(|random| random.up_to(u64::MAX));

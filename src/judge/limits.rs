@@ -51,6 +51,7 @@ impl Judge<'_> {
         self.but(self.standard, is_endless.then_some(failure.party).or(self.hung))
     }
 
+    #[inline]
     pub(super) fn terms(&self, party: Party, input: &dyn Value, care: Care) -> Terms {
         let (has_hung, is_quick) = (self.hung == Some(party), care == Care::Quick);
         let limit = match self.problem.solver(party).time_limit(input) {
@@ -58,8 +59,11 @@ impl Judge<'_> {
             Some(own) => own,
             None => {
                 let default = if has_hung { CONFIRMING_LIMIT } else { DEFAULT_LIMIT };
-                let factor = if party == Party::Reference { REFERENCE_FACTOR } else { 1 };
-                let whole = self.problem.timeout.unwrap_or(default).saturating_mul(factor);
+                let whole = match (party, self.problem.timeout) {
+                    (Party::Reference, Some(own)) => own.saturating_mul(REFERENCE_FACTOR),
+                    (Party::Reference, None) => default * REFERENCE_FACTOR,
+                    (Party::Candidate(_), own) => own.unwrap_or(default),
+                };
                 if has_hung && is_quick { whole.min(FUNCTION_PATIENCE) } else { whole }
             }
         };

@@ -7,7 +7,7 @@ use super::error::Error;
 use super::limits::Care;
 use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
-use crate::problem::{DynAnswer, Fault, Mode, Party, RunError, Solved, Terms};
+use crate::problem::{DynAnswer, Fault, Mode, Party, RunError, Solver, Terms, run_quietly};
 use crate::source::{DynInput, Value};
 use crate::support::unordered_digest;
 
@@ -98,20 +98,21 @@ impl Judge<'_> {
         input: &dyn Value,
         care: Care,
     ) -> Result<DynAnswer, RunError> {
-        Ok(self.run_on(self.terms(party, input, care), party, input)?.answer)
+        let terms = &self.terms(party, input, care);
+        self.watched(party, terms, |solver| solver.run(input, terms))
     }
 
-    #[inline]
-    pub(super) fn run_on(
+    #[inline(always)]
+    pub(super) fn watched<T>(
         &self,
-        terms: Terms,
         party: Party,
-        input: &dyn Value,
-    ) -> Result<Solved, RunError> {
+        terms: &Terms,
+        run: impl FnOnce(&dyn Solver) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
         if let Some(monitor) = self.monitor {
             monitor.starts(party, terms.limit);
         }
-        let solved = self.problem.solver(party).run_quietly(input, terms);
+        let solved = run_quietly(|| run(self.problem.solver(party)));
         if let Some(monitor) = self.monitor {
             monitor.ends();
         }
@@ -133,13 +134,13 @@ impl Judge<'_> {
             }
         }
         for &party in candidates {
-            let terms = self.terms(party, value, care);
+            let terms = &self.terms(party, value, care);
             if let Err((error, actual)) = self.run_candidate(terms, party, value, expected.as_ref())
             {
                 return self.blame(input, party, error, expected, actual);
             }
             if self.problem.solver(party).has_scratch()
-                && let terms = (Terms { mode: Mode::Reused, ..terms })
+                && let terms = (&Terms { mode: Mode::Reused, ..*terms })
                 && let Err((mut error, actual)) =
                     self.run_candidate(terms, party, value, expected.as_ref())
             {
@@ -153,15 +154,17 @@ impl Judge<'_> {
     }
 
     /// An error comes with the candidate's answer, if it gave one.
-    #[inline]
+    #[inline(always)]
     fn run_candidate(
         &self,
-        terms: Terms,
+        terms: &Terms,
         party: Party,
         input: &dyn Value,
         expected: Option<&DynAnswer>,
     ) -> Result<(), (RunError, Option<DynAnswer>)> {
-        let actual = self.run_on(terms, party, input).map_err(|error| (error, None))?.answer;
+        let actual = self
+            .watched(party, terms, |solver| solver.run(input, terms))
+            .map_err(|error| (error, None))?;
         let Some(expected) = expected else { return Ok(()) };
         (self.problem.compare)(input, expected.value(), actual.value())
             .map_err(|error| (error, Some(actual)))
@@ -183,7 +186,7 @@ impl Judge<'_> {
             RunError::Fault(fault) => Outcome::Failed(Box::new(Failure {
                 input: input.clone(),
                 party,
-                fault,
+                fault: *fault,
                 expected,
                 actual,
             })),

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::*;
-use crate::problem::{FailureKind, Mode, RunError, Solved, Solver, Terms};
+use crate::problem::{DynAnswer, FailureKind, Mode, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
 
 const FIRST: Party = Party::Candidate(0);
@@ -23,11 +23,11 @@ fn program(
 }
 
 impl<F: Fn(u8, Terms, u8) -> Result<u8, FailureKind> + Send + Sync> Solver for Program<F> {
-    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
         let mode = if self.is_warm() { terms.mode } else { Mode::Standalone };
         let answer =
-            (self.run)(*input.get(), Terms { mode, ..terms }, self.runs.fetch_add(1, Relaxed));
-        answer.map(Solved::unmeasured).map_err(|kind| RunError::fault(kind, ""))
+            (self.run)(*input.get(), Terms { mode, ..*terms }, self.runs.fetch_add(1, Relaxed));
+        answer.map(DynAnswer::new).map_err(|kind| RunError::fault(kind, ""))
     }
 
     fn time_limit(&self, _: &dyn Value) -> Option<Duration> {

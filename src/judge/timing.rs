@@ -24,11 +24,13 @@ impl Judge<'_> {
     /// One newly started run. Its answer is not checked, and a stop is not yet confirmed.
     pub fn measure(&self, party: Party, input: &DynInput, mode: Mode) -> Result<Solved, Stop> {
         let limit = self.measuring_limit(party, input.value());
-        let terms = Terms { mode, limit, may_decline: false };
-        self.run_on(terms, party, input.value()).map_err(|error| match error {
-            RunError::Fault(fault) if self.excuses(&fault) => Stop::Excused(fault),
-            RunError::Fault(fault) => Stop::Failed(Failure::new(input, party, fault)),
-            other => Stop::Broken(Error::broken(other)),
+        let terms = &Terms { mode, limit, may_decline: false };
+        self.watched(party, terms, |solver| solver.measure(input.value(), terms)).map_err(|error| {
+            match error {
+                RunError::Fault(fault) if self.excuses(&fault) => Stop::Excused(*fault),
+                RunError::Fault(fault) => Stop::Failed(Failure::new(input, party, *fault)),
+                other => Stop::Broken(Error::broken(other)),
+            }
         })
     }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::comparison;
 use super::data::{Comparison, DynProblem, Workload};
-use super::solver::{DynAnswer, Function, Solver, Terms};
+use super::solver::{DynAnswer, Function, Solver, Terms, run_quietly};
 use crate::choice::Draw;
 use crate::source::{DynInput, Generator, Input, Source, Value, erase};
 
@@ -183,6 +183,6 @@ impl<I: Input, O: Output> Problem<I, O> {
 }
 
 fn solve(problem: &DynProblem, solver: &str, input: &dyn Value) -> Result<DynAnswer, String> {
-    let solved = problem.solver(problem.find(solver)?).run_quietly(input, Terms::UNLIMITED);
-    solved.map(|solved| solved.answer).map_err(|error| error.to_string())
+    let solver = problem.solver(problem.find(solver)?);
+    run_quietly(|| solver.run(input, &Terms::UNLIMITED)).map_err(|error| error.to_string())
 }

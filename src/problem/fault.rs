@@ -65,7 +65,7 @@ impl Fault {
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("{}", .0.detail)]
-    Fault(Fault),
+    Fault(Box<Fault>),
     /// The solver did not try: it knows no answer, or expects to be too slow.
     #[error("it was not run")]
     Declined,
@@ -76,6 +76,12 @@ pub enum RunError {
 
 impl RunError {
     pub fn fault(kind: FailureKind, detail: impl Into<String>) -> Self {
-        RunError::Fault(Fault::new(kind, detail))
+        Fault::new(kind, detail).into()
+    }
+}
+
+impl From<Fault> for RunError {
+    fn from(fault: Fault) -> Self {
+        RunError::Fault(Box::new(fault))
     }
 }

@@ -13,7 +13,7 @@ use super::builder::{Output, Problem};
 use super::fault::RunError;
 #[cfg(feature = "bench")]
 use super::solver::Clock;
-use super::solver::{Mode, Solved, Solver, Terms};
+use super::solver::{DynAnswer, Mode, Solver, Terms};
 use crate::source::{Generator, Input, Value, erase};
 #[cfg(feature = "bench")]
 use crate::support::threads::lock;
@@ -54,10 +54,10 @@ impl<I: Input + PartialEq> Problem<I, I> {
 struct InPlace<I, F>(F, PhantomData<fn(&I)>);
 
 impl<I: Input, F: Fn(&mut I) + Send + Sync> Solver for InPlace<I, F> {
-    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, _: &Terms) -> Result<DynAnswer, RunError> {
         let mut copy = input.get::<I>().clone();
         (self.0)(&mut copy);
-        Ok(Solved::unmeasured(copy))
+        Ok(DynAnswer::new(copy))
     }
 
     #[cfg(feature = "bench")]
@@ -110,12 +110,12 @@ where
     F: Fn(&I, &mut S) -> O + Send + Sync,
 {
     /// A check never shares a scratch value between inputs, so that a failure needs only its own.
-    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
         let mut scratch = (self.new)();
         if terms.mode == Mode::Reused {
             (self.solve)(input.get(), &mut scratch);
         }
-        Ok(Solved::unmeasured((self.solve)(input.get(), &mut scratch)))
+        Ok(DynAnswer::new((self.solve)(input.get(), &mut scratch)))
     }
 
     #[cfg(feature = "bench")]

@@ -59,7 +59,7 @@ impl DynAnswer {
     }
 }
 
-/// What a run cost, where that was measured.
+/// What a run cost.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub elapsed: Duration,
@@ -69,16 +69,10 @@ pub struct Usage {
     pub peak_bytes: u64,
 }
 
-/// A run that gave an answer.
+/// A measured run that gave an answer.
 pub struct Solved {
     pub answer: DynAnswer,
     pub usage: Usage,
-}
-
-impl Solved {
-    pub fn unmeasured(answer: impl Value) -> Solved {
-        Solved { answer: DynAnswer::new(answer), usage: Usage::default() }
-    }
 }
 
 #[cfg(feature = "bench")]
@@ -87,14 +81,19 @@ pub type Clock = fn() -> Duration;
 /// A Rust function, a SIMD level or a user's program.
 pub trait Solver: Send + Sync {
     /// It may panic, which is a crash.
-    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError>;
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError>;
+
+    /// Likewise, with what the run cost, if this solver can tell.
+    fn measure(&self, input: &dyn Value, terms: &Terms) -> Result<Solved, RunError> {
+        Ok(Solved { answer: self.run(input, terms)?, usage: Usage::default() })
+    }
 
     /// How long it takes for all of `inputs` by `clock`, without what only the harness needs.
     #[cfg(feature = "bench")]
     fn time(&self, inputs: &[&dyn Value], clock: Clock) -> Duration {
         let start = clock();
         for &input in inputs {
-            drop(black_box(self.run(input, Terms::UNLIMITED)));
+            drop(black_box(self.run(input, &Terms::UNLIMITED)));
         }
         clock() - start
     }
@@ -118,20 +117,18 @@ pub trait Solver: Send + Sync {
     }
 }
 
-impl dyn Solver {
-    /// Runs it, and makes a crash of its panic.
-    pub fn run_quietly(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
-        catch_quietly(|| self.run(input, terms))
-            .unwrap_or_else(|panic| Err(RunError::fault(FailureKind::Crash, panic)))
-    }
+/// Makes a crash of a solver's panic.
+#[inline(always)]
+pub fn run_quietly<T>(run: impl FnOnce() -> Result<T, RunError>) -> Result<T, RunError> {
+    catch_quietly(run).unwrap_or_else(|panic| Err(RunError::fault(FailureKind::Crash, panic)))
 }
 
 /// A Rust function that takes an `I`.
 pub(super) struct Function<I, F>(pub(super) F, pub(super) PhantomData<fn(&I)>);
 
 impl<I: Any, O: Value, F: Fn(&I) -> O + Send + Sync> Solver for Function<I, F> {
-    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
-        Ok(Solved::unmeasured((self.0)(input.get())))
+    fn run(&self, input: &dyn Value, _: &Terms) -> Result<DynAnswer, RunError> {
+        Ok(DynAnswer::new((self.0)(input.get())))
     }
 
     #[cfg(feature = "bench")]

@@ -259,14 +259,15 @@ impl<'a> Plan<'a> {
 
     fn draw_case(&self, index: u64, redraws: u8) -> Option<DynInput> {
         let stage = self.stage(index);
-        self.generate(stage, index, &mut self.choices(stage, index, redraws))
+        let mut draw = self.choices(stage, index, redraws);
+        self.generate(stage, index, &mut draw)
     }
 
-    #[inline]
+    #[inline(always)]
     fn choices(&self, stage: &Stage, index: u64, redraws: u8) -> Draw<'static> {
-        let random = self.random(stage, index, redraws);
-        let Cases::Space(readings) = &stage.cases else { return random.into() };
-        Draw::supplied(Odometer::set_to(&readings[(index - stage.start) as usize]), random)
+        let random = || self.random(stage, index, redraws);
+        let Cases::Space(readings) = &stage.cases else { return random().into() };
+        Draw::supplied(Odometer::set_to(&readings[(index - stage.start) as usize]), random())
     }
 
     fn generate(&self, stage: &Stage, index: u64, draw: &mut Draw<'_>) -> Option<DynInput> {
@@ -290,36 +291,32 @@ impl<'a> Plan<'a> {
     pub(super) fn class_of(&self, index: u64) -> usize {
         match self.stage(index).is_random() {
             true => {
-                (usize::BITS
-                    - self
-                        .random(self.stage(index), index, 0)
-                        .size
-                        .saturating_sub(1)
-                        .leading_zeros()) as usize
+                let size = self.random(self.stage(index), index, 0).size;
+                (usize::BITS - size.saturating_sub(1).leading_zeros()) as usize
             }
             false => usize::BITS as usize + 1 + self.stage_of(index),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn random(&self, stage: &Stage, index: u64, redraws: u8) -> Random {
         // Cases are numbered as in a plan without saved failures, so that saving one does not change what a
         // seed means. The top byte is free, since no search gets that far.
         let number = index.wrapping_sub(self.saved_count) ^ u64::from(redraws).swap_bytes();
-        let random = |size| Random::for_case(self.seed, number, size);
-        match &stage.cases {
+        let mut random = Random::for_case(self.seed, number, 0);
+        (random.size, random.purpose) = match &stage.cases {
             Cases::Family(Family { when: When::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
-                random(*size)
+                (*size, Purpose::Check)
             }
-            Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) => random(0),
-            Cases::Space(_) => random(self.largest),
+            Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) => (0, Purpose::Check),
+            Cases::Space(_) => (self.largest, Purpose::Check),
             Cases::Extreme(size, scales) => {
-                let scale = scales[(index - stage.start) as usize];
-                random(*size).for_purpose(Purpose::Extreme(Some(scale)))
+                (*size, Purpose::Extreme(Some(scales[(index - stage.start) as usize])))
             }
-            Cases::RandomAndLong => random(self.largest).for_purpose(Purpose::Long),
-            Cases::RandomOfAnySize => sizes::with_any_size(random(0), self.largest),
-        }
+            Cases::RandomAndLong => (self.largest, Purpose::Long),
+            Cases::RandomOfAnySize => (sizes::any(&mut random, self.largest), Purpose::Check),
+        };
+        random
     }
 
     fn history(&self, index: u64) -> Option<MutexGuard<'_, History>> {

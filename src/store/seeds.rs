@@ -13,7 +13,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use crate::choice::{Choice, Draw, Kind, Role, Supply, choice_to_float, float_to_choice};
 use crate::source::{Source, Traced, tracing};
 use crate::support::fingerprint;
-use crate::values::{Random, Scale, integers, sizes};
+use crate::values::{Random, Scale, integers};
 
 /// How many bytes one seed stands for.
 const BYTES_PER_SEED: usize = 256;
@@ -23,12 +23,18 @@ pub fn load(file: &Path, inputs: &dyn Source) -> Vec<Traced> {
         let bytes = Just(()).prop_perturb(|(), mut rng| rng.random::<[u8; BYTES_PER_SEED]>());
         let bytes =
             bytes.new_tree(&mut TestRunner::new_with_rng(Config::default(), rng)).ok()?.current();
-        let random =
-            sizes::with_any_size(Random::from_bytes(&bytes, fingerprint(&bytes)), inputs.largest());
+        let mut random = Random::from_bytes(&bytes, fingerprint(&bytes));
+        random.size = first_releases_size(&mut random).min(inputs.largest());
         tracing::decode(inputs, Draw::supplied(FirstRelease { scale: None }, random))
     };
     let text = fs::read_to_string(file).unwrap_or_default();
     text.trim_start_matches('\u{feff}').lines().filter_map(generator_in).filter_map(draw).collect()
+}
+
+fn first_releases_size(random: &mut Random) -> usize {
+    const STEPS: usize = 1 << 16;
+    let share = (STEPS - random.below(STEPS)) as f64 / STEPS as f64;
+    (4.0 * share.powf(-4.0 / 3.0)) as usize
 }
 
 /// Answers as the first release did, wherever today's distributions differ from its.

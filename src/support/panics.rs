@@ -11,14 +11,16 @@ thread_local! {
 
 /// Catches a panic before the panic hook sees it: the default hook would print thousands of
 /// messages while shrinking, and libFuzzer's would abort. Other panics reach the hook as before.
+#[inline(always)]
 pub fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     let was_catching = start_catching();
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    CATCHING.set(was_catching);
+    stop_catching(was_catching);
     result.map_err(|_| last_message())
 }
 
 /// Says whether panics were being caught already.
+#[inline]
 fn start_catching() -> bool {
     static WRAP_HOOK: Once = Once::new();
     WRAP_HOOK.call_once(|| {
@@ -29,6 +31,11 @@ fn start_catching() -> bool {
         }));
     });
     CATCHING.replace(true)
+}
+
+#[inline]
+fn stop_catching(was_catching: bool) {
+    CATCHING.set(was_catching);
 }
 
 /// The hook has seen where the panic was, which its payload does not say.

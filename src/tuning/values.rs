@@ -2,9 +2,9 @@
 
 /// Random sizes follow a Pareto distribution from this least size, so that most inputs are small
 /// enough to run quickly.
-pub const LEAST_RANDOM_SIZE: f64 = 4.0;
+pub const LEAST_RANDOM_SIZE: f32 = 4.0;
 /// With this exponent, about one input in sixty is above size 1,000.
-pub const SIZE_EXPONENT: f64 = -4.0 / 3.0;
+pub const SIZE_EXPONENT: f32 = -4.0 / 3.0;
 /// The largest size for a generator that does not say: past a word of bits, and quick to run.
 pub const DEFAULT_LARGEST: usize = 100;
 /// Above this size, extremes are so costly that only those of the largest size are tried.
@@ -37,11 +37,17 @@ pub const NOTABLE_RARITY_ALONE: usize = 3;
 pub const PLAIN_AMONG_NOTABLE: usize = 4;
 /// Notable numbers are slower to draw, so only so many of an input's first numbers are notable.
 pub const MOST_NOTABLE: usize = 64;
-/// They are sought below this many limits in each order of magnitude, so that they can be
+/// The later integers of a row are drawn from a table of this many bands. The table takes as long to
+/// make as that many integers, so the row must be that long first.
+pub const BANDS: usize = 64;
+/// At a mixed scale, this many of the bands are the whole range, so that a long row keeps getting new
+/// values. Each of the others is one value.
+pub const UNIFORM_BANDS: usize = 16;
+/// Notable numbers are sought below this many limits in each order of magnitude, so that they can be
 /// remembered.
 pub const NOTABLE_STEPS: u64 = 64;
-/// A thread remembers this many, which is most of those in a 64-bit range.
-pub const NOTABLE_MEMORY: usize = 1 << 14;
+/// A thread remembers this many primes and the like, which is all that a few 64-bit ranges ask for.
+pub const NOTABLE_MEMORY: usize = 1 << 16;
 /// A range of up to this many values is drawn as letters are, since it is likely a set of kinds.
 pub const ALPHABET: i128 = 3;
 /// A range of up to this many values is too narrow to have magnitudes.

@@ -16,7 +16,7 @@ pub struct Integers {
     /// How many more may be primes, squares and the like.
     notable_left: usize,
     /// Whether they tend to repeat the last one. A needle is seldom in a haystack by chance.
-    echoes: bool,
+    pub(super) echoes: bool,
     last: Option<i128>,
 }
 
@@ -30,6 +30,7 @@ impl Integers {
         Integers { notable_left: usize::from(is_notable) * MOST_NOTABLE, ..self }
     }
 
+    #[inline]
     pub fn new(random: &mut Random, has_lengths: bool) -> Integers {
         let scale = random.purpose.scale().unwrap_or_else(|| scale(random));
         let is_notable = wants_notable(random, has_lengths);
@@ -46,6 +47,17 @@ impl Integers {
         match self.echoes || self.notable_left > 0 {
             true => self.next_special(random, low, high),
             false => at_scale(random, self.scale, low, high),
+        }
+    }
+
+    /// The range that every value is uniform in, if they have nothing more in common.
+    #[inline]
+    pub fn only_band(&self, low: i128, high: i128) -> Option<(i128, i128)> {
+        match self.scale {
+            _ if self.echoes || self.notable_left > 0 => None,
+            Scale::Within(reach) => Some(around_zero(reach, low, high)),
+            Scale::Uniform => Some((low, high)),
+            _ => None,
         }
     }
 
@@ -70,12 +82,14 @@ pub fn is_narrow(low: i128, high: i128) -> bool {
 
 /// Whether an input is to have primes, squares and the like. One that `has_lengths` gets variety from
 /// those too, and needs less from its numbers.
+#[inline]
 pub fn wants_notable(random: &mut Random, has_lengths: bool) -> bool {
     let rarity = if has_lengths { NOTABLE_RARITY } else { NOTABLE_RARITY_ALONE };
     random.purpose.scale().is_none() && random.one_in(rarity)
 }
 
 /// Any scale.
+#[inline]
 pub fn scale(random: &mut Random) -> Scale {
     let has_edges = !random.purpose.fills_size() && random.one_in(EDGES_RARITY);
     if has_edges { Scale::Edges } else { usual_scale(random) }
@@ -101,10 +115,8 @@ pub fn usual_scale(random: &mut Random) -> Scale {
 pub fn at_scale(random: &mut Random, scale: Scale, low: i128, high: i128) -> i128 {
     match scale {
         Scale::Within(reach) => {
-            let (origin, reach) = (0.max(low).min(high), u128::from(reach));
-            let (below, above) =
-                (origin.abs_diff(low).min(reach), high.abs_diff(origin).min(reach));
-            random.uniform(origin.wrapping_sub_unsigned(below), origin.wrapping_add_unsigned(above))
+            let (least, most) = around_zero(reach, low, high);
+            random.uniform(least, most)
         }
         Scale::Uniform => random.uniform(low, high),
         Scale::High => high.wrapping_sub(offset_from_end(random, high.abs_diff(low))),
@@ -114,9 +126,22 @@ pub fn at_scale(random: &mut Random, scale: Scale, low: i128, high: i128) -> i12
     }
 }
 
+/// The part of the range that is within `reach` of its value nearest to zero.
+#[inline(always)]
+pub(super) fn around_zero(reach: u64, low: i128, high: i128) -> (i128, i128) {
+    let origin = 0.max(low).min(high);
+    (origin.saturating_sub(reach.into()).max(low), origin.saturating_add(reach.into()).min(high))
+}
+
+/// How far from an end of a range a value near that end may be. Each is as likely as the others.
+#[inline(always)]
+pub(super) fn reaches_from_end(span: u128) -> [u128; 4] {
+    [0, 0, span.min(3), span / 8]
+}
+
 #[inline(always)]
 fn offset_from_end(random: &mut Random, span: u128) -> i128 {
-    let most = random.pick(&[0, 0, span.min(3), span / 8]);
+    let most = random.pick(&reaches_from_end(span));
     random.uniform(0, most as i128)
 }
 

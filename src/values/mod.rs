@@ -4,6 +4,7 @@
 //! A function takes a [`Random`], which carries the size and the [`Purpose`] of the input. Nothing
 //! here is recorded: a trace holds the values that came out, and not the styles that led to them.
 
+mod bands;
 pub mod characters;
 pub mod floats;
 pub mod graphs;

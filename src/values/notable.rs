@@ -1,6 +1,7 @@
 //! Numbers with a structure, which uniform draws all but never hit.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::iter::successors;
 
 use primal_check::miller_rabin as is_prime;
@@ -22,7 +23,7 @@ pub fn number(random: &mut Random, low: i128, high: i128) -> Option<i128> {
     (low..=high).contains(&value).then_some(value)
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Prime,
     SquareOfPrime,
@@ -69,8 +70,9 @@ fn near(random: &mut Random, kind: Kind, limit: u64) -> Option<u64> {
             successors(Some(1), grown).last()
         }
         Kind::Square | Kind::Cube | Kind::Triangular => {
-            remembered(kind, limit)?.checked_add_signed(random.pick(&[0, 0, 1, -1]))
+            up_to(kind, limit)?.checked_add_signed(random.pick(&[0, 0, 1, -1]))
         }
+        Kind::Any => Some(limit),
         _ => remembered(kind, limit),
     }
 }
@@ -78,16 +80,13 @@ fn near(random: &mut Random, kind: Kind, limit: u64) -> Option<u64> {
 /// Finding a prime takes as long as ten whole cases, so recent results are kept.
 fn remembered(kind: Kind, limit: u64) -> Option<u64> {
     thread_local! {
-        static RECENT: RefCell<Vec<(Kind, u64, Option<u64>)>> =
-            RefCell::new(vec![(Kind::Any, 0, None); NOTABLE_MEMORY]);
+        static RECENT: RefCell<HashMap<(Kind, u64), Option<u64>>> = RefCell::default();
     }
     RECENT.with_borrow_mut(|recent| {
-        let place = Random::for_case(limit, kind as u64, 0).below(NOTABLE_MEMORY);
-        let entry = &mut recent[place];
-        if (entry.0, entry.1) != (kind, limit) {
-            *entry = (kind, limit, up_to(kind, limit));
+        if recent.len() >= NOTABLE_MEMORY {
+            recent.clear();
         }
-        entry.2
+        *recent.entry((kind, limit)).or_insert_with(|| up_to(kind, limit))
     })
 }
 

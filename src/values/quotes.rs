@@ -16,6 +16,7 @@ pub struct Quotes {
 impl Quotes {
     /// Now and then narrows `lengths` to those of a pattern, which must be well short of its text to
     /// be in it twice. `rows` is the number of sequences like this one in the input.
+    #[inline]
     pub fn lengths(
         &mut self,
         random: &mut Random,

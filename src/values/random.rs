@@ -60,12 +60,14 @@ impl Random {
         Random { noise, script: None, size, purpose: Purpose::Check, theme: None }
     }
 
+    #[inline]
     pub fn for_purpose(self, purpose: Purpose) -> Self {
         Random { purpose, ..self }
     }
 
     /// An independent stream for bulk choices, so that filling a large board costs the fuzzer four
     /// bytes and leaves the later choices where they were.
+    #[inline]
     pub fn fork(&mut self) -> Random {
         Random::seeded(self.up_to(u32::MAX.into()), self.size).for_purpose(self.purpose)
     }
@@ -169,6 +171,7 @@ impl Random {
     }
 
     /// A position or a count that favours both ends, and the neighbours of word sizes.
+    #[inline]
     pub fn biased(&mut self, range: RangeInclusive<usize>) -> usize {
         #[derive(Clone, Copy)]
         enum Spot {

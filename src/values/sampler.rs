@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::bands::{self, Bands};
 use super::characters::{self, ByteSet};
 use super::grids::Rows;
 use super::integers::Integers;
@@ -11,7 +12,7 @@ use super::sequences::{Arrangement, arranged};
 use super::words::{self, Words};
 use super::{Purpose, Random, sizes};
 use crate::tuning::values::{
-    ALPHABET, HEAVIEST, LONG_INNER_RARITY, PLAIN_DEPTH, SHORT_BESIDE_LONG,
+    ALPHABET, BANDS, HEAVIEST, LONG_INNER_RARITY, PLAIN_DEPTH, SHORT_BESIDE_LONG,
 };
 
 /// What a sequence of single values is made of. The values come as `i64`s, so a character is its
@@ -36,6 +37,10 @@ pub struct Sampler {
     /// How many closures have been called from deeper than `PLAIN_DEPTH`.
     pub recursive_calls: usize,
     integers: Option<Integers>,
+    /// The range of the last single integer, and how many in a row have had it.
+    range: (i128, i128),
+    streak: usize,
+    bands: Option<Box<Bands>>,
     words: Option<Words>,
     quotes: Quotes,
     grid: Rows,
@@ -51,6 +56,9 @@ impl Sampler {
             closures: 0,
             recursive_calls: 0,
             integers: None,
+            range: (0, 0),
+            streak: 0,
+            bands: None,
             words: None,
             quotes: Quotes::default(),
             grid: Rows::default(),
@@ -66,13 +74,30 @@ impl Sampler {
     #[inline]
     pub fn integers(&mut self) -> (&mut Integers, &mut Random) {
         let Sampler { integers, random, .. } = self;
-        (integers.get_or_insert_with(|| Integers::new(random, random.size > 1)), random)
+        match integers {
+            Some(integers) => (integers, random),
+            None => (integers.insert(Integers::new(random, random.size > 1)), random),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self, low: i128, high: i128) -> i128 {
+        match &mut self.bands {
+            Some(bands) if self.range == (low, high) => {
+                low + i128::from(bands.next(&mut self.random))
+            }
+            _ => self.early_integer(low, high),
+        }
+    }
+
+    fn early_integer(&mut self, low: i128, high: i128) -> i128 {
+        self.streak = if self.range == (low, high) { self.streak + 1 } else { 1 };
+        let is_long_row = self.streak >= BANDS && u64::try_from(high.abs_diff(low)).is_ok();
         let (integers, random) = self.integers();
-        integers.next(random, low, high)
+        let value = integers.next(random, low, high);
+        self.bands = is_long_row.then(|| Box::new(Bands::new(integers, random, low, high)));
+        self.range = (low, high);
+        value
     }
 
     /// One of `lengths`, which are within the size.
@@ -178,7 +203,7 @@ impl Sampler {
         let (integers, random) = self.integers();
         let arrangement = Arrangement::random(random, length);
         let mut pool = Vec::with_capacity(length);
-        pool.extend((0..arrangement.pool_size).map(|_| integers.next(random, low, high) as i64));
+        bands::extend(&mut pool, arrangement.pool_size, integers, random, low, high);
         let sort = |values: &mut [i64]| {
             values.sort_unstable_by_key(|value| value.wrapping_sub(low as i64) as u64);
         };

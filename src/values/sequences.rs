@@ -64,6 +64,7 @@ pub struct Arrangement {
 
 impl Arrangement {
     /// An input that fills its size always gets independent elements.
+    #[inline]
     pub fn random(random: &mut Random, length: usize) -> Self {
         let (fill, order) = match random.purpose {
             Purpose::Check => (random.weighted(&FILLS), random.weighted(&ORDERS)),

@@ -33,14 +33,13 @@ pub fn to_time(largest: usize) -> Vec<usize> {
     (0..rungs.len()).filter(|&at| is_timed(at)).map(|at| rungs[at]).collect()
 }
 
-/// Gives `random` a size up to `largest`. The tail is heavy enough to reach every size, and light
+/// Any size up to `largest`. The tail is heavy enough to reach every size, and light
 /// enough that large, slow inputs leave most of the time to small ones.
 #[inline]
-pub fn with_any_size(mut random: Random, largest: usize) -> Random {
+pub fn any(random: &mut Random, largest: usize) -> usize {
     const STEPS: usize = 1 << 16;
-    let share = (STEPS - random.below(STEPS)) as f64 / STEPS as f64;
-    random.size = ((LEAST_RANDOM_SIZE * share.powf(SIZE_EXPONENT)) as usize).min(largest);
-    random
+    let share = (STEPS - random.below(STEPS)) as f32 / STEPS as f32;
+    ((LEAST_RANDOM_SIZE * share.powf(SIZE_EXPONENT)) as usize).min(largest)
 }
 
 /// As much of `lengths` as `size` allows. The least length is always allowed.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use super::{Finished, Job, Program, ProgramError};
 use crate::tuning::limits::HELPER_TIMEOUT;
-use twincheck::__private::problem::{Fault, Mode, RunError};
+use twincheck::__private::problem::{Mode, RunError};
 use twincheck::FailureKind;
 
 const KATTIS_ACCEPTS: i32 = 42;
@@ -68,7 +68,7 @@ impl Checker {
         match ask(expected, Mode::Standalone)? {
             None => {
                 let detail = format!("The checker says: {comment}");
-                Err(RunError::Fault(Fault::new(FailureKind::WrongAnswer, detail)))
+                Err(RunError::fault(FailureKind::WrongAnswer, detail))
             }
             Some(comment) => {
                 let (name, input) = (self.name().to_owned(), input.to_owned());

@@ -82,14 +82,16 @@ impl Leeway {
             None => String::new(),
         };
         let fault = Fault::new(FailureKind::WrongAnswer, detail);
-        Err(RunError::Fault(Fault { is_cosmetic: cosmetic.is_some(), ..fault }))
+        Err(Fault { is_cosmetic: cosmetic.is_some(), ..fault }.into())
     }
 
     /// For what two functions return.
     pub(crate) fn compare_values(self, expected: &str, actual: &str) -> Result<(), RunError> {
         self.compare(&spaced_value(expected), &spaced_value(actual)).map_err(|mut error| {
             // Brackets and commas count as tokens here, so a token's number would mislead.
-            if let RunError::Fault(fault @ Fault { is_cosmetic: false, .. }) = &mut error {
+            if let RunError::Fault(fault) = &mut error
+                && !fault.is_cosmetic
+            {
                 fault.detail.clear();
             }
             error

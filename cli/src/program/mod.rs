@@ -134,9 +134,6 @@ impl Finished {
             false => self.excerpt(),
         };
         let printed = self.output.chars().take(PRINTED_KEPT).collect();
-        Err(RunError::Fault(Fault {
-            printed,
-            ..Fault::new(kind, format!("{}\n{cause}", self.status))
-        }))
+        Err(Fault { printed, ..Fault::new(kind, format!("{}\n{cause}", self.status)) }.into())
     }
 }

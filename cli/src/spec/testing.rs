@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use twincheck::__private::problem::{DynProblem, RunError, Solved, Solver, Terms};
+use twincheck::__private::problem::{DynAnswer, DynProblem, RunError, Solver, Terms};
 use twincheck::__private::report::DynReport;
 use twincheck::__private::search::{self, Options};
 use twincheck::__private::source::{Source, Value};
@@ -26,9 +26,9 @@ pub fn search(
 ) -> DynReport {
     struct Planted<F>(F);
     impl<F: Fn(&Instance) -> bool + Send + Sync> Solver for Planted<F> {
-        fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+        fn run(&self, input: &dyn Value, _: &Terms) -> Result<DynAnswer, RunError> {
             assert!(!(self.0)(input.get()));
-            Ok(Solved::unmeasured(()))
+            Ok(DynAnswer::new(()))
         }
     }
     let mut problem =

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use twincheck::__private::problem::{Mode, RunError, Solved, Solver, Terms};
+use twincheck::__private::problem::{DynAnswer, Mode, RunError, Solver, Terms};
 use twincheck::__private::report::Tally;
 use twincheck::__private::source::Value;
 use twincheck::__private::support::lock;
@@ -64,7 +64,7 @@ impl Reference {
         })
     }
 
-    fn ask_brute(&self, input: &Instance, terms: Terms) -> Result<String, RunError> {
+    fn ask_brute(&self, input: &Instance, terms: &Terms) -> Result<String, RunError> {
         let brute = self.brute.as_ref().ok_or(RunError::Declined)?;
         let run = |limit| {
             let finished = brute.answer(&Job::new(&self.feed.text(input), limit, terms.mode))?;
@@ -78,7 +78,7 @@ impl Reference {
 }
 
 impl Solver for Reference {
-    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
         let input: &Instance = input.get();
         self.offered_bits.fetch_max(input.load.bits, Ordering::Relaxed);
         let known = lock(&self.known).get(&input.text).cloned();
@@ -87,7 +87,7 @@ impl Solver for Reference {
         let is_function = self.brute.as_ref().is_some_and(Program::is_function);
         let is_nothing = answer.trim().is_empty() || is_function && answer.trim() == "null";
         self.has_answered.fetch_or(!is_nothing, Ordering::Relaxed);
-        Ok(Solved::unmeasured(answer))
+        Ok(DynAnswer::new(answer))
     }
 
     /// A tight `--timeout` is meant for the program under test.

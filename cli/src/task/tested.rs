@@ -55,7 +55,11 @@ impl Tested {
 }
 
 impl Solver for Tested {
-    fn run(&self, input: &dyn Value, terms: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
+        Ok(self.measure(input, terms)?.answer)
+    }
+
+    fn measure(&self, input: &dyn Value, terms: &Terms) -> Result<Solved, RunError> {
         let Finished { output, usage, .. } =
             self.program.answer(&Job::new(&self.text(input), terms.limit, terms.mode))?;
         Ok(Solved { answer: DynAnswer::new(output), usage })

@@ -39,7 +39,11 @@ pub(super) fn report(problem: &DynProblem, curves: &[Curve]) -> String {
 struct Stopwatch(Arc<dyn Solver>);
 
 impl Solver for Stopwatch {
-    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
+        Ok(self.measure(input, terms)?.answer)
+    }
+
+    fn measure(&self, input: &dyn Value, _: &Terms) -> Result<Solved, RunError> {
         let mut cpu = self.0.time(&[input], cpu_time);
         for _ in 0..if cpu < NOISY { REPEATS } else { 0 } {
             let calls = (LEAST_TIMED.as_nanos() / cpu.as_nanos().max(1)).clamp(1, 100) as u32;

@@ -9,7 +9,7 @@ use super::steps::{Answers, StepAnswer, Steps};
 use crate::problem::fault::{FailureKind, RunError};
 #[cfg(feature = "bench")]
 use crate::problem::solver::Clock;
-use crate::problem::solver::{Solved, Solver, Terms};
+use crate::problem::solver::{DynAnswer, Solver, Terms};
 use crate::source::Value;
 use crate::support::catch_quietly;
 
@@ -45,10 +45,10 @@ impl Machine {
 }
 
 impl Solver for Machine {
-    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, _: &Terms) -> Result<DynAnswer, RunError> {
         let (input, mut answers): (&Steps, _) = (input.get(), Answers(Vec::new()));
         let panic = match catch_quietly(|| self.play(input, Some(&mut answers))) {
-            Ok(()) => return Ok(Solved::unmeasured(answers)),
+            Ok(()) => return Ok(DynAnswer::new(answers)),
             Err(panic) if answers.0.len() < input.steps.len() => {
                 format!("step {} {panic}", answers.0.len() + 1)
             }

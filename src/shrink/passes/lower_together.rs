@@ -48,7 +48,18 @@ pub(super) fn redistribute(shrinker: &mut Shrinker<'_>) -> Step {
     for_each_pair(shrinker, &places, |a, b| match !a.is_simplest() && a.is_like(b) {
         true => vec![[inward(a), -inward(a)], [inward(a), inward(a)]],
         false => Vec::new(),
-    })
+    })?;
+    // Two counts side by side may share one loop, which then keeps its length.
+    let trace = shrinker.trace();
+    let is_count = |at: usize| trace[at].kind == Kind::Number && places.binary_search(&at).is_err();
+    let are_counts =
+        |&at: &usize| is_count(at - 1) && is_count(at) && trace[at - 1].is_like(&trace[at]);
+    for second in (2..trace.len()).filter(are_counts).take(FEW_NUMBERS) {
+        if shrinker.descend_if_possible(&[(second - 1, -1), (second, 1)])? {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Descends by each of the `steps` that a pair has, up to the first that is of use.
@@ -131,6 +142,16 @@ mod tests {
         assert_eq!(lowered([900_001, 77, 900_000], |a, c| a == c + 1), [1001, 77, 1000]);
         assert_eq!(lowered([3 * 7919, 77, 2 * 7919], |a, c| 2 * a == 3 * c), [1500, 77, 1000]);
         assert_eq!(lowered([5 * 7919 + 2, 77, 7919], |a, c| a == 5 * c + 2), [5002, 77, 1000]);
+    }
+
+    #[test]
+    fn two_counts_of_one_loop_gather_in_the_second() {
+        let draw = |draw: &mut Draw<'_>| {
+            let (n, m) = (draw.integer(0..=99), draw.integer(0..=99));
+            Some((n, m, Vec::from_iter((0..n + m).map(|_| draw.below(9)))))
+        };
+        let gathered = after(redistribute, draw, &[2, 1, 7, 7, 7], |(_, _, rows)| *rows == [7; 3]);
+        assert_eq!(gathered, (0, 3, vec![7; 3]));
     }
 
     #[test]

@@ -11,7 +11,11 @@ use crate::{Generator, Problem};
 struct Counted<I>(Box<dyn Fn(&I) -> Result<u64, FailureKind> + Send + Sync>);
 
 impl<I: 'static> Solver for Counted<I> {
-    fn run(&self, input: &dyn Value, _: Terms) -> Result<Solved, RunError> {
+    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
+        Ok(self.measure(input, terms)?.answer)
+    }
+
+    fn measure(&self, input: &dyn Value, _: &Terms) -> Result<Solved, RunError> {
         let cpu =
             Duration::from_nanos((self.0)(input.get()).map_err(|kind| RunError::fault(kind, ""))?);
         Ok(Solved { answer: DynAnswer::new(()), usage: Usage { cpu, ..Usage::default() } })

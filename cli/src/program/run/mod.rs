@@ -234,6 +234,6 @@ impl Runner {
         let kept = &answer[..answer.len().min(super::PRINTED_KEPT)];
         let lines = memchr::memrchr(b'\n', kept).filter(|_| kept.len() < answer.len());
         let printed = decode_output(lines.map_or(kept, |end| &kept[..=end]));
-        Err(RunError::Fault(Fault { printed, ..Fault::new(kind, detail) }))
+        Err(Fault { printed, ..Fault::new(kind, detail) }.into())
     }
 }
