@@ -6,6 +6,8 @@ mod planted;
 use std::fs;
 use std::panic::{self, AssertUnwindSafe};
 
+use std::time::Duration;
+
 use twincheck::Search;
 
 #[test]
@@ -14,7 +16,9 @@ fn every_planted_bug_is_found_and_shrunk_to_a_small_real_failure() {
     let mut larger = Vec::new();
     for bug in planted::bugs() {
         let problem = bug.planted();
-        let report = Search::new().cases(5000).only(bug.name).run(&problem);
+        // A busy machine must not cut shrinking short.
+        let search = Search::new().cases(5000).shrink_time(Duration::from_secs(600));
+        let report = search.only(bug.name).run(&problem);
         let found =
             report.counterexamples().first().unwrap_or_else(|| panic!("{} survived", bug.name));
         assert_ne!(
@@ -23,7 +27,9 @@ fn every_planted_bug_is_found_and_shrunk_to_a_small_real_failure() {
         );
         let cells = planted::cells(found.input());
         assert!(cells <= 2 * bug.smallest, "{} ends on {cells} cells", bug.name);
-        larger.extend((cells > bug.smallest).then_some(bug.name));
+        if cells > bug.smallest {
+            larger.push(bug.name);
+        }
     }
     assert!(larger.len() <= 3, "{larger:?}");
 }

@@ -1,7 +1,8 @@
 //! What the `simd` solvers share: instruction levels, loads, and threads for large boards.
 //!
 //! Kernels are generic over [`Simd`] and `#[inline(always)]`, so that `dispatch!` compiles one copy
-//! for each level with that level's instructions enabled.
+//! for each level with that level's instructions enabled. It is called from plain functions, since a
+//! closure would be compiled again wherever it is used.
 
 use std::thread;
 

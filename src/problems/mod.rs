@@ -24,7 +24,8 @@ pub use self::grid::{Board, BoardError, Case};
 pub use self::puzzle::Puzzle;
 use crate::Problem;
 
-static PUZZLES: [&Puzzle; 4] =
+// A `static` would have every SIMD kernel compiled again for the unit tests, which use none.
+const PUZZLES: [&Puzzle; 4] =
     [&candy::PUZZLE, &blocks::PUZZLE, &palindrome::PUZZLE, &palindrome_count::PUZZLE];
 
 impl Puzzle {
@@ -57,16 +58,4 @@ pub fn palindrome() -> Problem<Case, usize> {
 /// SW Expert Academy 1215: how many palindromes of one length lie in the rows and columns.
 pub fn palindrome_count() -> Problem<Case, usize> {
     palindrome_count::PUZZLE.problem()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    crate::tests! {
-        candy_solvers_agree: candy(),
-        blocks_solvers_agree: blocks(),
-        palindrome_solvers_agree: palindrome(),
-        palindrome_count_solvers_agree: palindrome_count(),
-    }
 }

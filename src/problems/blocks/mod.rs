@@ -11,7 +11,7 @@ use crate::problems::grid::text::Format;
 use crate::problems::grid::{self, ALPHABET, Boards, Case, Motif};
 use crate::{Draw, Family, Problem};
 
-pub(super) static PUZZLE: Puzzle = Puzzle {
+pub(super) const PUZZLE: Puzzle = Puzzle {
     name: "blocks",
     alias: "programmers-17679",
     summary: "the cells that vanish as 2×2 squares clear and the rest falls",

@@ -13,7 +13,7 @@ use crate::{Family, Problem};
 
 const COLOURS: &[u8] = b"CPZY";
 
-pub(super) static PUZZLE: Puzzle = Puzzle {
+pub(super) const PUZZLE: Puzzle = Puzzle {
     name: "candy",
     alias: "boj-3085",
     summary: "the longest run of one colour after one swap",

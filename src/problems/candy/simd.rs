@@ -10,7 +10,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64, u16x32};
 
-use crate::problems::grid::{Case, View};
+use crate::problems::grid::{Board, Case, View};
 use crate::problems::lanes::{both_directions, first_lanes, load, transposed};
 
 const LANES: usize = 64;
@@ -25,9 +25,13 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     }
     let [rows, columns] = both_directions(board, |vertical| match vertical {
         true => best_in_columns(level, board.view()),
-        false => best_in_columns(level, dispatch!(level, simd => transposed(simd, board)).view()),
+        false => best_in_columns(level, turned(level, board).view()),
     });
     rows.max(columns)
+}
+
+fn turned(level: Level, board: &Board) -> Board {
+    dispatch!(level, simd => transposed(simd, board))
 }
 
 fn best_in_columns(level: Level, board: View<'_>) -> usize {

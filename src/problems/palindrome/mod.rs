@@ -12,7 +12,7 @@ use crate::problems::grid::text::Format;
 use crate::problems::grid::{ALPHABET, Boards, Case, Motif};
 use crate::{Draw, Family, Problem};
 
-pub(super) static PUZZLE: Puzzle = Puzzle {
+pub(super) const PUZZLE: Puzzle = Puzzle {
     name: "palindrome",
     alias: "swea-1216",
     summary: "the longest palindrome in a row or a column",

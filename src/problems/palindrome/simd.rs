@@ -34,14 +34,7 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
         if dispatch!(level, simd => descend(simd, board.view(), best, &mut most, descent)) {
             return most;
         }
-        let grow = |best: usize, vertical: bool| match vertical {
-            true => {
-                dispatch!(level, simd => sweep::<_, true>(simd, board.view(), best, growth + LANES))
-            }
-            false => {
-                dispatch!(level, simd => sweep::<_, false>(simd, board.view(), best, growth + LANES))
-            }
-        };
+        let grow = |best, vertical| grow(level, board.view(), vertical, best, growth + LANES);
         let swept = match is_worth_two_threads(board) {
             true => match both_directions(board, |vertical| grow(best, vertical)) {
                 [Ok(rows), Ok(columns)] => Ok(rows.max(columns)),
@@ -57,6 +50,19 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     let [rows, columns] =
         both_directions(board, |vertical| super::manacher::longest(board, vertical).length);
     rows.max(columns)
+}
+
+fn grow(
+    level: Level,
+    board: View<'_>,
+    vertical: bool,
+    best: usize,
+    steps: usize,
+) -> Result<usize, usize> {
+    match vertical {
+        true => dispatch!(level, simd => sweep::<_, true>(simd, board, best, steps)),
+        false => dispatch!(level, simd => sweep::<_, false>(simd, board, best, steps)),
+    }
 }
 
 /// Lowers `most` past lengths that no palindrome has, for about `steps` comparisons. True if it has

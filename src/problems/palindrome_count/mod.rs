@@ -11,7 +11,7 @@ use crate::problems::grid::text::Format;
 use crate::problems::grid::{ALPHABET, Boards, Case, Motif};
 use crate::{Draw, Family, Problem};
 
-pub(super) static PUZZLE: Puzzle = Puzzle {
+pub(super) const PUZZLE: Puzzle = Puzzle {
     name: "palindrome-count",
     alias: "swea-1215",
     summary: "the palindromes of one length in the rows and columns",

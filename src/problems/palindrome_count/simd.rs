@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use crate::problems::grid::{Case, MARGIN, View};
+use crate::problems::grid::{Board, Case, MARGIN, View};
 use crate::problems::lanes::{both_directions, first_lanes, has_zero};
 use crate::problems::mirror::{is_mirrored, mirrored_lanes};
 
@@ -23,11 +23,14 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     if length == 0 {
         return 0;
     }
-    let [rows, columns] = both_directions(board, |vertical| {
-        dispatch!(level, simd => count(simd, board.view(), length, vertical))
-            .unwrap_or_else(|| super::manacher::count(board, length, vertical))
-    });
+    let [rows, columns] =
+        both_directions(board, |vertical| in_direction(level, board, length, vertical));
     rows + columns
+}
+
+fn in_direction(level: Level, board: &Board, length: usize, vertical: bool) -> usize {
+    dispatch!(level, simd => count(simd, board.view(), length, vertical))
+        .unwrap_or_else(|| super::manacher::count(board, length, vertical))
 }
 
 /// The palindromes in one direction; `None` if counting them got costly.
