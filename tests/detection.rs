@@ -5,7 +5,6 @@ mod planted;
 
 use std::fs;
 use std::panic::{self, AssertUnwindSafe};
-
 use std::time::Duration;
 
 use twincheck::Search;

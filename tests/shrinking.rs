@@ -4,10 +4,9 @@
 mod challenge;
 
 use std::collections::BTreeSet;
-use std::fmt;
-use std::fs;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
+use std::{fmt, fs};
 
 use arbitrary::Arbitrary;
 use pretty_assertions::assert_eq;

@@ -38,7 +38,7 @@ fn write_crate(root: &Path) {
     let library = env!("CARGO_MANIFEST_DIR");
     let manifest = format!(
         "[package]\nname = \"user\"\nedition = \"2024\"\n\
-         [dev-dependencies]\ntwincheck = {{ path = {library:?}, default-features = false }}\n\
+         [dev-dependencies]\ntwincheck = {{ path = {library:?} }}\n\
          proptest = {{ version = \"1\", default-features = false, features = [\"std\"] }}\n\
          [profile.dev]\nopt-level = 1\nincremental = false\n\
          [workspace]\n"

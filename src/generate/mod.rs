@@ -59,7 +59,6 @@ pub use self::float::floats;
 pub use self::graph::{Graph, Graphs, graph, tree};
 pub use self::matrix::matrix;
 pub use self::permutation::permutation;
-
 pub use self::sequence::{collection, vec};
 pub use self::text::{string, text};
 

@@ -7,7 +7,6 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use super::fault::{FailureKind, RunError};
-
 use crate::source::Value;
 use crate::support::catch_quietly;
 

@@ -1,7 +1,8 @@
 //! Times by size: the exponent that they grow with, and where one solver overtakes another.
 
-use crate::tuning::speed::{CLEAR_LEAD, FITTED_SPAN, LEAST_SIGNAL};
 use std::time::Duration;
+
+use crate::tuning::speed::{CLEAR_LEAD, FITTED_SPAN, LEAST_SIGNAL};
 
 /// One solver's times.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! `twincheck list`
 
 use serde::Serialize;
+use twincheck::problems::Puzzle;
 
 use super::Amend;
 use crate::terminal::json;
 use crate::terminal::output::{self, HEADING};
-use twincheck::problems::Puzzle;
 
 #[derive(Serialize)]
 struct Entry {

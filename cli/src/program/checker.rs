@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use super::{Finished, Job, Program, ProgramError};
-use crate::tuning::limits::HELPER_TIMEOUT;
 use twincheck::__private::problem::{Mode, RunError};
 use twincheck::FailureKind;
+
+use super::{Finished, Job, Program, ProgramError};
+use crate::tuning::limits::HELPER_TIMEOUT;
 
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;

@@ -1,10 +1,10 @@
 //! Whether two outputs are the same, token by token, as judges compare them.
 
 use bigdecimal::{BigDecimal, One};
-
-use super::function::spaced_value;
 use twincheck::__private::problem::{Fault, RunError};
 use twincheck::FailureKind;
+
+use super::function::spaced_value;
 
 /// Numbers with a longer exponent are not worked out, which could take all the memory there is.
 const LARGEST_EXPONENT: u64 = 5000;

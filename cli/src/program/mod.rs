@@ -18,16 +18,15 @@ use std::process::ExitStatus;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
+use twincheck::FailureKind;
+
 pub(crate) use self::checker::{Checker, CheckerStyle, validate};
 pub(crate) use self::compile::{BuildOptions, Entry, Role};
 pub(crate) use self::error::ProgramError;
 pub(crate) use self::function::Signature;
-
 pub(crate) use self::language::Language;
 use self::run::Runner;
-
-use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
-use twincheck::FailureKind;
 
 /// How much of the output before a failure is kept for the report.
 const PRINTED_KEPT: usize = 4096;

@@ -1,9 +1,8 @@
 //! Starting, measuring and ending processes, as far as each system allows.
 
-use std::io;
 use std::process::{Child, Command, ExitStatus};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 /// How often a long run is measured. Short ones end before the first look.
 pub(super) const TICK: Duration = Duration::from_millis(10);

@@ -5,12 +5,13 @@
 
 use std::path::Path;
 
+use twincheck::__private::problem::{self, RunError};
+use twincheck::Draw;
+
 use super::dialogue::{Mode, Read, Replayer, TiedLengths};
 use crate::program::{BuildOptions, Entry, Finished, Job, Language, Program, ProgramError};
 use crate::spec::Instance;
 use crate::tuning::limits::{HELPER_TIMEOUT, REPLAY_TIME};
-use twincheck::__private::problem::{self, RunError};
-use twincheck::Draw;
 
 pub(crate) struct OwnGenerator(pub(crate) Program);
 

@@ -1,11 +1,12 @@
 //! A parsed spec.
 
+pub(super) use twincheck::__private::values::graphs::GraphKind;
+
 use super::class::Class;
 pub(super) use super::error::Span;
 use super::error::SpecError;
 use super::interval::Interval;
 pub(super) use super::interval::Operator;
-pub(super) use twincheck::__private::values::graphs::GraphKind;
 
 /// An index into [`Spec::names`].
 pub(super) type NameId = usize;

@@ -3,14 +3,15 @@
 
 use std::ops::Range;
 
+use twincheck::__private::choice::{Choice, Kind, Site};
+use twincheck::Draw;
+
 use super::ast::{Domain, GraphKind};
 use super::interval::Interval;
 use super::names::Candidates;
 use super::outlook::Totals;
 use super::supplier::{Request, Run, Supplier};
 use super::violation::Violation;
-use twincheck::__private::choice::{Choice, Kind, Site};
-use twincheck::Draw;
 
 pub(super) struct Enumerated<'a, 'b> {
     draw: &'a mut Draw<'b>,

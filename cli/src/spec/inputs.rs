@@ -2,6 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use twincheck::__private::choice::Site;
+use twincheck::__private::source::{DynInput, Source, Traced, run_passes, trace_of};
+use twincheck::__private::values::totals::Sharing;
+use twincheck::__private::values::{HEAVIEST, Purpose, Random};
+use twincheck::{Draw, OutOfTime};
+
 use super::enumerate::Enumerated;
 use super::error::Cause;
 use super::random::{Preset, RandomValues};
@@ -11,12 +17,6 @@ use super::{Diagnostic, Instance, MOST_VALUES, Spec, SpecError, describes_instan
 use crate::tuning::spec::{
     ATTEMPTS, ATTEMPTS_AT_SIZE, ATTEMPTS_WITH_PRESET, LEAST_BUDGET, VALUES_PER_SIZE,
 };
-
-use twincheck::__private::choice::Site;
-use twincheck::__private::source::{DynInput, Source, Traced, run_passes, trace_of};
-use twincheck::__private::values::totals::Sharing;
-use twincheck::__private::values::{HEAVIEST, Purpose, Random};
-use twincheck::{Draw, OutOfTime};
 
 pub(super) const SEARCH_BUDGET: usize = HEAVIEST;
 /// How many of the shrinker's candidates a round trip looks at.

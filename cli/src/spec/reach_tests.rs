@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use pretty_assertions::assert_eq;
 use rayon::prelude::*;
+use twincheck::__private::source::Source;
+use twincheck::Search;
 
 use super::testing::{drawn, inputs, search};
 use super::{Inputs, read};
-use twincheck::__private::source::Source;
-use twincheck::Search;
 
 /// All that the tiny specs below are written with.
 const TOKENS: [&str; 14] =

@@ -8,8 +8,7 @@ use smallvec::smallvec;
 
 use super::MOST_VALUES;
 use super::ast::{Domain, Form, GraphKind, Name, Repeat, Spec};
-use super::error::SpecError;
-use super::error::WalkError;
+use super::error::{SpecError, WalkError};
 use super::instance::Instance;
 use super::names::Candidates;
 use super::supplier::{Request, Run, Supplier};

@@ -5,15 +5,14 @@
 use std::ops::Range;
 
 use smallvec::smallvec;
+use twincheck::__private::choice::{Boundary, Choice, Kind, Role, Site};
+use twincheck::Draw;
 
 use super::MOST_VALUES;
 use super::ast::{Domain, Form, GraphKind};
 use super::names::Candidates;
 use super::supplier::{Request, Run, Supplier};
 use super::violation::Violation;
-use twincheck::Draw;
-
-use twincheck::__private::choice::{Boundary, Choice, Kind, Role, Site};
 
 pub(super) struct Replayed<'a, 'b> {
     pub(super) draw: &'a mut Draw<'b>,

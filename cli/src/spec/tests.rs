@@ -1,12 +1,12 @@
 use pretty_assertions::assert_eq;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use twincheck::__private::source::Source;
+use twincheck::{Draw, OutOfTime, Search};
 
 use super::inputs::shrink;
 use super::testing::{drawn, inputs, search};
 use super::*;
-use twincheck::__private::source::Source;
-use twincheck::{Draw, OutOfTime, Search};
 
 const SPECS: [&str; 23] = [
     "n:1..2e5; a[n]:-1e9..1e9",

@@ -1,13 +1,14 @@
 //! Tries a new spec out, to find what parsing cannot: bounds that overflow, and rules that are
 //! almost never met.
 
+use twincheck::__private::source::Source;
+use twincheck::__private::values::{Random, Scale};
+
 use super::error::{Cause, WalkError};
 use super::inputs::{Inputs, SEARCH_BUDGET};
 use super::random::Preset;
 use super::{MOST_VALUES, SpecError};
 use crate::tuning::spec::{ENOUGH_INPUTS, LEAST_TRIALS, ROOM_OVER_SMALLEST, TRIALS};
-use twincheck::__private::source::Source;
-use twincheck::__private::values::{Random, Scale};
 
 const SIZES: [usize; 4] = [1, 4, 16, 64];
 /// The trials that put all values at one end of their ranges.

@@ -3,15 +3,15 @@
 use std::sync::{Mutex, MutexGuard, Once, RwLock};
 use std::time::{Duration, Instant};
 
+use twincheck::__private::problem::RunError;
+use twincheck::__private::support::lock;
+use twincheck::__private::values::sizes::WORD_SIZE;
+
 use crate::spec::Load;
 use crate::tuning::pace::{
     CHEAP_RUNS_TO_FORGIVE, CHEAP_SHARE, PATIENCE_SHARE, PATIENCE_WITHOUT_BUDGET, PROBING_SHARE,
     SLOW_SHARE, START_UP_SPREAD, TINY_SIZE,
 };
-
-use twincheck::__private::problem::RunError;
-use twincheck::__private::support::lock;
-use twincheck::__private::values::sizes::WORD_SIZE;
 
 const PATIENCE: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(5)];
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use rayon::prelude::*;
-
 use twincheck::__private::problem::{DynProblem, RunError, Solver};
 use twincheck::__private::source::Value;
 

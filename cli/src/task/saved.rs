@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use twincheck::__private::report::DynReport;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::store;
-
 use twincheck::__private::support::fingerprint;
 
 use super::files::read_text;

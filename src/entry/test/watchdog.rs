@@ -1,10 +1,9 @@
 //! Ends the process when a solver has run for too long.
 
-use std::process;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::Duration;
+use std::{process, thread};
 
 use super::journal::Entry;
 use crate::support::threads::lock;

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{anyhow, bail, ensure};
-
 use twincheck::__private::judge::{Judge, Outcome};
 use twincheck::__private::problem::{DynAnswer, Fault};
 use twincheck::__private::report::{DynCounterexample, DynReport};

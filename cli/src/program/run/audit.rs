@@ -1,8 +1,9 @@
 //! Chooses the warm runs that are run again cold. A warm run that fails is always run again, but
 //! one that passes may hide a failure too.
 
-use crate::tuning::phases::{AUDIT_SHARE, EARLY_RUNS, EARLY_STRIDE, EARLY_TIME};
 use std::time::{Duration, Instant};
+
+use crate::tuning::phases::{AUDIT_SHARE, EARLY_RUNS, EARLY_STRIDE, EARLY_TIME};
 
 #[derive(Default)]
 pub(super) struct Audits {

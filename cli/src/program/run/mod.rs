@@ -19,6 +19,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
+use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
+use twincheck::__private::support::lock;
+use twincheck::FailureKind;
+
 use self::audit::Audits;
 use self::discovery::Discovery;
 use self::scratch::{MOST_OUTPUT, Scratch, Traces};
@@ -27,9 +31,6 @@ use self::wiring::{Output, Wiring};
 use super::compile::Launch;
 use super::text::decode_output;
 use super::{BuildOptions, Finished, Job, ProgramError, Role, crash};
-use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
-use twincheck::__private::support::lock;
-use twincheck::FailureKind;
 
 /// No answer is likely to be longer than this many bytes, and this many for each byte of input.
 const PLAUSIBLE_OUTPUT: usize = 1 << 16;

@@ -61,13 +61,13 @@ impl Scratch {
         fs::create_dir_all(&work)?;
         let folders =
             launch.sources.iter().filter_map(|source| source.parent()).map(Path::to_owned);
-        let lenders: Vec<PathBuf> = folders.chain(env::current_dir()).collect();
+        let users_folders: Vec<PathBuf> = folders.chain(env::current_dir()).collect();
         let view = Arc::new(View {
-            writable: writable(&root, launch, &lenders),
+            writable: writable(&root, launch, &users_folders),
             input: root.join(".stdin"),
             wiring: wiring.clone(),
             opened: Default::default(),
-            lenders,
+            users_folders,
             root,
             work,
         });

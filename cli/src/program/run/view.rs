@@ -11,8 +11,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 use std::{io, mem};
 
-use super::wiring::Wiring;
 use twincheck::__private::support::lock;
+
+use super::wiring::Wiring;
 
 const STDIN_PATHS: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 /// A run that opens more files than this is not looking for its input.
@@ -52,7 +53,7 @@ pub(super) struct View {
     pub(super) input: PathBuf,
     pub(super) wiring: Wiring,
     /// The folders in which a relative name is looked up if the working folder lacks it.
-    pub(super) lenders: Vec<PathBuf>,
+    pub(super) users_folders: Vec<PathBuf>,
     pub(super) writable: Vec<PathBuf>,
     pub(super) opened: Mutex<Opened>,
 }
@@ -119,8 +120,11 @@ impl View {
         if name.is_absolute() && is_among(&self.wiring.inputs) {
             return Some(self.input.clone());
         }
-        let lent =
-            self.lenders.iter().filter(|_| name.is_relative()).map(|folder| folder.join(name));
+        let lent = self
+            .users_folders
+            .iter()
+            .filter(|_| name.is_relative())
+            .map(|folder| folder.join(name));
         let own = path.exists().then(|| path.to_owned());
         let is_hidden = is_among(&self.wiring.hidden);
         own.filter(|_| !is_hidden || normalized(path).starts_with(&self.root))
@@ -180,7 +184,15 @@ mod tests {
             ..Wiring::default()
         };
         let (work, input, writable) = (root.join("work"), root.join("case"), vec![root.clone()]);
-        View { root, work, input, wiring, lenders: vec![home], writable, opened: Mutex::default() }
+        View {
+            root,
+            work,
+            input,
+            wiring,
+            users_folders: vec![home],
+            writable,
+            opened: Mutex::default(),
+        }
     }
 
     fn read(view: &View, name: &str) -> String {

@@ -15,13 +15,13 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use twincheck::__private::problem::Usage;
 
 use super::scratch::Scratch;
 use super::watch::{End, Watch};
 use crate::program::Job;
 use crate::program::compile::Launch;
 use crate::program::process::{Group, TICK, unix};
-use twincheck::__private::problem::Usage;
 
 const START_TIME: Duration = Duration::from_secs(10);
 const PRELOAD: &str =

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::io;
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
-
 use std::time::{Duration, Instant};
 
 use twincheck::__private::problem::Usage;

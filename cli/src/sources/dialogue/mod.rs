@@ -12,12 +12,13 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use twincheck::__private::choice::Site;
+use twincheck::__private::problem::{self, RunError};
+
 use self::pattern::Pattern;
 pub(super) use self::replay::{Replayer, TiedLengths};
 use self::wire::{Decoder, Record};
 use crate::program::{Finished, Job, Program};
-use twincheck::__private::choice::Site;
-use twincheck::__private::problem::{self, RunError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {

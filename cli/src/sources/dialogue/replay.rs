@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
-use super::pattern::Branch;
-use super::{Kind, Read};
 use twincheck::__private::choice::{self, Boundary, Choice, Role, Site};
 use twincheck::Draw;
+
+use super::pattern::Branch;
+use super::{Kind, Read};
 
 /// For a word, the site of the number that its length follows, and how much longer it is.
 pub(in crate::sources) type TiedLengths = HashMap<Site, (Site, i64)>;

@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use std::iter;
 use std::sync::Arc;
 
+use twincheck::__private::choice::Site;
+
 use super::pattern::Pattern;
 use super::{Kind, Mode, Read, Rejection};
-use twincheck::__private::choice::Site;
 
 const KINDS: [Kind; 5] = [Kind::Number, Kind::More, Kind::Token, Kind::Line, Kind::Character];
 

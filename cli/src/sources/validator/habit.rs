@@ -1,13 +1,13 @@
 //! How the answers to one site of a validator are made.
 
-use super::Subject;
-use super::rules::{Other, Rule};
-use super::transcript::Likeness;
-use super::words;
 use twincheck::__private::values::integers::{self, Integers, spread_out};
 use twincheck::__private::values::sequences::arranged;
 use twincheck::__private::values::words::Words;
 use twincheck::__private::values::{Random, Scale};
+
+use super::rules::{Other, Rule};
+use super::transcript::Likeness;
+use super::{Subject, words};
 
 /// How one site's answers are made, throughout an input.
 pub(super) struct Habit {

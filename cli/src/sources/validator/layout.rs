@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::sources::dialogue::{Kind, Read};
 use twincheck::__private::choice::Site;
+
+use crate::sources::dialogue::{Kind, Read};
 
 #[derive(Clone, Default)]
 pub(super) struct Layout {

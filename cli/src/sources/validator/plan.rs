@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::layout::Layout;
-use super::probe::Probe;
 use twincheck::__private::choice::Site;
 use twincheck::__private::values::{HEAVIEST, JUDGE_TOTAL, Purpose, Random};
+
+use super::layout::Layout;
+use super::probe::Probe;
 
 /// All that decides an input, apart from repairs.
 #[derive(Clone)]

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
+use twincheck::__private::values::Random;
+
 use super::Subject;
 use super::invent::Inventor;
 use super::plan::Plan;
@@ -16,7 +18,6 @@ use crate::tuning::validator::{
     COMPARISONS_PER_READ, FREE_SIZE, LEAST_RUNS, MOST_STALLS, READS_PER_RUN, READS_SEARCHED,
     RUNS_PER_STYLE, TIME_PER_RUN,
 };
-use twincheck::__private::values::Random;
 
 const RUNS_WITHOUT_RULES: [(usize, u64); 2] = [(5, 1), (1, 16)];
 /// The size of each try at an input, as a part of the size wanted.

@@ -5,12 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use twincheck::__private::choice::Site;
+use twincheck::__private::values::Random;
+
 use super::layout::Layout;
 use super::transcript::{LIKENESSES, Likeness, Scope, Transcript};
 use crate::sources::dialogue::{Kind, Read, TiedLengths};
 use crate::tuning::validator::{LEAST_SUPPORT, NEIGHBOURS};
-use twincheck::__private::choice::Site;
-use twincheck::__private::values::Random;
 
 /// A read's measure is its number, or the length of its word.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,13 +1,14 @@
 //! Learns a validator's [`Rules`] from small inputs that were repaired until they passed. The seeds
 //! and the amount of work are fixed, so the rules are the same in every search.
 
+use twincheck::__private::values::Random;
+
 use super::Subject;
 use super::plan::Plan;
 use super::repair::{Effort, Repair};
 use super::rules::Rules;
 use crate::sources::dialogue::Read;
 use crate::tuning::validator::{INPUTS_PER_ROUND, LAST_TRIES, RUNS_PER_INPUT, RUNS_PER_ROUND};
-use twincheck::__private::values::Random;
 
 /// The size of each round's inputs. Each round keeps what the earlier ones learnt.
 const SIZES: [usize; 5] = [3, 5, 6, 8, 12];

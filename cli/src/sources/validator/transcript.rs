@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use twincheck::__private::choice::Site;
+
 use super::layout::Layout;
 use crate::sources::dialogue::{Kind, Read};
-use twincheck::__private::choice::Site;
 
 /// The reads that a rule ranges over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,10 @@
 //! Makes up words that match a pattern.
 
-use super::literals::Literals;
-use crate::sources::dialogue::pattern::{Branch, Piece};
 use twincheck::__private::values::Random;
 use twincheck::__private::values::words::Words;
+
+use super::literals::Literals;
+use crate::sources::dialogue::pattern::{Branch, Piece};
 
 /// A class with more characters than this is seldom meant: the checks that follow want a part of it.
 const WIDE: usize = 62;

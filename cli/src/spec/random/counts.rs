@@ -1,14 +1,14 @@
 //! Changes drawn values until the conditions on how often one of them occurs can hold.
 
 use smallvec::{SmallVec, smallvec};
+use twincheck::__private::values::Random;
+use twincheck::__private::values::totals::Sharing;
 
 use super::fit::{fair_share, settle};
 use crate::spec::ast::Domain;
 use crate::spec::interval::Interval;
 use crate::spec::outlook::Outlook;
 use crate::spec::supplier::Request;
-use twincheck::__private::values::Random;
-use twincheck::__private::values::totals::Sharing;
 
 /// Guesses at a value that is not counted.
 const GUESSES: usize = 16;

@@ -3,12 +3,13 @@
 
 use std::collections::HashSet;
 
+use twincheck::__private::values::totals::Split;
+use twincheck::__private::values::{Random, Scale, integers};
+
 use crate::spec::ast::{Aggregate, Domain};
 use crate::spec::interval::Interval;
 use crate::spec::outlook::Totals;
 use crate::spec::supplier::Request;
-use twincheck::__private::values::totals::Split;
-use twincheck::__private::values::{Random, Scale, integers};
 
 /// Guesses at an unused value, before the rest are gone through in order.
 const GUESSES: usize = 8;

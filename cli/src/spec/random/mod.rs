@@ -7,7 +7,6 @@ mod fit;
 use std::ops::Range;
 
 use smallvec::smallvec;
-
 use twincheck::__private::values::graphs::{self, Edge};
 use twincheck::__private::values::grids::Rows;
 use twincheck::__private::values::integers::{self, Integers};

@@ -6,6 +6,8 @@ mod values;
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use twincheck::Draw;
+
 use super::ast::{Bounds, Comparison, Condition, Expr, Item, Kind, NameId, Span, Spec};
 use super::error::{Cause, WalkError};
 use super::instance::{Instance, Mark};
@@ -15,7 +17,6 @@ use super::replay::Replayed;
 use super::supplier::Supplier;
 use super::violation::Violation;
 use super::{MOST_VALUES, SpecError};
-use twincheck::Draw;
 
 pub(super) fn overflow(span: Span) -> SpecError {
     SpecError::new(span, "this overflows 64 bits")

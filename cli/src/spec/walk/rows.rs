@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use twincheck::__private::support::fingerprint;
+use twincheck::__private::values::graphs;
+
 use super::{Event, Walk, WalkError, Walked};
 use crate::spec::ast::{Bounds, Graph, Item, Repeat, Span};
 use crate::spec::supplier::Supplier;
 use crate::spec::violation::Violation;
-use twincheck::__private::support::fingerprint;
-use twincheck::__private::values::graphs;
 
 /// The rows of one repeat so far, as far as its rules need them.
 #[derive(Default)]

@@ -1,14 +1,15 @@
 //! A site in a loop gets a whole column of values at once, so that they can be sorted, periodic, a
 //! permutation or a tree.
 
+use twincheck::__private::choice::Site;
+use twincheck::__private::values::Random;
+use twincheck::__private::values::graphs::{self, GraphKind};
+
 use super::Inventor;
 use crate::sources::dialogue::Read;
 use crate::sources::validator::habit::{Column, Habit};
 use crate::sources::validator::rules::{Other, Rule};
 use crate::sources::validator::transcript::{Likeness, Scope};
-use twincheck::__private::choice::Site;
-use twincheck::__private::values::Random;
-use twincheck::__private::values::graphs::{self, GraphKind};
 
 impl Inventor<'_> {
     /// The next value of the site's column, if it has one.

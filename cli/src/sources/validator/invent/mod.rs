@@ -5,6 +5,12 @@ mod columns;
 
 use std::collections::HashMap;
 
+use twincheck::__private::choice::Site;
+use twincheck::__private::values::grids::Rows;
+use twincheck::__private::values::quotes::Quotes;
+use twincheck::__private::values::words::{Words, grid_palette};
+use twincheck::__private::values::{Random, Scale, integers, sizes};
+
 use super::Subject;
 use super::habit::Habit;
 use super::layout::Layout;
@@ -13,11 +19,6 @@ use super::rules::{Rule, Rules};
 use super::transcript::{Scope, Transcript};
 use super::words::{self, Speller};
 use crate::sources::dialogue::{Kind, Read};
-use twincheck::__private::choice::Site;
-use twincheck::__private::values::grids::Rows;
-use twincheck::__private::values::quotes::Quotes;
-use twincheck::__private::values::words::{Words, grid_palette};
-use twincheck::__private::values::{Random, Scale, integers, sizes};
 
 /// Inside a loop, counts and lengths may always reach this; beyond it they share the input's size.
 const SMALL: usize = 6;
