@@ -127,7 +127,7 @@
 // Much that is public in these modules is only for `__private`. The files of the API turn it back on.
 #![allow(missing_docs)]
 
-// Each of these imports only from those above it. `tests/layers.rs` holds them to that.
+// Each of these imports only from those above it. `tests/layers.rs` fails on a cycle of imports.
 mod tuning;
 
 mod support;

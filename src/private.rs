@@ -1,9 +1,10 @@
 //! What the macros expand to, and all that `twincheck-cli` uses of the engine.
 //!
-//! This is not part of the API, and may change in any release. The two packages therefore require each
-//! other's exact version.
+//! This is not part of the API, and may change in any release. `twincheck-cli` therefore requires
+//! this package's exact version.
 
 pub use crate::entry::fuzz::Target;
+pub use crate::entry::fuzz::schedule::restart_with_plain_schedule;
 pub use crate::entry::test::Place;
 
 /// A problem with its types erased.

@@ -212,3 +212,46 @@ fn a_test_runs_the_families_of_a_part() {
     };
     assert!((0..100).chain([u64::MAX]).all(has));
 }
+
+#[test]
+fn a_closure_may_draw_until_a_value_differs_and_may_count_on_a_size_of_four() {
+    let pairs = from_fn(|draw| {
+        let first = (draw.integer(0..=9), draw.length(0..=9));
+        let mut others = (0..10_000).map(|_| (draw.integer(0..=9), draw.length(0..=9)));
+        let other = others.find(|other| other.0 != first.0 && other.1 != first.1);
+        Some((other.is_some(), draw.size()))
+    });
+    let problem = Problem::new("pairs", (0..=9_u8, pairs), |_| true)
+        .solver("ends", |&(_, (has_ended, size))| has_ended && size >= 4);
+    let report = Search::new().cases(500).run(&problem);
+    assert!(report.agreed(), "{report}");
+}
+
+#[test]
+fn a_graph_comes_with_its_most_edges_and_as_one_path_both_with_high_weights() {
+    let found = |edges: usize| {
+        let graphs = graph(2..=20, 1..=60).connected().weighted(0..=800);
+        let is_heavy = move |(graph, weights): &(Graph, Vec<i32>)| {
+            graph.vertices == 20
+                && weights.len() == edges
+                && weights.iter().all(|&weight| weight >= 700)
+        };
+        let report = Search::new()
+            .cases(500)
+            .shrink_time(Default::default())
+            .run(&Problem::new("graphs", graphs, |_| false).solver("heavy", is_heavy));
+        report.to_string().contains("found by: extreme lengths and values")
+    };
+    assert_eq!([60, 19].map(found), [true, true]);
+}
+
+#[test]
+fn a_closure_that_reads_the_size_and_fails_on_the_first_case_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let problem =
+        Problem::new("sizes", from_fn(|draw| Some((draw.size(), draw.length(0..=9)))), |_| true)
+            .solver("small", |&(size, _)| size < 4);
+    let report = Search::new().cases(9).regressions(folder.path()).run(&problem);
+    assert_eq!(report.counterexamples()[0].input(), &(4, 0));
+    assert!(report.to_string().contains("saved as"), "{report}");
+}

@@ -173,6 +173,6 @@ fn a_pass_shows_its_statistics_on_request_and_takes_proptests_variables() {
         [("TWINCHECK_STATISTICS", "1"), ("PROPTEST_CASES", "100"), ("PROPTEST_FORK", "true")];
     let Outcome { has_passed, said, .. } = run("", &variables);
     let parts =
-        ["subject, seed 0: 268 checked, 0 rejected", "1 different answers", "size up to 64"];
+        ["subject, seed 0: 273 checked, 0 rejected", "1 different answers", "size up to 64"];
     assert!(has_passed && parts.iter().all(|part| said.contains(part)), "{said}");
 }

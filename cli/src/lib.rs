@@ -1,6 +1,6 @@
 //! The `twincheck` command. Results go to standard output, and notes to standard error.
 
-// Each of these imports only from those above it. `tests/layers.rs` holds them to that.
+// Each of these imports only from those above it. `tests/layers.rs` fails on a cycle of imports.
 mod tuning;
 
 mod spec;

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::fuzzer::Bytes;
 use super::supply::{Guesses, Supply, Upcoming, Values};
 use super::trace::{Choice, Kind, Role, Site, Trace};
+use crate::tuning::search::FIRST_RANDOM_SIZE;
 use crate::tuning::values::PLAIN_DEPTH;
 use crate::values::sizes::{self, LONGEST};
-use crate::values::{Random, Sampler};
+use crate::values::{Purpose, Random, Sampler};
 
 /// A source of choices for a [`Generator`](crate::Generator).
 ///
@@ -125,19 +126,24 @@ impl<'a> Draw<'a> {
     /// Runs `generate`, and gives the trace of what it asked for. The search draws without one, and
     /// draws a failure again with one.
     ///
-    /// A size that the generator read is a choice to shrink like any other. Otherwise it becomes the
-    /// `largest`, so that a sequence may take in another's items.
+    /// If the generator read the size, the trace's first choice holds it, and it shrinks like any
+    /// other. Otherwise that choice is fixed at `largest` or more, so that the size does not stop
+    /// the shrinker from moving one sequence's items into another.
     pub(crate) fn record(mut self, largest: usize, generate: &mut dyn FnMut(&mut Self)) -> Trace {
-        let size = self.sampler.random.size as i128;
-        let request = Choice::request(Site::default(), Kind::Number, size.min(1), size);
-        self.recording = Some(vec![Choice { value: size, ..request }]);
+        self.recording = Some(vec![Choice::pick(Site::default(), 1)]);
         generate(&mut self);
+        // The size is taken last, since leaving an extreme may raise it.
+        let size = self.sampler.random.size as i128;
+        let (least, most) = match self.footprint.size_was_read.into_inner() {
+            true => (size.min(1), size),
+            false => [size.max(largest as i128); 2].into(),
+        };
         let mut trace = self.recording.unwrap_or_default();
-        if let Some(first) =
-            trace.first_mut().filter(|_| !self.footprint.size_was_read.into_inner())
-        {
-            let most = size.max(largest as i128);
-            *first = Choice::request(first.site, first.kind, most, most);
+        if let Some(first) = trace.first_mut() {
+            *first = Choice {
+                value: most,
+                ..Choice::request(Site::default(), Kind::Number, least, most)
+            };
         }
         trace
     }
@@ -254,6 +260,19 @@ impl<'a> Draw<'a> {
     /// What is known of the next answers, up to `most` of them.
     pub fn upcoming(&self, most: usize) -> Upcoming {
         self.supply.as_ref().map(|supply| supply.upcoming(most)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn is_planned_extreme(&self) -> bool {
+        matches!(self.sampler.random.purpose, Purpose::Extreme(Some(_)) | Purpose::LongestPath)
+    }
+
+    /// Makes the rest an ordinary input. A user's code may draw until it gets another value, which an
+    /// extreme never gives, and may count on the size being no less than random inputs have.
+    pub(crate) fn leave_extremes(&mut self, largest: usize) {
+        let mut random = self.sampler.random.fork().for_purpose(Purpose::Check);
+        random.size = random.size.max(FIRST_RANDOM_SIZE.min(largest));
+        self.sampler.restart(random);
     }
 
     /// Runs a user's closure, and counts it so that a recursion can be ended.

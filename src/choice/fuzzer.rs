@@ -16,8 +16,9 @@ use crate::values::Random;
 pub const GUESSABLE: u128 = 1 << 12;
 /// About the most bytes that one recipe reads.
 const RECIPE_BYTES: usize = 128;
-/// So many of them also seed the noise that follows them, or all short inputs would end alike. They
-/// set the size and the shape, so a mutation there would make a new input anyway.
+/// The first so many bytes of a recipe also seed the random numbers that are used once its bytes
+/// run out; otherwise all short recipes would end alike. These bytes set the size and the shape, so
+/// mutating them makes a new input anyway.
 const RECIPE_SEED_BYTES: usize = 8;
 /// The widest comparison that libFuzzer sees.
 const WORD: u8 = size_of::<u64>() as u8;
@@ -69,7 +70,9 @@ impl Bytes {
         let rest = self.all.get(start..).unwrap_or(&[]);
         let spare_bits = 8 * (size_of::<i128>() as u8 - width);
         let is_unguessable = request.kind == Kind::Number && width <= WORD && span >= GUESSABLE;
-        // Part of a type's range says nothing of the type, which may be as wide as a word.
+        // A range that is narrower than its bytes may belong to a wider type, such as
+        // `0..=9999_u64`. So the number gets a whole word of bytes, in which libFuzzer can match a
+        // comparison of any width.
         let is_padded = is_unguessable && span < u128::MAX >> spare_bits;
         self.wanted += usize::from(if is_padded { WORD } else { width });
 
@@ -106,7 +109,8 @@ impl Bytes {
     /// The choice for the next character, which stands as its own UTF-8.
     pub fn take_character(&mut self, choice: impl FnOnce(char) -> Option<i128>) -> Option<i128> {
         let character = match *self.rest() {
-            // Every branch here gives the fuzzer inputs to keep, so most characters take few.
+            // libFuzzer keeps an input for each new branch that it reaches, in our code too. So
+            // ASCII gets a short path that avoids the branches of UTF-8 decoding.
             [first @ ..0x80, ..] => first.into(),
             ref rest => rest[..rest.len().min(size_of::<char>())]
                 .utf8_chunks()

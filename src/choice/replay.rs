@@ -75,7 +75,8 @@ impl<'a> Replay<'a> {
         reusable_choice.filter(fits).map_or(request.origin(), |choice| choice.value)
     }
 
-    /// Passes over the items that a shortened sequence, or the choices that an item, did not use.
+    /// Skips recorded choices that this draw has no use for: the remaining items of a sequence that
+    /// is now shorter, and the remaining choices of the previous item when a new one starts.
     fn skip_leftovers(&mut self, request: &Choice) {
         let is_left_over = |choice: &Choice| {
             choice.depth > request.depth

@@ -169,7 +169,8 @@ impl Source for ArbitraryValues {
             let value = draw.choose(field.request(Site(number as u32)), |_| 0);
             recipe.extend(&value.to_le_bytes()[..field.width]);
         }
-        // A recipe that ends early would seem simpler than one that spells out its zeros.
+        // `Arbitrary` reads missing bytes as zeros, so a recipe that is cut short builds the same
+        // value from a shorter trace. Reject it, or the shrinker would take that for progress.
         self.build(
             &invented.or_else(|| (self.fitted(&recipe).len() <= recipe.len()).then_some(recipe))?,
         )

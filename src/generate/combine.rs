@@ -21,7 +21,7 @@ pub fn map<G: Generator, T: Input>(
     inputs: G,
     convert: impl Fn(G::Input) -> T + Send + Sync + 'static,
 ) -> impl Generator<Input = T> + Clone {
-    Arc::new(Mapped { inputs, convert: Arc::new(convert) })
+    Arc::new(Mapped { inputs, convert })
 }
 
 /// Those of `inputs` that `keep` accepts. One that it refuses is drawn again, so a vector of them
@@ -52,8 +52,6 @@ pub trait Alternatives: Send + Sync + 'static {
 
     fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input>;
 
-    fn all_families(&self) -> Vec<Family<Self::Input>>;
-
     fn largest_of_all(&self) -> usize;
 }
 
@@ -63,7 +61,9 @@ struct Just<T>(T);
 impl<T: Input> Generator for Just<T> {
     type Input = T;
 
-    fn draw(&self, _: &mut Draw<'_>) -> Option<T> {
+    draws_at_caller!();
+
+    fn draw_at(&self, _: &mut Draw<'_>, _: Site) -> Option<T> {
         Some(self.0.clone())
     }
 
@@ -76,9 +76,11 @@ impl<T: Input> Generator for Just<T> {
     }
 }
 
+/// It passes on no families. A member has no choices to be shrunk or saved by, and a converted one cannot
+/// be read back.
 struct Mapped<G, F> {
     inputs: G,
-    convert: Arc<F>,
+    convert: F,
 }
 
 impl<G: Generator, T: Input, F: Fn(G::Input) -> T + Send + Sync + 'static> Generator
@@ -90,11 +92,6 @@ impl<G: Generator, T: Input, F: Fn(G::Input) -> T + Send + Sync + 'static> Gener
 
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<T> {
         Some((self.convert)(self.inputs.draw_at(draw, site)?))
-    }
-
-    fn families(&self) -> Vec<Family<T>> {
-        let convert = Arc::clone(&self.convert);
-        Family::map_all(self.inputs.families(), Arc::new(move |member| Some(convert(member))))
     }
 
     fn largest(&self) -> usize {
@@ -172,10 +169,6 @@ impl<A: Alternatives> Generator for OneOf<A> {
 
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<A::Input> {
         self.0.draw_one(alternative(draw, site, A::COUNT), draw, site)
-    }
-
-    fn families(&self) -> Vec<Family<A::Input>> {
-        self.0.all_families()
     }
 
     fn largest(&self) -> usize {

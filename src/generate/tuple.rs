@@ -11,7 +11,9 @@ use crate::source::{Fails, Family, Generator, Input, by_choices};
 impl Generator for () {
     type Input = ();
 
-    fn draw(&self, _: &mut Draw<'_>) -> Option<()> {
+    draws_at_caller!();
+
+    fn draw_at(&self, _: &mut Draw<'_>, _: Site) -> Option<()> {
         Some(())
     }
 
@@ -107,12 +109,6 @@ macro_rules! tuples {
                     $($at => self.$at.draw_at(draw, site.part($at)),)+
                     _ => None,
                 }
-            }
-
-            fn all_families(&self) -> Vec<Family<T>> {
-                let mut families = Vec::new();
-                $(families.append(&mut self.$at.families());)+
-                families
             }
 
             fn largest_of_all(&self) -> usize {

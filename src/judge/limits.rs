@@ -53,6 +53,15 @@ impl Judge<'_> {
 
     #[inline]
     pub(super) fn terms(&self, party: Party, input: &dyn Value, care: Care) -> Terms {
+        // Only a monitor can stop a Rust function.
+        match self.monitor.is_none() && !self.problem.is_costly {
+            true => Terms::UNLIMITED,
+            false => self.limited_terms(party, input, care),
+        }
+    }
+
+    #[inline]
+    fn limited_terms(&self, party: Party, input: &dyn Value, care: Care) -> Terms {
         let (has_hung, is_quick) = (self.hung == Some(party), care == Care::Quick);
         let limit = match self.problem.solver(party).time_limit(input) {
             Some(own) if has_hung && is_quick => (own / IMPATIENCE).max(PROGRAM_PATIENCE).min(own),
@@ -74,7 +83,7 @@ impl Judge<'_> {
     /// How long a measured run may take.
     pub fn measuring_limit(&self, party: Party, input: &dyn Value) -> Duration {
         match self.leniency {
-            Leniency::None => self.terms(party, input, Care::Full).limit,
+            Leniency::None => self.limited_terms(party, input, Care::Full).limit,
             Leniency::Time(limit) | Leniency::TimeAndMemory(limit) => limit,
         }
     }

@@ -31,7 +31,8 @@ impl Failure {
         Box::new(Failure { input: input.clone(), party, fault, expected: None, actual: None })
     }
 
-    /// Whether it may stand for `original`. A slip of form must not hide a wrong value.
+    /// Whether shrinking may take this failure in place of `original`. It must be of the same
+    /// solver and kind, and a wrong value must not turn into a mere difference of format.
     pub(super) fn is_like(&self, original: &Failure) -> bool {
         self.party == original.party
             && self.fault.kind == original.fault.kind

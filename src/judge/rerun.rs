@@ -41,7 +41,8 @@ impl Judge<'_> {
                 Err(error) => Outcome::Broken(error),
                 Ok(Reruns::Always(confirmed)) => Outcome::Failed(confirmed),
                 Ok(Reruns::Unknown) => Outcome::Skipped,
-                // The quick run got little time, so one that ends when it gets more was only slow.
+                // The quick run was stopped at a shortened limit. A solver that finishes when it
+                // gets the whole limit was slow, and has not hung.
                 Ok(_) if failure.fault.is_fatal && failure.fault.kind == FailureKind::Timeout => {
                     Outcome::Agreed(None)
                 }
@@ -66,6 +67,10 @@ impl Judge<'_> {
 
     /// Reruns a failure that was seen with full care. It stands either way, but it may prove flaky.
     pub(super) fn confirm_seen(&self, failure: Box<Failure>) -> Result<Box<Failure>, Error> {
+        // A benchmark's workload need not keep the rules, and a rerun would then only reject it.
+        if let Ok(false) = self.problem.is_legal(failure.input.value()) {
+            return Ok(failure);
+        }
         match self.rerun(&failure, Care::Full)? {
             Reruns::Always(_) | Reruns::Unknown => Ok(failure),
             Reruns::Sometimes | Reruns::Never => self.as_flaky(failure),

@@ -7,9 +7,9 @@ use super::error::Error;
 use super::limits::Care;
 use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
-use crate::problem::{DynAnswer, Fault, Mode, Party, RunError, Solver, Terms, run_quietly};
+use crate::problem::{DynAnswer, FailureKind, Fault, Mode, Party, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
-use crate::support::unordered_digest;
+use crate::support::{catch_quietly, unordered_digest};
 
 const REUSED: &str = "It is right with a new scratch value, and fails when that is used again.\n";
 
@@ -112,7 +112,13 @@ impl Judge<'_> {
         if let Some(monitor) = self.monitor {
             monitor.starts(party, terms.limit);
         }
-        let solved = run_quietly(|| run(self.problem.solver(party)));
+        let solved = catch_quietly(|| run(self.problem.solver(party))).unwrap_or_else(|panic| {
+            // A program cannot panic in this process, so that was twincheck's own code.
+            Err(match self.problem.is_costly {
+                true => RunError::Broken(format!("twincheck {panic}").into()),
+                false => RunError::fault(FailureKind::Crash, panic),
+            })
+        });
         if let Some(monitor) = self.monitor {
             monitor.ends();
         }

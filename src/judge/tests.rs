@@ -88,8 +88,9 @@ fn each_outcome_names_the_first_party_at_fault() {
         _ => Ok(input),
     });
     let wrong_on_4_and_5 = program(|input, _, _| Ok(if input / 2 == 2 { 0 } else { input }));
-    let panics_from_5 = program(|input, _, _| if input >= 5 { panic!() } else { Ok(input) });
-    let mut problem = problem(Some(fragile), &[wrong_on_4_and_5, panics_from_5]);
+    let crashes_from_5 =
+        program(|input, _, _| if input >= 5 { Err(FailureKind::Crash) } else { Ok(input) });
+    let mut problem = problem(Some(fragile), &[wrong_on_4_and_5, crashes_from_5]);
     problem.rules.push(Arc::new(|input| match input.get::<u8>() {
         7 => Err("no rule for 7".into()),
         other => Ok(*other != 3),
@@ -183,4 +184,21 @@ fn a_race_is_judged_by_the_first_to_finish() {
         Vec::from_iter(laps.into_iter().map(|lap| stop_in_words(lap.stop))),
         ["excused timeout", "finished", "wrong answer", "memory limit", "flaky", "finished"]
     );
+}
+
+#[test]
+fn a_panic_while_a_program_is_run_is_not_the_programs_crash() {
+    let mut problem =
+        crate::Problem::new("same", 0..=9_u8, |&n| n).solver("panics", |_| panic!("ours")).data;
+    assert_eq!(check(&problem), "crash by Candidate(0)");
+    problem.is_costly = true;
+    assert!(check(&problem).starts_with("twincheck panicked"), "{}", check(&problem));
+}
+
+#[test]
+fn a_wrong_answer_in_a_race_is_not_flaky_because_its_input_breaks_a_rule() {
+    let problem =
+        crate::Problem::new("same", 0..=9_u8, |&n| n).valid_if(|&n| n < 4).solver("zero", |_| 0);
+    let mut laps = Judge::new(&problem.data).race(&DynInput::new(4_u8), &[Party::Reference, FIRST]);
+    assert_eq!(stop_in_words(laps.remove(1).stop), "wrong answer");
 }

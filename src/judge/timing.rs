@@ -49,6 +49,12 @@ impl Judge<'_> {
         again.map_err(|stop| if is_timeout(&stop) { stop } else { self.confirmed(stop) })
     }
 
+    /// Measures a run that has already been seen to finish. A stop is confirmed.
+    pub fn measure_again(&self, party: Party, input: &DynInput) -> Result<Usage, Stop> {
+        let solved = self.measure(party, input, Mode::Timed);
+        solved.map(|solved| solved.usage).map_err(|stop| self.but(None, None).confirmed(stop))
+    }
+
     /// Measures `parties` one after another, and holds each answer against the first that was given.
     pub fn race(&self, input: &DynInput, parties: &[Party]) -> Vec<Lap> {
         let mut leader: Option<(Party, Solved)> = None;

@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::comparison;
 use super::data::{Comparison, DynProblem, Workload};
-use super::solver::{DynAnswer, Function, Solver, Terms, run_quietly};
+use super::solver::{DynAnswer, Function, Solver, Terms};
 use crate::choice::Draw;
 use crate::source::{DynInput, Generator, Input, Source, Value, erase};
+use crate::support::catch_quietly;
 
 /// A type that solvers can return. It is implemented for every type that qualifies.
 pub trait Answer: Debug + PartialEq + Send + Sync + 'static {}
@@ -184,5 +185,5 @@ impl<I: Input, O: Output> Problem<I, O> {
 
 fn solve(problem: &DynProblem, solver: &str, input: &dyn Value) -> Result<DynAnswer, String> {
     let solver = problem.solver(problem.find(solver)?);
-    run_quietly(|| solver.run(input, &Terms::UNLIMITED)).map_err(|error| error.to_string())
+    catch_quietly(|| solver.run(input, &Terms::UNLIMITED))?.map_err(|error| error.to_string())
 }

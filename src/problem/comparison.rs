@@ -41,7 +41,8 @@ pub(super) fn by_rule(accepts: Box<Acceptance>) -> Arc<Comparison> {
         match ask(actual) {
             Ok(true) => Ok(()),
             Ok(false) => Err(RunError::fault(FailureKind::WrongAnswer, "")),
-            // A rule may index or assert, so a panic is the answer's fault if the reference's passes.
+            // The user's rule may panic on a bad answer, by indexing with it or asserting on it. If
+            // it does not panic on the reference's answer, blame the solver and not the rule.
             Err(panic) if ask(expected).is_ok() => {
                 Err(RunError::fault(FailureKind::WrongAnswer, format!("`accept_if` {panic}")))
             }

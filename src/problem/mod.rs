@@ -13,4 +13,4 @@ pub use self::builder::{Answer, Output, Problem};
 pub use self::data::{DynProblem, Party};
 pub use self::fault::{FailureKind, Fault, RunError};
 pub use self::model::{Answers, Model, Operation, Steps};
-pub use self::solver::{DynAnswer, Mode, Solved, Solver, Terms, Usage, run_quietly};
+pub use self::solver::{DynAnswer, Mode, Solved, Solver, Terms, Usage};

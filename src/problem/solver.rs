@@ -6,9 +6,8 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use super::fault::{FailureKind, RunError};
+use super::fault::RunError;
 use crate::source::Value;
-use crate::support::catch_quietly;
 
 /// How a run is started.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,12 +113,6 @@ pub trait Solver: Send + Sync {
     fn has_scratch(&self) -> bool {
         false
     }
-}
-
-/// Makes a crash of a solver's panic.
-#[inline(always)]
-pub fn run_quietly<T>(run: impl FnOnce() -> Result<T, RunError>) -> Result<T, RunError> {
-    catch_quietly(run).unwrap_or_else(|panic| Err(RunError::fault(FailureKind::Crash, panic)))
 }
 
 /// A Rust function that takes an `I`.

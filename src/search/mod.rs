@@ -346,7 +346,7 @@ mod tests {
                 Options { extent: Extent::Random(200), ..Options::default() },
             )
         };
-        assert_eq!(search(numbers().valid_if(|n| n % 2 == 0)).tally.checked, 1 + 4 + 80 + 200);
+        assert_eq!(search(numbers().valid_if(|n| n % 2 == 0)).tally.checked, 1 + 5 + 80 + 200);
         assert!(search(numbers().valid_if(|&n| n == 5000)).error.unwrap().contains("too few"));
     }
 }

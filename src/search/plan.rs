@@ -17,7 +17,14 @@ use crate::tuning::search::{
 use crate::values::sizes::{self, WORD_SIZE};
 use crate::values::{Purpose, Random, Scale};
 
-const EXTREME_SCALES: &[Scale] = &[Scale::Within(0), Scale::High, Scale::Low, Scale::Uniform];
+const EXTREMES: &[Purpose] = &[
+    Purpose::Extreme(Some(Scale::Within(0))),
+    Purpose::Extreme(Some(Scale::High)),
+    Purpose::Extreme(Some(Scale::Low)),
+    Purpose::Extreme(Some(Scale::Uniform)),
+    Purpose::LongestPath,
+];
+const SMALL_VALUES: &[Purpose] = &[Purpose::Extreme(Some(Scale::Within(10)))];
 
 enum Cases {
     Listed(Vec<Traced>),
@@ -26,8 +33,8 @@ enum Cases {
     RandomUpTo(usize),
     RandomOfAnySize,
     RandomAndLong,
-    /// Every length at its most within this size, once for each scale of the values.
-    Extreme(usize, &'static [Scale]),
+    /// Every length at its most within this size, once for each of these purposes.
+    Extreme(usize, &'static [Purpose]),
     /// Every input there is.
     Space(Vec<Reading>),
 }
@@ -75,7 +82,8 @@ pub(super) struct Plan<'a> {
     saved_count: u64,
     /// How many legal inputs to check, where the extent says.
     pub(super) wanted: Option<u64>,
-    /// Kept only if a run costs so much more than a draw that repeats are worth weeding out.
+    /// Kept only where repeated inputs are worth weeding out: if a run costs far more than a draw,
+    /// or if an input is just a few numbers.
     history: Option<Mutex<History>>,
 }
 
@@ -190,10 +198,10 @@ impl<'a> Plan<'a> {
                 while let Some(size) =
                     small_steps.next_if(|&size| size < rung && self.problem.is_costly)
                 {
-                    self.push_extremes("growing lengths", size, &[Scale::Within(10)]);
+                    self.push_extremes("growing lengths", size, SMALL_VALUES);
                 }
                 if sizes::has_extremes(rung, largest) {
-                    self.push_extremes("extreme lengths and values", rung, EXTREME_SCALES);
+                    self.push_extremes("extreme lengths and values", rung, EXTREMES);
                 }
             }
             if rung >= FIRST_RANDOM_SIZE.min(largest) {
@@ -205,8 +213,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn push_extremes(&mut self, name: &str, size: usize, scales: &'static [Scale]) {
-        self.push(name, scales.len() as u64, Cases::Extreme(size, scales));
+    fn push_extremes(&mut self, name: &str, size: usize, purposes: &'static [Purpose]) {
+        self.push(name, purposes.len() as u64, Cases::Extreme(size, purposes));
     }
 
     fn push(&mut self, name: &str, count: u64, cases: Cases) {
@@ -310,9 +318,7 @@ impl<'a> Plan<'a> {
             }
             Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) => (0, Purpose::Check),
             Cases::Space(_) => (self.largest, Purpose::Check),
-            Cases::Extreme(size, scales) => {
-                (*size, Purpose::Extreme(Some(scales[(index - stage.start) as usize])))
-            }
+            Cases::Extreme(size, purposes) => (*size, purposes[(index - stage.start) as usize]),
             Cases::RandomAndLong => (self.largest, Purpose::Long),
             Cases::RandomOfAnySize => (sizes::any(&mut random, self.largest), Purpose::Check),
         };
@@ -387,8 +393,8 @@ mod tests {
     #[test]
     fn repeats_are_replaced_where_runs_are_costly() {
         let distinct = |is_costly: bool| {
-            let cases = cases(&DynProblem { is_costly, ..lists() }, &[], 93);
-            HashSet::<&Vec<u8>>::from_iter(&cases[13..]).len()
+            let cases = cases(&DynProblem { is_costly, ..lists() }, &[], 96);
+            HashSet::<&Vec<u8>>::from_iter(&cases[16..]).len()
         };
         assert!(distinct(false) < 65 && distinct(true) >= 78, "{}", distinct(true));
     }

@@ -108,7 +108,9 @@ fn editable_length(trace: Option<&[Choice]>) -> Option<usize> {
 }
 
 impl Target {
-    /// A lighter input may still be longer, as 1×7 is than 2×4.
+    /// The size at which to make draw number `draw`. Sizes above the target's are tried too, since
+    /// an input can have a longer side and still be lighter: a 1×7 board has fewer cells than a 2×4
+    /// one.
     fn size_for(&self, draw: u64) -> usize {
         let sizes = [self.size, self.size + 1, self.size + 2, self.weight.min(4 * self.size)];
         sizes[(draw / DRAWS_PER_RESTART) as usize % sizes.len()]

@@ -160,7 +160,9 @@ impl Sweep<'_> {
                 }
             }
             Outcome::Rejected => tally.rejected += 1,
-            // The inputs may have been narrowed since. If not, the search will come to one like it.
+            // The reference fails on a saved input. The user may have narrowed the inputs since it
+            // was saved, so count it as illegal. If such inputs are still legal, the search will
+            // draw one and report it.
             Outcome::Failed(failure)
                 if failure.party == Party::Reference
                     && self.plan.is_saved(index)

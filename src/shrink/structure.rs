@@ -59,7 +59,8 @@ impl Shrinker<'_> {
         let (became, is_input) = self.probe(count)?;
         let value = usize::try_from(choice.value).unwrap_or(0);
         let mut shortened = shortened_sequences(&trace, &became, count);
-        // A generator that rejects its draw leaves choices unused too, but not part of a loop.
+        // If the generator rejected the probe, it stopped early, which also leaves choices unused.
+        // Then believe in a loop only if some of its passes were kept.
         let is_loop = |(list, lost): &Shortened| is_input || list.len() > *lost;
         shortened.extend(shortened_loops(&trace, &became, count).into_iter().filter(is_loop));
         let mut positions = positions(&trace, &became, count);
@@ -166,7 +167,8 @@ fn read_as((list, lost): &Shortened, as_columns: bool) -> Vec<List> {
     }
 }
 
-/// The choices that the probe did without and that look like one of `examples`, each with that one.
+/// The places of the choices that went unused in the probe, and that have the same site, depth and
+/// upper bound as one of `examples`. Each is paired with the place of that example.
 fn lost_twins(
     trace: &[Choice],
     became: &[Option<Choice>],

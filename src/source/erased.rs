@@ -97,7 +97,7 @@ struct Erased<G> {
 
 impl<G: Generator> Source for Erased<G> {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let mut input = DynInput::new(self.generator.draw(draw)?);
+        let mut input = DynInput::new(self.generator.draw_at(draw, Site::default().part(0))?);
         if !self.knows_size {
             input.size = Some(draw.footprint.longest.unwrap_or(draw.footprint.choices));
         }

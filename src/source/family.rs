@@ -39,7 +39,9 @@ impl<I: 'static> Family<I> {
         }
     }
 
-    /// Inputs at an extreme of the rules, tried just before random inputs reach `size`.
+    /// Inputs at an extreme of the rules, tried just before random inputs reach `size`. A generator
+    /// that has such a family does not get the search's own inputs of extreme lengths and values,
+    /// and if `size` is 64 or more, it does not get the search's long inputs either.
     pub fn edge(
         name: impl Into<String>,
         size: usize,

@@ -77,9 +77,13 @@ pub trait Generator: Send + Sync + 'static {
     }
 
     /// Like `draw`, for a part of a ready-made generator, whose choices are asked for at `site`.
+    /// Only a user's own code is reached through this default.
     #[doc(hidden)]
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
         let _ = site;
+        if draw.is_planned_extreme() {
+            draw.leave_extremes(self.largest());
+        }
         self.draw(draw)
     }
 
@@ -103,7 +107,8 @@ pub trait Generator: Send + Sync + 'static {
         false
     }
 
-    /// If not, the search goes by the lengths that were drawn, and need not print every input.
+    /// Whether `size` can measure an input cheaply. If it cannot, the search uses the lengths that
+    /// were drawn, which spares it from printing every input.
     #[doc(hidden)]
     fn knows_size(&self) -> bool {
         true

@@ -20,8 +20,9 @@ pub(super) struct Design {
 impl Design {
     pub(super) const TYPICAL: Design = Design { base: Timing::Typical, edits: Vec::new() };
 
-    /// Shortcuts cost a fraction of the square of the vertices, which at the trial size is lost
-    /// beside a denser graph.
+    /// Whether this design must run at the full size to be judged. A path with shortcuts causes
+    /// work that is quadratic in the vertices, but with a small factor, so at the trial size a
+    /// denser graph would seem slower.
     pub(super) fn needs_full_size(&self) -> bool {
         matches!(self.base, Timing::Shortcuts(_))
     }

@@ -19,7 +19,8 @@ pub const LATER_CASES: u64 = 4;
 pub const FIRST_SMALL_STEP: usize = 18;
 /// So many random cases come before the enumerations, so that a short budget sees every size.
 pub const RANDOM_BEFORE_ENUMERATING: u64 = 1000;
-/// Random inputs are seldom both long and mostly of one value, so this many are.
+/// Random inputs are seldom both long and mostly of one value, so this many are drawn that way. A
+/// problem whose runs are costly gets only `LATER_CASES` of them.
 pub const LONG_CASES: u64 = 48;
 /// A shorter input cannot fill a vector or wrap a counter, so it does not count as long.
 pub const LEAST_LONG: usize = 64;

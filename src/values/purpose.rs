@@ -10,6 +10,8 @@ pub enum Purpose {
     Long,
     /// Every length is at its most. All values have this scale, if there is one.
     Extreme(Option<Scale>),
+    /// The extreme with high values, but a graph is one path through all its vertices.
+    LongestPath,
     /// Every length is at its most, and the input looks the same at every size.
     Timing(Timing),
 }
@@ -51,10 +53,15 @@ pub enum Scale {
 }
 
 impl Purpose {
+    #[inline]
+    pub fn is_extreme(self) -> bool {
+        matches!(self, Purpose::Extreme(_) | Purpose::LongestPath)
+    }
+
     /// Whether every length is to be as great as the size allows.
     #[inline]
     pub fn fills_size(self) -> bool {
-        matches!(self, Purpose::Extreme(_) | Purpose::Timing(_))
+        self.is_extreme() || matches!(self, Purpose::Timing(_))
     }
 
     /// Whether shapes that are rare, or slow to draw, are wanted.
@@ -67,6 +74,7 @@ impl Purpose {
     pub fn scale(self) -> Option<Scale> {
         match self {
             Purpose::Extreme(scale) => scale,
+            Purpose::LongestPath => Some(Scale::High),
             Purpose::Timing(Timing::Typical | Timing::Shortcuts(_)) => Some(Scale::Uniform),
             Purpose::Check | Purpose::Long | Purpose::Timing(Timing::Styled(_)) => None,
         }
@@ -74,6 +82,6 @@ impl Purpose {
 
     /// What to settle for when the rules allow no input of this extreme.
     pub fn relaxed(self) -> Purpose {
-        if let Purpose::Extreme(_) = self { Purpose::Extreme(None) } else { self }
+        if self.is_extreme() { Purpose::Extreme(None) } else { self }
     }
 }

@@ -65,6 +65,11 @@ impl Sampler {
         }
     }
 
+    /// Goes on from the same place in the input, with other numbers and nothing in common with the values so far.
+    pub fn restart(&mut self, random: Random) {
+        *self = Sampler { depth: self.depth, rows: self.rows, ..Sampler::new(random) };
+    }
+
     /// Whether a recursion has more nodes than the size, so that every choice should now end it.
     pub fn must_end_recursion(&self) -> bool {
         self.closures > PLAIN_DEPTH && self.recursive_calls > self.random.size

@@ -69,7 +69,9 @@ impl Arrangement {
         let (fill, order) = match random.purpose {
             Purpose::Check => (random.weighted(&FILLS), random.weighted(&ORDERS)),
             Purpose::Long => (random.weighted(&LONG_FILLS), random.weighted(&ORDERS)),
-            Purpose::Extreme(_) | Purpose::Timing(_) => (Fill::Independent, Order::AsDrawn),
+            Purpose::Extreme(_) | Purpose::LongestPath | Purpose::Timing(_) => {
+                (Fill::Independent, Order::AsDrawn)
+            }
         };
         let pool_size = match fill {
             Fill::Independent => length,

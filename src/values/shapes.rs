@@ -115,14 +115,16 @@ fn part_of(span: u128, at: u128, steps: u128) -> u128 {
     count / steps * at + count % steps * at / steps
 }
 
-/// Multiples of the most buckets that they are enough to make a table grow to.
+/// Key number `at` of `length` keys, up to `room`, that all fall into one bucket. They are
+/// multiples of the largest count in `BUCKETS` for which there are enough different keys to make a
+/// table grow to that count. With no such count, every key is 0.
 fn colliding(at: u128, length: u128, room: u128) -> u128 {
     let keys = |buckets: u128| (room / buckets).min(buckets).min(length / 2);
     let buckets = BUCKETS.into_iter().rfind(|&count| keys(count) > count / 2);
     buckets.map_or(0, |buckets| at % keys(buckets) * buckets)
 }
 
-/// Or else `high`.
+/// The greatest prime in `low..=high`, or `high` if there is none.
 fn greatest_prime(low: i128, high: i128) -> i128 {
     let [least, most] = [low, high].map(|end| end.clamp(0, u64::MAX.into()) as u64);
     (least..=most).rfind(|&number| primal_check::miller_rabin(number)).map_or(high, i128::from)

@@ -25,9 +25,14 @@ pub fn has_extremes(rung: usize, largest: usize) -> bool {
     rung < 4 || rung == largest || is_power_of_16 && rung <= LARGEST_EARLY_EXTREME
 }
 
+/// Whether a size is far enough below `largest` to be timed beside it.
+pub fn is_well_below(size: usize, largest: usize) -> bool {
+    size + size / 2 <= largest
+}
+
 /// The rungs to time a solver at: all the highest, which show its growth, and every other one below.
 pub fn to_time(largest: usize) -> Vec<usize> {
-    let is_apart = |&rung: &usize| rung == largest || rung + rung / 2 <= largest;
+    let is_apart = |&rung: &usize| rung == largest || is_well_below(rung, largest);
     let rungs: Vec<usize> = ladder(largest).filter(is_apart).collect();
     let is_timed = |at: usize| at.is_multiple_of(2) || at + TOP_RUNGS >= rungs.len();
     (0..rungs.len()).filter(|&at| is_timed(at)).map(|at| rungs[at]).collect()
@@ -55,11 +60,12 @@ pub fn length(random: &mut Random, lengths: RangeInclusive<usize>) -> usize {
     match random.purpose {
         Purpose::Check => random.biased(least..=most),
         Purpose::Long => most - random.biased(0..=(most - least) / 2),
-        Purpose::Extreme(_) | Purpose::Timing(_) => most,
+        Purpose::Extreme(_) | Purpose::LongestPath | Purpose::Timing(_) => most,
     }
 }
 
-/// What the rows of an extreme input have to share. It is halved, since each takes twice its share.
+/// The total length that the rows of an extreme input share. `JUDGE_TOTAL` is halved here because
+/// [`share`] lets each row take twice its even share.
 pub fn judge_total(size: usize) -> usize {
     size.max(JUDGE_TOTAL / 2)
 }
@@ -85,6 +91,15 @@ mod tests {
         assert_eq!(Vec::from_iter(extremes), [1, 2, 3, 16, 256, 4096, 200_000]);
         assert_eq!(to_time(1100), [1, 3, 8, 32, 64, 128, 256, 512, 1100]);
         assert_eq!(ladder(usize::MAX).last(), Some(usize::MAX));
+    }
+
+    #[test]
+    fn every_timed_rung_but_the_last_is_known_to_fall_short() {
+        for largest in [100, 1000, 1100, 200_000] {
+            let rungs = to_time(largest);
+            let short = rungs.iter().filter(|&&rung| is_well_below(rung, largest));
+            assert_eq!(short.count(), rungs.len() - 1);
+        }
     }
 
     #[test]

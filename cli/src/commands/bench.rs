@@ -9,7 +9,7 @@ use indicatif::HumanBytes;
 use rayon::prelude::*;
 use serde::Serialize;
 use twincheck::__private::judge::{Judge, Lap, Leniency, Stop};
-use twincheck::__private::problem::{DynProblem, Mode, Party, Solver, Usage};
+use twincheck::__private::problem::{DynProblem, Party, Solver, Usage};
 use twincheck::__private::report::{Counting, DynCounterexample, DynReport};
 use twincheck::__private::search::DEFAULT_TIME;
 use twincheck::__private::source::DynInput;
@@ -146,10 +146,13 @@ impl Bench<'_> {
         let laps =
             self.judge.race(input, &Vec::from_iter(running.iter().copied().map(Party::Candidate)));
         let leader = laps.iter().position(|lap| lap.usage.is_some()).map(|place| running[place]);
-        for (at, Lap { usage, stop }) in running.into_iter().zip(laps) {
+        for (at, Lap { mut usage, mut stop }) in running.into_iter().zip(laps) {
+            if let (Some(first), None) = (usage, &stop) {
+                let least = self.least_of_several(at, input, first);
+                (usage, stop) = (least.as_ref().ok().copied(), least.err());
+            }
             match usage {
-                Some(first) => {
-                    let Usage { cpu, peak_bytes, .. } = self.least_of_several(at, input, first);
+                Some(Usage { cpu, peak_bytes, .. }) => {
                     self.records[at].sizes.push(Measurement {
                         size,
                         seconds: cpu.as_secs_f64(),
@@ -181,23 +184,21 @@ impl Bench<'_> {
     }
 
     /// The least CPU time and the most memory of `first` and of further runs.
-    fn least_of_several(&self, at: usize, input: &DynInput, first: Usage) -> Usage {
+    fn least_of_several(&self, at: usize, input: &DynInput, first: Usage) -> Result<Usage, Stop> {
         let mut all = first;
         for _ in 1..MOST_REPEATS {
             if all.elapsed > self.time / REPEATS_SHARE {
                 break;
             }
-            let Ok(again) = self.judge.measure(Party::Candidate(at), input, Mode::Timed) else {
-                break;
-            };
-            let Usage { elapsed, cpu, peak_bytes } = again.usage;
+            let Usage { elapsed, cpu, peak_bytes } =
+                self.judge.measure_again(Party::Candidate(at), input)?;
             all = Usage {
                 elapsed: all.elapsed + elapsed,
                 cpu: all.cpu.min(cpu),
                 peak_bytes: all.peak_bytes.max(peak_bytes),
             };
         }
-        all
+        Ok(all)
     }
 
     fn drop_out(&mut self, at: usize, size: usize, limit: FailureKind) {

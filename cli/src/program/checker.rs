@@ -78,7 +78,7 @@ impl Checker {
         }
     }
 
-    /// Its rejection to `output`, if it has one.
+    /// The checker's reason to reject `output`, or `None` if it accepts it.
     fn ask(
         &self,
         input: &str,

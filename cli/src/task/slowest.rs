@@ -8,6 +8,7 @@ use twincheck::__private::problem::{DynProblem, Fault, Party};
 use twincheck::__private::report::DynReport;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::{Hunt, SlowestInput, show_seconds};
+use twincheck::__private::values::sizes;
 
 use super::settings::Task;
 use crate::tuning::limits::USUAL_LIMIT;
@@ -78,6 +79,6 @@ impl Task {
     /// The size to hunt at, if typical inputs end at `top`. A validator may turn away all that is larger.
     pub(crate) fn largest_legal(problem: &DynProblem, top: usize) -> usize {
         let largest = problem.inputs.largest();
-        if 2 * top <= largest { top } else { largest }
+        if sizes::is_well_below(top, largest) { top } else { largest }
     }
 }

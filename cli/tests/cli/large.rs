@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Run, can_run};
+use crate::support::{Desk, Run, can_run, open_folder};
 
 const SPEC: &str = "n:1..3000; a[n]:1..1e9";
 
@@ -146,4 +146,16 @@ fn bench_compares_answers_and_never_says_agree_of_one_program() {
     let report = bench(&desk, "brute.c wrong.c --json --timeout 0.3s").expect("agree");
     assert!(report["warnings"].to_string().contains("not timed or compared"), "{report}");
     bench(&desk, "sum.c --json --reference brute.c").expect("error");
+}
+
+#[test]
+fn bench_reports_a_crash_that_comes_only_on_a_repeated_run() {
+    let folder = open_folder();
+    let count_runs = format!(
+        r#"FILE *runs = fopen("{}/runs", "a"); fputc('x', runs); if (ftell(runs) == 2) fclose(runs), abort(); fclose(runs)"#,
+        folder.path().display()
+    );
+    let Some(desk) = desk(&[("second", &count_runs)]) else { return };
+    let arguments = "bench second.c --input n:1..1;a[n]:1..9 --time 30s --json";
+    desk.run(&Vec::from_iter(arguments.split(' '))).expect("flaky");
 }

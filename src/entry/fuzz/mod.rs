@@ -2,6 +2,7 @@
 
 mod guide;
 mod operands;
+pub mod schedule;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -42,6 +43,8 @@ macro_rules! __fuzz_with {
             static TWINCHECK_TARGET: ::std::sync::LazyLock<$crate::__private::Target> =
                 ::std::sync::LazyLock::new(|| $target);
             ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> ::libfuzzer_sys::Corpus {
+                static STARTED: ::std::sync::Once = ::std::sync::Once::new();
+                STARTED.call_once(|| $crate::__private::restart_with_plain_schedule(bytes));
                 match TWINCHECK_TARGET.run(bytes) {
                     true => ::libfuzzer_sys::Corpus::Keep,
                     false => ::libfuzzer_sys::Corpus::Reject,

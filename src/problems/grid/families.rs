@@ -47,7 +47,7 @@ pub(super) fn all(rules: &Boards) -> Vec<Family<Case>> {
         let member = move |index, draw: &mut Draw<'_>| {
             Some(member(&rules, size, index as usize, &mut draw.recipe()))
         };
-        // Where the size is fixed there is no ramp of sizes to wait for.
+        // Where the size is fixed there is no ladder of sizes to wait for.
         let due = if least == most { 0 } else { size };
         families.push(Family::edge(name, due, count as u64, member));
     };

@@ -24,7 +24,8 @@ pub(super) fn delete_twice(shrinker: &mut Shrinker<'_>) -> Step {
     Ok(())
 }
 
-/// The trace with the choice at `first` lowered, and with its whole node's head deleted.
+/// Up to two edits: one lowers the choice at `first` by one, and the other deletes from `first` up
+/// to the next choice from the same site, if there is one ahead of `before`.
 fn without_announcement(trace: &[Choice], first: usize, before: usize) -> Vec<Draft> {
     let mut drafts = Vec::new();
     if trace[first].value > trace[first].low {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Edge, GraphKind};
 use crate::tuning::values::{EDGES_PER_VERTEX, SPARSE_RARITY};
-use crate::values::{Hub, Purpose, Random, Scale, Timing};
+use crate::values::{Hub, Purpose, Random, Timing};
 
 #[derive(Clone, Copy)]
 enum Tree {
@@ -71,7 +71,7 @@ enum Aim {
 impl Aim {
     fn of(random: &mut Random) -> Aim {
         match random.purpose {
-            Purpose::Extreme(Some(Scale::High)) => Aim::Path,
+            Purpose::LongestPath => Aim::Path,
             Purpose::Timing(Timing::Shortcuts(hub)) => Aim::Shortcuts(hub),
             Purpose::Timing(Timing::Styled(_)) => Aim::Timing { is_orderly: happens(random, 2) },
             _ => Aim::Plain,

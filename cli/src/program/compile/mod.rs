@@ -45,7 +45,8 @@ pub(crate) enum Entry {
     Function(Signature),
     /// The function of the one built-in problem whose judge calls one, if the source defines it.
     BlocksFunction,
-    /// It holds a [dialogue](super::dialogue): a testlib validator, or a generator if it is Python.
+    /// It holds a [dialogue](crate::sources::dialogue): a testlib validator, or a generator if it
+    /// is Python.
     Asking,
 }
 

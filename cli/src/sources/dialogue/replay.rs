@@ -106,7 +106,8 @@ impl<'a, 'b> Replayer<'a, 'b> {
             is_invented = true;
             sampler.integer(request.low, request.high)
         });
-        // Chance answers only once the list has been given up, and nobody wants the rest of this input.
+        // While inputs are being listed, a value is invented only once the listing has been given
+        // up for having too many choices. The input is then of no use, so end the run.
         (!(self.is_listing && is_invented)).then_some(value as i64)
     }
 

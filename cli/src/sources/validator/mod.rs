@@ -168,7 +168,8 @@ impl Subject {
     }
 
     fn replay(&self, draw: &mut Draw<'_>, is_listing: bool) -> Option<DynInput> {
-        // What the study found may be wrong, which is too little to leave an input out of a list.
+        // The lengths that the study found to be tied are only a guess. Ignore them when listing
+        // every input, or a legal one could be missed.
         let tied = if is_listing { TiedLengths::new() } else { self.rules().tied_lengths() };
         let is_count = |site| self.layout().is_count(site);
         let mut replayer = Replayer::new(draw, &tied, &is_count).listing(is_listing);

@@ -20,7 +20,7 @@ use crate::tuning::validator::{
 };
 
 const RUNS_WITHOUT_RULES: [(usize, u64); 2] = [(5, 1), (1, 16)];
-/// The size of each try at an input, as a part of the size wanted.
+/// Each try at an input divides the wanted size by the next of these.
 const SHRINKAGE: [usize; 5] = [1, 1, 4, 32, 1024];
 const SMALLEST_SIZE: usize = 2;
 /// How many refused runs are kept for the study.
@@ -206,7 +206,8 @@ impl<'a> Repair<'a> {
             };
             let searched = reads.len().saturating_sub(READS_SEARCHED)..reads.len();
             let mut places: Vec<usize> = searched.clone().filter(|&at| shows(&reads[at])).collect();
-            // A total stands nowhere, but any of its terms can make up the difference.
+            // If no read holds the compared value, it may be a sum of several. Moving any one
+            // number by the difference then mends the sum, so consider them all.
             if places.is_empty() || self.random.one_in(5) {
                 places = searched.filter(|&at| reads[at].kind == Kind::Number).collect();
             }

@@ -44,7 +44,8 @@ pub(super) fn palette(random: &mut Random, literals: &Literals) -> Vec<u8> {
     }
 }
 
-/// `letters` are used as far as a class has them. If they are `optional`, only in a wide class.
+/// Spells words from those of `letters` that a class has. With `is_optional`, only a class of more
+/// than `WIDE` characters is narrowed in this way.
 pub(super) struct Speller<'a> {
     pub(super) words: Option<Words>,
     pub(super) letters: &'a [u8],

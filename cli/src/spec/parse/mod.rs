@@ -15,7 +15,8 @@ use super::interval::Interval;
 use super::supplier::SPACE;
 use super::{LONGEST_SPEC, MOST_VALUES, SpecError};
 
-/// A name is mostly a value if it counts no more than few, and its own range is far more.
+/// A name within a count, as `k` is in `a[min(k,5)]`, is treated as a plain value if the count is
+/// at most `FEW` and the name's own upper bound is over `FAR_MORE` times the count's.
 const FEW: i128 = 1000;
 const FAR_MORE: i128 = 8;
 

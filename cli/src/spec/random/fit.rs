@@ -195,7 +195,8 @@ pub(super) fn fair_share(
     if !allows_in_every_row(options) {
         return options;
     }
-    // An exact total may fall between two shares, so neither end is sought from the other.
+    // The total may not divide evenly among the rows, so that no single share meets it. Each bound
+    // is therefore sought on its own, and the two may cross.
     let least =
         options.floor_by(|range| allows_in_every_row(Interval::new(options.low, range.high)));
     let most =

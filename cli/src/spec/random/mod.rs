@@ -15,7 +15,7 @@ use twincheck::__private::values::quotes::Quotes;
 use twincheck::__private::values::sequences::arranged;
 use twincheck::__private::values::totals::{Sharing, Split};
 use twincheck::__private::values::words::{Words, grid_palette};
-use twincheck::__private::values::{ALPHABET, Purpose, Random, Scale, sizes};
+use twincheck::__private::values::{ALPHABET, Random, Scale, sizes};
 
 use self::fit::{Fitter, fair_share, settle};
 use super::ast::{Domain, Form, GraphKind, Item, Kind};
@@ -120,12 +120,12 @@ impl<'a> RandomValues<'a> {
             Some(_) => graphs::most_edges(self.size).min(self.max_size),
             None => self.size,
         };
-        let is_extreme =
-            self.preset.is_uncapped || matches!(self.random.purpose, Purpose::Extreme(_));
+        let is_extreme = self.preset.is_uncapped || self.random.purpose.is_extreme();
         let total = if is_extreme { sizes::judge_total(self.size) } else { cap };
         let cap = cap.min(sizes::share(self.random, total, request.rows));
         let spread = most.min(cap).saturating_sub(least);
-        // A broken condition most often wants less.
+        // A condition that was broken is most often an upper limit, so halve the range for each
+        // failed attempt: always if the input is to fill its size, and otherwise half of the time.
         let spread = if self.random.purpose.fills_size() || self.random.one_in(2) {
             spread.unbounded_shr(request.attempt as u32)
         } else {
@@ -370,7 +370,9 @@ impl Supplier for RandomValues<'_> {
         if !request.name.is_mentioned {
             return Ok(first);
         }
-        // One that every row could take leaves a rare value to come up anywhere, and not always first.
+        // If a condition counts some value of this name, usually pick a candidate that every
+        // remaining row could take too. A value that is allowed only a few times can then land in
+        // any row, and is not always used up in the first.
         let is_sparing =
             !request.name.counted.is_empty() && !self.random.one_in(self.odds_of_counted(request));
         let turn = self.random.below(count);
