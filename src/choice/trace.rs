@@ -54,7 +54,7 @@ pub enum Kind {
     Number,
     /// The length of a sequence. Its items follow, one level deeper, if the draw was told of them.
     Length,
-    /// An `f64`, numbered by [`float_to_choice`].
+    /// An `f64`, numbered by `float_to_choice`.
     Float,
 }
 

@@ -9,7 +9,8 @@ use crate::source::Value;
 use crate::{Generator, Problem};
 
 /// Its costs are counted and not timed, so that the result is the same on any machine.
-struct Counted<I>(Box<dyn Fn(&I) -> Result<u64, FailureKind> + Send + Sync>);
+struct Counted<I>(Box<Count<I>>);
+type Count<I> = dyn Fn(&I) -> Result<u64, FailureKind> + Send + Sync;
 
 impl<I: 'static> Solver for Counted<I> {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {

@@ -73,7 +73,7 @@ impl Outcome {
         let Traces { stdout, written, .. } = &self.traces;
         match wiring.locate(stdout, written) {
             Output::File(name) => {
-                written.iter().find(|(own, _)| *own == name).map_or(&[], |(_, bytes)| &bytes)
+                written.iter().find(|(own, _)| *own == name).map_or(&[], |(_, bytes)| bytes)
             }
             Output::Stdout | Output::Unknown => stdout,
         }
