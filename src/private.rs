@@ -17,7 +17,7 @@ pub mod choice {
 }
 
 pub mod judge {
-    pub use crate::judge::{Care, Judge, Lap, Leniency, Outcome, Stop};
+    pub use crate::judge::{Care, Failure, Judge, Lap, Leniency, Outcome, Stop};
 }
 
 pub mod problem {
@@ -33,7 +33,9 @@ pub mod puzzles {
 }
 
 pub mod report {
-    pub use crate::report::{Counting, DynCounterexample, DynReport, Tally};
+    pub use crate::report::{
+        Counting, DynCounterexample, DynReport, Gap, Hindrance, Tally, Verdict, Wants,
+    };
 }
 
 pub mod search {
@@ -44,7 +46,7 @@ pub mod search {
 pub mod source {
     pub use crate::entry::fuzz::decode as decode_fuzzers_bytes;
     pub use crate::source::tracing::{run_passes, trace_of};
-    pub use crate::source::{DrawCost, DynInput, Source, Traced, Value, erase};
+    pub use crate::source::{Domain, DrawCost, DynInput, Source, Traced, Value, erase};
 }
 
 pub mod speed {

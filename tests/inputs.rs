@@ -32,14 +32,14 @@ fn all_shrunk<G: Generator>(inputs: G, is_bad: fn(&G::Input) -> bool, seeds: u64
 
 fn seen<G: Generator<Input: Debug>>(
     inputs: G,
-    search: impl FnOnce(&Problem<G::Input, ()>),
+    search: impl FnOnce(&Problem<G::Input, bool>),
 ) -> Vec<String> {
     let texts = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&texts);
-    search(
-        &Problem::new("seen", inputs, |_| ())
-            .solver("log", move |it| log.lock().unwrap().push(format!("{it:?}"))),
-    );
+    search(&Problem::new("seen", inputs, |_| true).solver("log", move |it| {
+        log.lock().unwrap().push(format!("{it:?}"));
+        true
+    }));
     texts.lock().unwrap().clone()
 }
 

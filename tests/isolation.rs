@@ -2,11 +2,16 @@
 
 use std::fs;
 use std::process::Command;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use twincheck::{Problem, generate};
 
 const HABIT: &str = "HABIT";
+
+static IS_BUSY: AtomicBool = AtomicBool::new(false);
+static AT_EXIT: Once = Once::new();
 
 fn recurse(depth: u64) -> u64 {
     let frame = std::hint::black_box([depth; 512]);
@@ -21,6 +26,22 @@ fn misbehave(habit: &str) {
         "overflow" => drop(recurse(0)),
         // SAFETY: none is wanted. Nothing is mapped there, so the process dies.
         "segfault" => unsafe { std::ptr::without_provenance_mut::<u8>(8).write_volatile(1) },
+        "deadlock" if IS_BUSY.swap(true, Ordering::SeqCst) => loop {
+            std::thread::park()
+        },
+        "deadlock" => {
+            std::thread::sleep(Duration::from_micros(50));
+            IS_BUSY.store(false, Ordering::SeqCst);
+        }
+        "dies last" => AT_EXIT.call_once(|| {
+            unsafe extern "C" {
+                safe fn atexit(handler: extern "C" fn()) -> i32;
+            }
+            extern "C" fn die() {
+                std::process::abort()
+            }
+            atexit(die);
+        }),
         "hang" => loop {
             println!("still here");
         },
@@ -47,7 +68,7 @@ fn subject() -> Problem<Vec<u32>, Vec<u32>> {
                 .collect()
         });
     match habit.as_str() {
-        "hang" => problem.timeout(Duration::from_secs(1)),
+        "hang" | "deadlock" => problem.timeout(Duration::from_secs(1)),
         "reference hang" => problem.example(vec![10, 10], (0..300).collect()),
         _ => problem,
     }
@@ -158,6 +179,23 @@ fn a_report_shows_the_first_difference_and_one_runs_prints() {
         [&[][..], &[("CLICOLOR_FORCE", "1")], &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]]
             .map(has_colour),
         [false, true, false]
+    );
+}
+
+#[test]
+fn a_hang_that_needs_two_threads_is_no_pass() {
+    if std::thread::available_parallelism().unwrap().get() > 1 {
+        let Outcome { has_passed, said, .. } = run("deadlock", &[]);
+        assert!(!has_passed && said.contains("Look for a deadlock"), "{said}");
+    }
+}
+
+#[test]
+fn the_childs_exit_status_counts() {
+    let Outcome { has_passed, said, .. } = run("dies last", &[]);
+    assert!(
+        !has_passed && said.contains("every input passed, but then the process ended"),
+        "{said}"
     );
 }
 

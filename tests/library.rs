@@ -70,7 +70,7 @@ fn saved_failures_come_first_and_outlive_a_changed_generator() {
     let within =
         |most| Problem::new("a/b", 0..=most, |_: &u32| false).solver("large", |&n| n >= 70);
     assert!(!search.run(&within(100)).agreed());
-    assert_eq!(search.run(&within(5)).counterexamples()[0].cases(), 1);
+    assert_eq!(search.run(&within(u32::MAX)).counterexamples()[0].cases(), 1);
 
     assert!(!search.run(&orders()).agreed() && !search.run(&long_lists(1000)).agreed());
     assert_eq!(search.run(&orders()).counterexamples()[0].cases(), 1);

@@ -211,18 +211,21 @@ pub(crate) struct CheckArgs {
     /// Validate this input, run it, and shrink it if it fails
     #[arg(long, value_name = "FILE")]
     pub(crate) from: Option<PathBuf>,
-    /// Take inputs from a program that is given a seed as its argument
+    /// Take inputs from a program that is given a seed, last or in place of {seed}
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) generator: Option<PathBuf>,
     /// Keep only inputs that this program accepts. One that uses testlib.h also draws and shrinks them
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) validator: Option<PathBuf>,
-    /// Judge answers with a program
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case"])]
+    /// Judge answers with a program. It needs no reference if it can tell by itself
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["tolerance", "ignore_case", "exact"])]
     pub(crate) checker: Option<PathBuf>,
     /// How the checker is called, and what its exit codes mean
     #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     pub(crate) checker_style: CheckerStyle,
+    /// Compare line by line, ignoring only spaces at the ends of lines and blank lines at the end
+    #[arg(long, conflicts_with = "call")]
+    pub(crate) exact: bool,
     /// Let capital and small letters stand for each other
     #[arg(long)]
     pub(crate) ignore_case: bool,

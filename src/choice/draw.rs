@@ -10,7 +10,7 @@ use super::fuzzer::Bytes;
 use super::supply::{Guesses, Supply, Upcoming, Values};
 use super::trace::{Choice, Kind, Role, Site, Trace};
 use crate::tuning::search::FIRST_RANDOM_SIZE;
-use crate::tuning::values::PLAIN_DEPTH;
+
 use crate::values::sizes::{self, LONGEST};
 use crate::values::{Purpose, Random, Sampler};
 
@@ -26,6 +26,7 @@ pub struct Draw<'a> {
     pub(super) recording: Option<Trace>,
     /// Whether the next choice is the first of an item.
     pub(super) starts_item: bool,
+    pub(super) is_budgeted: bool,
     pub(crate) footprint: Footprint,
 }
 
@@ -108,7 +109,14 @@ impl From<Random> for Draw<'_> {
     #[inline]
     fn from(random: Random) -> Self {
         let (sampler, footprint) = (Sampler::new(random), Footprint::default());
-        Draw { supply: None, sampler, recording: None, starts_item: false, footprint }
+        Draw {
+            supply: None,
+            sampler,
+            recording: None,
+            starts_item: false,
+            is_budgeted: false,
+            footprint,
+        }
     }
 }
 
@@ -172,7 +180,7 @@ impl<'a> Draw<'a> {
                 .or_else(|| supply.answer(&request, &mut self.sampler.random))
         });
         let value = supplied.unwrap_or_else(|| invent(&mut self.sampler));
-        self.footprint.choices += 1;
+        self.count_choice();
         if let Some(trace) = &mut self.recording {
             trace.push(Choice { value, ..request });
         }
@@ -191,7 +199,7 @@ impl<'a> Draw<'a> {
     pub(crate) fn integer_at(&mut self, site: Site, low: i128, high: i128) -> i128 {
         // This is the most common request, so a search that only draws is spared the rest.
         if self.supply.is_none() && self.recording.is_none() {
-            self.footprint.choices += 1;
+            self.count_choice();
             return self.sampler.integer(low, high);
         }
         self.chosen_integer(site, low, high)
@@ -215,6 +223,7 @@ impl<'a> Draw<'a> {
         let (least, most) = sizes::within(self.sampler.random.size, lengths).into_inner();
         let request = Choice::request(site, Kind::Length, least as i128, most as i128);
         let length = self.choose(request, |sampler| invent(sampler, least..=most) as i128) as usize;
+        self.count_sequence(length, least);
         let footprint = &mut self.footprint;
         footprint.longest = footprint.longest.max(Some(length));
         footprint.was_capped |= most < allowed;
@@ -262,25 +271,13 @@ impl<'a> Draw<'a> {
         self.supply.as_ref().map(|supply| supply.upcoming(most)).unwrap_or_default()
     }
 
-    #[inline]
-    pub(crate) fn is_planned_extreme(&self) -> bool {
-        matches!(self.sampler.random.purpose, Purpose::Extreme(Some(_)) | Purpose::LongestPath)
-    }
-
     /// Makes the rest an ordinary input. A user's code may draw until it gets another value, which an
     /// extreme never gives, and may count on the size being no less than random inputs have.
-    pub(crate) fn leave_extremes(&mut self, largest: usize) {
-        let mut random = self.sampler.random.fork().for_purpose(Purpose::Check);
-        random.size = random.size.max(FIRST_RANDOM_SIZE.min(largest));
-        self.sampler.restart(random);
-    }
-
-    /// Runs a user's closure, and counts it so that a recursion can be ended.
-    pub(crate) fn nested<T>(&mut self, closure: impl FnOnce(&mut Self) -> T) -> T {
-        self.sampler.closures += 1;
-        self.sampler.recursive_calls += usize::from(self.sampler.closures > PLAIN_DEPTH);
-        let drawn = closure(self);
-        self.sampler.closures -= 1;
-        drawn
+    pub(crate) fn leave_extremes(&mut self, largest: impl FnOnce() -> usize) {
+        if matches!(self.sampler.random.purpose, Purpose::Extreme(Some(_)) | Purpose::LongestPath) {
+            let mut random = self.sampler.random.fork().for_purpose(Purpose::Check);
+            random.size = random.size.max(FIRST_RANDOM_SIZE.min(largest()));
+            self.sampler.restart(random);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The choices that every generator reads, and whatever supplies them: chance, a fuzzer, a saved
 //! file, the shrinker or an enumeration.
 
+mod budget;
 mod columns;
 mod draw;
 mod fuzzer;
@@ -10,6 +11,7 @@ mod sequences;
 mod supply;
 pub mod trace;
 
+pub use self::budget::OverBudget;
 pub use self::columns::{Column, Edit, Key, Reshaper, columns};
 pub use self::draw::Draw;
 pub use self::fuzzer::{Bytes, GUESSABLE, Number};

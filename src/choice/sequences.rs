@@ -78,12 +78,15 @@ impl<'a> Draw<'a> {
         let outer = std::mem::replace(&mut self.recording, needs_choices.then(Vec::new));
         let (outer_rows, mut bounds) = (self.sampler.rows, vec![0]);
         self.sampler.rows = outer_rows.saturating_mul(length);
+        let outer_copies = self.sampler.copies;
+        self.sampler.copies =
+            outer_copies.saturating_mul(length.div_ceil(arrangement.pool_size.max(1)));
         let drawn = self.items(arrangement.pool_size, &mut |draw| {
             item(draw)?;
             bounds.extend(draw.recording.as_ref().map(Vec::len));
             Some(())
         });
-        self.sampler.rows = outer_rows;
+        (self.sampler.rows, self.sampler.copies) = (outer_rows, outer_copies);
         let choices = std::mem::replace(&mut self.recording, outer).unwrap_or_default();
         drawn?;
 

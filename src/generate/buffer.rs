@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut, RangeInclusive};
 
 use super::literal;
 use crate::choice::{Bytes, Choice, Draw, Kind, Site};
-use crate::source::{Generator, Lengths};
+use crate::source::{Generator, Lengths, if_drawn};
 use crate::values::sizes::LONGEST;
 use crate::values::{Run, Sampler};
 
@@ -148,7 +148,7 @@ impl Generator for Buffers {
             &bytes.map_err(|_| "a byte string holds a wider character")?,
             literal::word(text)?,
         );
-        literal::expect(text, ")").map(|()| buffer)
+        literal::expect(text, ")").and_then(|()| if_drawn(self, buffer))
     }
 }
 

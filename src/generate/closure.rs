@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::choice::Draw;
+use crate::choice::{Draw, Site};
 use crate::source::{Generator, Input};
 use crate::support::catch_quietly;
 use crate::tuning::values::DEFAULT_LARGEST;
@@ -53,6 +53,11 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
         draw.nested(&self.draw)
     }
 
+    fn draw_at(&self, draw: &mut Draw<'_>, _: Site) -> Option<I> {
+        draw.leave_extremes(|| self.largest());
+        self.draw(draw)
+    }
+
     /// The greatest length that it is seen to ask for.
     fn largest(&self) -> usize {
         *self.largest.get_or_init(|| longest_allowed(&|draw| drop(self.draw(draw))))
@@ -66,7 +71,7 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
 fn longest_allowed(generate: &dyn Fn(&mut Draw<'_>)) -> usize {
     let asked_for = |seed| {
         let mut draw = Draw::seeded(seed, TRIAL_SIZE);
-        let _ = catch_quietly(|| generate(&mut draw));
+        let _ = catch_quietly(|| draw.within_budget(generate));
         draw.footprint.longest_allowed
     };
     (0..TRIAL_DRAWS).map(asked_for).fold(DEFAULT_LARGEST, usize::max)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::literal;
 use crate::choice::{Choice, Draw, Site};
 use crate::shrink::{OutOfTime, adopt};
-use crate::source::{Fails, Family, Generator, Input, by_choices};
+use crate::source::{Fails, Family, Generator, Input, NOT_DRAWN, by_choices};
 use crate::tuning::values::{FILTER_TRIES, NONE_RARITY};
 
 /// Always `value`.
@@ -156,7 +156,7 @@ impl<G: Generator, F: Fn(&G::Input) -> bool + Send + Sync + 'static> Generator f
 
     fn read(&self, text: &mut &str) -> Result<G::Input, String> {
         let input = Some(self.inputs.read(text)?).filter(&*self.keep);
-        input.ok_or_else(|| "the generator's filter no longer keeps this input".to_owned())
+        input.ok_or_else(|| NOT_DRAWN.to_owned())
     }
 }
 
@@ -182,13 +182,13 @@ impl<A: Alternatives> Generator for OneOf<A> {
 
 fn alternative(draw: &mut Draw<'_>, site: Site, count: usize) -> usize {
     draw.choose(Choice::pick(site, count), |sampler| {
-        if sampler.must_end_recursion() { 0 } else { sampler.random.below(count) as i128 }
+        if sampler.must_end() { 0 } else { sampler.random.below(count) as i128 }
     }) as usize
 }
 
 fn is_some(draw: &mut Draw<'_>, site: Site) -> bool {
     let choice = draw.choose(Choice::pick(site, 2), |sampler| {
-        (!sampler.must_end_recursion() && !sampler.random.one_in(NONE_RARITY)).into()
+        (!sampler.must_end() && !sampler.random.one_in(NONE_RARITY)).into()
     });
     choice == 1
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::number::Scalar;
 use super::{Any, literal};
 use crate::choice::{Bytes, Choice, Draw, Kind, Site, choice_to_float, float_to_choice};
+use crate::source::if_drawn;
 use crate::source::{Generator, Input};
 use crate::values::floats::{self, Width};
 
@@ -77,7 +78,7 @@ impl<F: Float> Generator for Floats<F> {
     }
 
     fn read(&self, text: &mut &str) -> Result<F, String> {
-        literal::word(text)
+        if_drawn(self, literal::word(text)?)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::literal;
 use crate::choice::{Bytes, Choice, Draw, Kind, Role, Site};
+use crate::source::if_drawn;
 use crate::source::{Generator, Lengths};
 use crate::values::graphs::{self, DisjointSets, Edge, GraphKind, check_edge, check_whole};
 use crate::values::sizes::{self, LONGEST};
@@ -228,7 +229,7 @@ impl Generator for Graphs {
         let vertices = literal::word(text)?;
         [",", "edges:"].iter().try_for_each(|mark| literal::expect(text, mark))?;
         let edges = literal::list(text, |text| (0..vertices, 0..vertices).read(text))?;
-        literal::expect(text, "}").map(|()| Graph { vertices, edges })
+        literal::expect(text, "}").and_then(|()| if_drawn(self, Graph { vertices, edges }))
     }
 }
 

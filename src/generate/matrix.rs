@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::literal;
 use super::sequence::draw_vec;
 use crate::choice::{Draw, Site};
-use crate::source::{Generator, Lengths};
+use crate::source::{Generator, Lengths, NOT_DRAWN};
 use crate::values::Sampler;
 use crate::values::sizes::LONGEST;
 
@@ -67,6 +67,11 @@ impl<G: Generator> Generator for Matrices<G> {
     }
 
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
-        literal::list(text, |text| literal::list(text, |text| self.elements.read(text)))
+        let rows =
+            literal::list(text, |text| literal::list(text, |text| self.elements.read(text)))?;
+        let fits =
+            |row: &Vec<G::Input>| self.widths.contains(&row.len()) && row.len() == rows[0].len();
+        let is_drawn = self.heights.contains(&rows.len()) && rows.iter().all(fits);
+        if is_drawn { Ok(rows) } else { Err(NOT_DRAWN.to_owned()) }
     }
 }

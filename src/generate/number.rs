@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::{Any, literal};
 use crate::choice::{Choice, Draw, Kind, Site};
-use crate::source::{Generator, Input};
+use crate::source::{Generator, Input, if_drawn};
 use crate::values::Run;
 use crate::values::characters::from_code;
 
@@ -74,7 +74,7 @@ macro_rules! ranges {
             }
 
             fn read(&self, text: &mut &str) -> Result<T, String> {
-                T::read(text)
+                if_drawn(self, T::read(text)?)
             }
         }
     )+};

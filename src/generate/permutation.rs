@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::literal;
 use crate::choice::{Choice, Draw, Kind, Site};
-use crate::source::{Generator, Lengths};
+use crate::source::{Generator, Lengths, if_drawn};
 use crate::values::sizes::LONGEST;
 use crate::values::{Sampler, permutations};
 
@@ -58,6 +58,6 @@ impl Generator for Permutations {
     }
 
     fn read(&self, text: &mut &str) -> Result<Vec<usize>, String> {
-        literal::list(text, literal::word)
+        if_drawn(self, literal::list(text, literal::word)?)
     }
 }

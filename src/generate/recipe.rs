@@ -2,8 +2,7 @@
 //! is saved with the bytes that build it.
 
 use crate::source::DynInput;
-use crate::store::regressions::{FormatError, RECIPE_LINE};
-use crate::support::show_the_same;
+use crate::store::regressions::{FormatError, RECIPE_LINE, rebuilt};
 
 pub(super) fn print(input: &DynInput) -> String {
     format!("{:?}", input.value())
@@ -20,6 +19,6 @@ pub(super) fn read(
         .map(|byte| u8::from_str_radix(byte, 16))
         .collect::<Result<_, _>>()
         .map_err(|_| "its `recipe:` line is not hexadecimal bytes")?;
-    let input = build(&recipe).filter(|input| show_the_same(&print(input), shown));
+    let input = rebuilt(shown, &|| build(&recipe), &print);
     input.ok_or_else(|| FormatError::GeneratorChanged.to_string())
 }

@@ -7,7 +7,7 @@ use super::lift::lifted;
 use super::{literal, map};
 use crate::choice::{Draw, Site};
 use crate::shrink::{OutOfTime, adopt, delete_stretches};
-use crate::source::{Fails, Family, Generator, Input, Lengths, by_choices};
+use crate::source::{Fails, Family, Generator, Input, Lengths, NOT_DRAWN, by_choices};
 use crate::values::Sampler;
 use crate::values::sizes::LONGEST;
 
@@ -109,7 +109,8 @@ impl<G: Generator> Generator for Vecs<G> {
     }
 
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
-        literal::list(text, |text| self.elements.read(text))
+        let items = literal::list(text, |text| self.elements.read(text))?;
+        if self.lengths.contains(&items.len()) { Ok(items) } else { Err(NOT_DRAWN.to_owned()) }
     }
 
     fn families(&self) -> Vec<Family<Self::Input>> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::literal;
 use super::sequence::draw_vec;
 use crate::choice::{Bytes, Choice, Draw, Kind, Site};
-use crate::source::{Generator, Lengths};
+use crate::source::{Generator, Lengths, if_drawn};
 use crate::values::characters::{self, from_code};
 use crate::values::sizes::LONGEST;
 use crate::values::{Run, Sampler};
@@ -98,7 +98,7 @@ impl Generator for Strings {
     }
 
     fn read(&self, text: &mut &str) -> Result<String, String> {
-        literal::quoted(text, '"')
+        if_drawn(self, literal::quoted(text, '"')?)
     }
 }
 

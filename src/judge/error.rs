@@ -1,5 +1,6 @@
 //! Why a search has no verdict.
 
+use crate::problem::FailureKind;
 use crate::support::Cause;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +19,14 @@ pub enum Error {
         "the reference does not agree with itself: it answered {first}, then {second}, to\n{input}"
     )]
     UnsteadyReference { first: String, second: String, input: String },
+    #[error(
+        "an example breaks the `valid_if` rule, so no solver would run on it; change one or the other\n{0}"
+    )]
+    IllegalExample(String),
+    #[error(
+        "`{solver}` failed once ({kind}), but the reference ran out of time when that was to be confirmed, on\n{input}"
+    )]
+    Unconfirmed { solver: String, kind: FailureKind, input: String },
     #[error("{0}")]
     Broken(Cause),
 }

@@ -5,21 +5,21 @@
 //! | The reference | The input is skipped. If that cost the process, it is an error |
 //! | A candidate, on every rerun | A failure |
 //! | A candidate, only on a warm runner | It runs cold from then on |
-//! | A candidate, only on some runs | The first time is put down to the machine. The next is a flaky failure |
+//! | A candidate, only on some runs | The first time is a [`Stall`], which may be the machine's fault. The next is a flaky failure |
 //! | A candidate that is known to hang, within a shortened limit | It gets the whole limit before that is believed |
 //! | A candidate, while a failure is shrunk, only on some runs | The smaller input is not taken |
 //! | A measured run | It runs again with the machine to itself. If it is slow again, that is a failure, unless the judge is [lenient](Leniency) |
 
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Judge;
 use super::outcome::Failure;
 use crate::problem::{FailureKind, Fault, Mode, Party, Terms};
 use crate::source::Value;
+use crate::support::excerpt::cut_text;
 use crate::tuning::judge::{
     CONFIRMING_LIMIT, DEFAULT_LIMIT, FUNCTION_PATIENCE, IMPATIENCE, PROGRAM_PATIENCE,
-    REFERENCE_FACTOR,
+    REFERENCE_FACTOR, STALL_RATIO,
 };
 
 /// How far the result of a run must be trusted.
@@ -37,6 +37,16 @@ pub enum Leniency {
     None,
     Time(Duration),
     TimeAndMemory(Duration),
+}
+
+/// A time-out that did not come again.
+#[derive(Clone)]
+pub struct Stall {
+    pub solver: String,
+    pub input: String,
+    /// Whether the run is otherwise so quick that noise cannot explain it. It was then a hang or a
+    /// frozen machine, and since nothing tells which, there is no verdict.
+    pub is_unexplained: bool,
 }
 
 impl Judge<'_> {
@@ -97,9 +107,24 @@ impl Judge<'_> {
         )
     }
 
-    /// One time-out that does not repeat is more likely a busy machine than a bug.
-    pub(super) fn forgives(&self, unrepeated: &Fault) -> bool {
-        unrepeated.kind == FailureKind::Timeout
-            && !self.has_forgiven_a_stall.swap(true, Ordering::Relaxed)
+    /// Whether the run that timed out now ends well within its limit.
+    pub(super) fn is_quick(&self, timed_out: &Failure) -> bool {
+        let (party, input, start) = (timed_out.party, timed_out.input.value(), Instant::now());
+        self.run_one(party, input, Care::Quick).is_ok()
+            && start.elapsed() * STALL_RATIO < self.terms(party, input, Care::Full).limit
+    }
+
+    /// Notes the first time-out that does not repeat. False for any other failure.
+    pub(super) fn notes_stall(&self, unrepeated: &Failure) -> bool {
+        let stall = || Stall {
+            solver: self.problem.name_of(unrepeated.party).to_owned(),
+            input: cut_text(&self.problem.inputs.print(&unrepeated.input)),
+            is_unexplained: self.is_quick(unrepeated),
+        };
+        unrepeated.fault.kind == FailureKind::Timeout && self.stall.set(stall()).is_ok()
+    }
+
+    pub fn stall(&self) -> Option<&Stall> {
+        self.stall.get()
     }
 }

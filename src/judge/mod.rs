@@ -15,10 +15,10 @@ mod run;
 mod tests;
 mod timing;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::OnceLock;
 
 pub use self::error::Error;
-pub use self::limits::{Care, Leniency};
+pub use self::limits::{Care, Leniency, Stall};
 pub use self::monitor::{Known, Monitor};
 pub use self::outcome::{Failure, Outcome};
 pub use self::timing::{Lap, Stop};
@@ -33,7 +33,7 @@ pub struct Judge<'a> {
     /// The solver that is known to hang on some input.
     hung: Option<Party>,
     leniency: Leniency,
-    has_forgiven_a_stall: AtomicBool,
+    stall: OnceLock<Stall>,
 }
 
 impl<'a> Judge<'a> {
@@ -48,12 +48,12 @@ impl<'a> Judge<'a> {
             standard: problem.reference.as_ref().map(|_| Party::Reference),
             hung: monitor.and_then(Monitor::hung),
             leniency: Leniency::None,
-            has_forgiven_a_stall: false.into(),
+            stall: OnceLock::new(),
         }
     }
 
     /// The same judge, with something changed.
     fn but(&self, standard: Option<Party>, hung: Option<Party>) -> Self {
-        Judge { standard, hung, has_forgiven_a_stall: false.into(), ..*self }
+        Judge { standard, hung, stall: OnceLock::new(), ..*self }
     }
 }

@@ -40,7 +40,12 @@ impl Judge<'_> {
             return match self.confirm(&failure) {
                 Err(error) => Outcome::Broken(error),
                 Ok(Reruns::Always(confirmed)) => Outcome::Failed(confirmed),
-                Ok(Reruns::Unknown) => Outcome::Skipped,
+                Ok(Reruns::Unknown) if failure.party == Party::Reference => Outcome::Skipped,
+                Ok(Reruns::Unknown) => Outcome::Broken(Error::Unconfirmed {
+                    solver: self.problem.name_of(failure.party).to_owned(),
+                    kind: failure.fault.kind,
+                    input: self.problem.inputs.print(input),
+                }),
                 // The quick run was stopped at a shortened limit. A solver that finishes when it
                 // gets the whole limit was slow, and has not hung.
                 Ok(_) if failure.fault.is_fatal && failure.fault.kind == FailureKind::Timeout => {
@@ -48,7 +53,7 @@ impl Judge<'_> {
                 }
                 // This worker or another has found a warm runner at fault, so start again without it.
                 Ok(_) if count_warm() < warm_before => continue,
-                Ok(_) if self.forgives(&failure.fault) => Outcome::Skipped,
+                Ok(_) if self.notes_stall(&failure) => Outcome::Skipped,
                 Ok(_) => self.as_flaky(failure).map_or_else(Outcome::Broken, Outcome::Failed),
             };
         }
@@ -91,7 +96,9 @@ impl Judge<'_> {
         let involved = [culprit, self.standard.map_or(culprit, |party| self.problem.solver(party))];
         // A warm runner may be slower on a long run, and one near the limit would come and go.
         if failure.fault.kind == FailureKind::Timeout && culprit.is_warm() {
-            culprit.go_cold();
+            if !self.is_quick(failure) {
+                culprit.go_cold();
+            }
         } else if involved.iter().any(|solver| solver.is_warm())
             && matches!(self.rerun(failure, Care::Quick)?, Reruns::Always(_) | Reruns::Sometimes)
         {

@@ -9,7 +9,8 @@ use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
 use crate::problem::{DynAnswer, FailureKind, Fault, Mode, Party, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
-use crate::support::{catch_quietly, unordered_digest};
+use crate::support::catch_quietly;
+use crate::support::printed::unordered_digest;
 
 const REUSED: &str = "It is right with a new scratch value, and fails when that is used again.\n";
 
@@ -69,9 +70,13 @@ impl Judge<'_> {
         }
     }
 
-    /// Nothing else vouches for the reference, so one that misses an example ends the search.
+    /// Nothing else vouches for the reference, so one that misses an example ends the search. So does an
+    /// example that no solver would get to see.
     pub fn check_examples(&self) -> Result<(), Error> {
         for (input, known) in self.problem.examples.iter().map(|example| &**example) {
+            if !self.problem.is_legal(input.value()).map_err(Error::Broken)? {
+                return Err(Error::IllegalExample(self.problem.inputs.print(input)));
+            }
             let found = match self.check_reference(input, known.value()) {
                 Outcome::Failed(failure) => match failure.actual {
                     Some(answer) => format!("answers {:?}", answer.value()),
@@ -171,9 +176,12 @@ impl Judge<'_> {
         let actual = self
             .watched(party, terms, |solver| solver.run(input, terms))
             .map_err(|error| (error, None))?;
-        let Some(expected) = expected else { return Ok(()) };
-        (self.problem.compare)(input, expected.value(), actual.value())
-            .map_err(|error| (error, Some(actual)))
+        let verdict = match (expected, &self.problem.checker) {
+            (Some(expected), _) => (self.problem.compare)(input, expected.value(), actual.value()),
+            (None, Some(check)) => check(input, actual.value()),
+            (None, None) => Ok(()),
+        };
+        verdict.map_err(|error| (error, Some(actual)))
     }
 
     pub(super) fn blame(

@@ -115,9 +115,13 @@ fn each_outcome_names_the_first_party_at_fault() {
 #[test]
 fn a_warm_runner_that_fails_alone_is_dropped_and_not_blamed() {
     let wrong = program(|input, terms, _| Ok(input + u8::from(terms.mode == Mode::Warm)));
-    let late_once =
-        program(|input, _, runs| if runs == 0 { Err(FailureKind::Timeout) } else { Ok(input) });
-    for candidate in [wrong, late_once] {
+    let late =
+        program(
+            |input, terms, _| {
+                if terms.mode == Mode::Warm { Err(FailureKind::Timeout) } else { Ok(input) }
+            },
+        );
+    for candidate in [wrong, late] {
         assert_eq!(check(&problem(Some(right()), &[Arc::clone(&candidate)])), "agreed");
         assert!(!candidate.is_warm());
     }
@@ -141,13 +145,17 @@ fn whoever_wavers_is_blamed() {
 }
 
 #[test]
-fn only_the_first_stall_is_forgiven() {
-    let stalling =
-        program(|input, _, runs| if runs % 3 == 0 { Err(FailureKind::Timeout) } else { Ok(input) });
+fn the_first_stall_is_noted_and_the_next_is_a_failure() {
+    // The first run on each input hangs.
+    let last = AtomicU8::new(0);
+    let stalling = program(move |input, _, _| {
+        if last.swap(input, Relaxed) == input { Ok(input) } else { Err(FailureKind::Timeout) }
+    });
     let problem = problem(Some(right()), &[stalling]);
     let judge = Judge::new(&problem);
-    let outcomes = [(); 2].map(|()| in_words(judge.check(&DynInput::new(4_u8), &[FIRST])));
+    let outcomes = [4_u8, 5].map(|input| in_words(judge.check(&DynInput::new(input), &[FIRST])));
     assert_eq!(outcomes, ["skipped", "flaky by Candidate(0)"]);
+    assert!(judge.stall().is_some_and(|stall| stall.is_unexplained && stall.input == "4"));
 }
 
 #[test]
@@ -179,7 +187,7 @@ fn a_race_is_judged_by_the_first_to_finish() {
     ];
     let problem = problem(None, &candidates);
     let judge = Judge::new(&problem).lenient(Leniency::Time(LIMIT));
-    let laps = judge.race(&DynInput::new(4_u8), &Vec::from_iter(problem.parties()));
+    let (laps, _) = judge.race(&DynInput::new(4_u8), &Vec::from_iter(problem.parties()));
     assert_eq!(
         Vec::from_iter(laps.into_iter().map(|lap| stop_in_words(lap.stop))),
         ["excused timeout", "finished", "wrong answer", "memory limit", "flaky", "finished"]
@@ -199,6 +207,7 @@ fn a_panic_while_a_program_is_run_is_not_the_programs_crash() {
 fn a_wrong_answer_in_a_race_is_not_flaky_because_its_input_breaks_a_rule() {
     let problem =
         crate::Problem::new("same", 0..=9_u8, |&n| n).valid_if(|&n| n < 4).solver("zero", |_| 0);
-    let mut laps = Judge::new(&problem.data).race(&DynInput::new(4_u8), &[Party::Reference, FIRST]);
+    let mut laps =
+        Judge::new(&problem.data).race(&DynInput::new(4_u8), &[Party::Reference, FIRST]).0;
     assert_eq!(stop_in_words(laps.remove(1).stop), "wrong answer");
 }

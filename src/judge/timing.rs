@@ -3,7 +3,7 @@
 use super::Judge;
 use super::error::Error;
 use super::outcome::{Failure, Outcome};
-use crate::problem::{FailureKind, Fault, Mode, Party, RunError, Solved, Terms, Usage};
+use crate::problem::{DynAnswer, FailureKind, Fault, Mode, Party, RunError, Solved, Terms, Usage};
 use crate::source::DynInput;
 
 /// Why a measured run does not count.
@@ -55,8 +55,8 @@ impl Judge<'_> {
         solved.map(|solved| solved.usage).map_err(|stop| self.but(None, None).confirmed(stop))
     }
 
-    /// Measures `parties` one after another, and holds each answer against the first that was given.
-    pub fn race(&self, input: &DynInput, parties: &[Party]) -> Vec<Lap> {
+    /// Measures `parties` one after another, and holds each answer against the first, which is given too.
+    pub fn race(&self, input: &DynInput, parties: &[Party]) -> (Vec<Lap>, Option<DynAnswer>) {
         let mut leader: Option<(Party, Solved)> = None;
         let lap = |&party: &Party| {
             let solved = match self.measure(party, input, Mode::Timed) {
@@ -86,7 +86,8 @@ impl Judge<'_> {
             });
             Lap { usage, stop }
         };
-        parties.iter().map(lap).collect()
+        let laps = parties.iter().map(lap).collect();
+        (laps, leader.map(|(_, solved)| solved.answer))
     }
 
     fn confirmed(&self, stop: Stop) -> Stop {

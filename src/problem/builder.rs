@@ -76,7 +76,7 @@ impl<I: Input, O: Output> Problem<I, O> {
     ) -> Self {
         let reference: Arc<dyn Solver> = Arc::new(Function(reference, PhantomData));
         let data = DynProblem::new(name, erase(inputs), Some(reference), Self::erase_rule(rule));
-        Problem { data, types: PhantomData }
+        Problem { data: DynProblem { has_own_rule: true, ..data }, types: PhantomData }
     }
 
     fn erase_rule(rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Arc<Comparison> {
@@ -99,7 +99,8 @@ impl<I: Input, O: Output> Problem<I, O> {
         self
     }
 
-    /// Adds an input with a known answer. Examples run first, and check the reference too.
+    /// Adds an input with a known answer. Examples run first, and check the reference too. One that
+    /// breaks a [`valid_if`](Self::valid_if) rule is an error.
     #[must_use]
     pub fn example(mut self, input: I, answer: O) -> Self {
         self.data.examples.push(Arc::new((DynInput::new(input), DynAnswer::new(answer))));
@@ -114,10 +115,11 @@ impl<I: Input, O: Output> Problem<I, O> {
     }
 
     /// Replaces `==` with a test of the input, the reference's answer and the solver's answer: for
-    /// a float tolerance, or where several answers are right.
+    /// a float tolerance, or where several answers are right. If a problem has several rules, from here
+    /// or from [`accept_ulps`](Self::accept_ulps) and its kin, an answer must pass them all.
     #[must_use]
     pub fn accept_if(mut self, rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Self {
-        self.data.compare = Self::erase_rule(rule);
+        comparison::add_acceptance(&mut self.data, Self::erase_rule(rule));
         self
     }
 

@@ -6,6 +6,8 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::builder::{Output, Problem};
+use super::comparison;
+use super::data::Comparison;
 use super::fault::{FailureKind, RunError};
 use crate::source::Input;
 use crate::support::excerpt::cut;
@@ -41,7 +43,7 @@ impl<I: Input, O: Output + HasFloats> Problem<I, O> {
     }
 
     fn within(mut self, leeway: Leeway) -> Self {
-        self.data.compare = Arc::new(move |_, expected, actual| {
+        let rule: Arc<Comparison> = Arc::new(move |_, expected, actual| {
             let Some(Difference { place, how }) =
                 expected.get::<O>().difference(actual.get(), leeway)
             else {
@@ -51,6 +53,7 @@ impl<I: Input, O: Output + HasFloats> Problem<I, O> {
                 if place.is_empty() { how } else { format!("first difference at {place}: {how}") };
             Err(RunError::fault(FailureKind::WrongAnswer, detail))
         });
+        comparison::add_acceptance(&mut self.data, rule);
         self
     }
 }

@@ -18,6 +18,17 @@ pub(super) fn add_rule(problem: &mut DynProblem, test: Box<Test>) {
     }));
 }
 
+/// The first rule takes the place of `==`. An answer must pass each later one as well.
+pub(super) fn add_acceptance(problem: &mut DynProblem, rule: Arc<Comparison>) {
+    let earlier = Arc::clone(&problem.compare);
+    problem.compare = match std::mem::replace(&mut problem.has_own_rule, true) {
+        true => Arc::new(move |input, expected, actual| {
+            earlier(input, expected, actual).and_then(|()| rule(input, expected, actual))
+        }),
+        false => rule,
+    };
+}
+
 pub(super) fn by_equality(are_equal: fn(&dyn Value, &dyn Value) -> bool) -> Arc<Comparison> {
     Arc::new(move |input, expected, actual| {
         if are_equal(expected, actual) {

@@ -7,13 +7,16 @@ use super::fault::RunError;
 use super::solver::{DynAnswer, Solver};
 use crate::choice::Draw;
 use crate::source::{DynInput, Source, Value};
-use crate::support::Cause;
+use crate::support::{Cause, printed};
 
 /// Says whether an input is legal.
 type Rule = dyn Fn(&dyn Value) -> Result<bool, Cause> + Send + Sync;
 /// Takes the input, the expected answer and the actual one.
 pub(super) type Comparison =
     dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Result<(), RunError> + Send + Sync;
+/// Takes the input and an answer, where no answer is known.
+type Checker = dyn Fn(&dyn Value, &dyn Value) -> Result<(), RunError> + Send + Sync;
+
 type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
 /// Takes the input, the reference's answer and the solver's, where there are those.
 type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
@@ -33,12 +36,18 @@ pub enum Party {
 pub struct DynProblem {
     pub name: String,
     pub inputs: Arc<dyn Source>,
-    /// With none, any answer passes, and a candidate can only crash or break a limit.
+    /// With neither this nor a checker, a candidate can only crash or break a limit.
     pub reference: Option<Arc<dyn Solver>>,
     pub candidates: Vec<(String, Arc<dyn Solver>)>,
     pub examples: Vec<Arc<(DynInput, DynAnswer)>>,
     pub rules: Vec<Arc<Rule>>,
     pub compare: Arc<Comparison>,
+    /// Whether that is a rule of the user's, which another rule must not replace.
+    pub has_own_rule: bool,
+    /// Judges the answers if there is no reference.
+    pub checker: Option<Arc<Checker>>,
+    /// Whether an answer holds nothing, so that agreeing on it shows nothing.
+    pub is_blank: fn(&dyn Value) -> bool,
     pub explain: Option<Arc<Explanation>>,
     /// Shows a failure in place of the input and the answers.
     pub depict: Option<Depiction>,
@@ -74,6 +83,9 @@ impl DynProblem {
             examples: Vec::new(),
             rules: Vec::new(),
             compare,
+            has_own_rule: false,
+            checker: None,
+            is_blank: |answer| printed::is_blank(&format!("{answer:?}")),
             explain: None,
             depict: None,
             shrink_hints: None,

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::counterexample::DynCounterexample;
 use super::tally::Tally;
+use crate::judge::Stall;
 use crate::problem::DynProblem;
+use crate::source::Domain;
 
 /// How far the search got through an exhaustive family.
 pub struct Enumeration {
@@ -24,8 +26,7 @@ impl Display for Enumeration {
     }
 }
 
-/// The result of one search, or of several in turn. It prints as a summary, with every counterexample.
-#[derive(Default)]
+/// The result of one search, or of several in turn.
 #[must_use]
 pub struct DynReport {
     pub problem: String,
@@ -34,14 +35,28 @@ pub struct DynReport {
     pub is_compared: bool,
     pub tally: Tally,
     /// Later cases that ran with no reference, and so must not add to the tally.
-    pub uncompared: u64,
+    pub uncompared: Tally,
     /// Each solver's own tally, which ends where it failed.
     pub rows: Vec<(String, Tally)>,
     pub enumerations: Vec<Enumeration>,
     pub counterexamples: Vec<DynCounterexample>,
     pub reference_failure: Option<DynCounterexample>,
-    /// Whether every input that the generator can draw was checked, or found illegal.
-    pub is_exhausted: bool,
+    /// What there was to be searched.
+    pub domain: Domain,
+    /// Whether inputs were drawn, so that the verdict speaks for others than those that ran.
+    pub is_search: bool,
+    /// How many cases the user asked for.
+    pub wanted: Option<u64>,
+    /// Whether every input that the source can draw was checked, or found illegal.
+    pub is_listed: bool,
+    /// Whether some answer was accepted that a stricter judge would refuse.
+    pub is_lenient: bool,
+    /// Whether a phase has gone straight for the largest inputs.
+    pub has_sought_largest: bool,
+    pub is_of_programs: bool,
+    pub stall: Option<Stall>,
+    /// What the user gave that was not used, and whatever else they should know under any verdict.
+    pub warnings: Vec<String>,
     pub error: Option<String>,
     pub interrupted: bool,
     pub elapsed: Duration,
@@ -49,11 +64,33 @@ pub struct DynReport {
 
 impl DynReport {
     pub fn new(problem: &DynProblem, seed: u64) -> Self {
-        let (is_compared, problem) = (problem.reference.is_some(), problem.name.clone());
-        DynReport { problem, seed, is_compared, ..DynReport::default() }
+        DynReport {
+            problem: problem.name.clone(),
+            seed,
+            is_compared: problem.reference.is_some() || problem.checker.is_some(),
+            tally: Tally::default(),
+            uncompared: Tally::default(),
+            rows: Vec::new(),
+            enumerations: Vec::new(),
+            counterexamples: Vec::new(),
+            reference_failure: None,
+            domain: problem.inputs.domain(),
+            is_search: true,
+            wanted: None,
+            is_listed: false,
+            is_lenient: false,
+            has_sought_largest: false,
+            is_of_programs: problem.is_costly,
+            stall: None,
+            warnings: Vec::new(),
+            error: None,
+            interrupted: false,
+            elapsed: Duration::ZERO,
+        }
     }
 
-    pub fn agreed(&self) -> bool {
+    /// Whether nothing has gone wrong so far, so that another phase may follow. This is no verdict.
+    pub fn is_clean(&self) -> bool {
         self.counterexamples.is_empty() && self.error.is_none() && !self.interrupted
     }
 
@@ -62,8 +99,9 @@ impl DynReport {
         self.counterexamples.first().or(self.reference_failure.as_ref())
     }
 
-    /// No verdict holds if the source of the inputs has turned out to be broken.
+    /// Takes in what the source has learnt during the search. No verdict holds if it is broken.
     pub fn check_source(&mut self, problem: &DynProblem) {
+        self.domain = problem.inputs.domain();
         if let Some(error) = problem.inputs.error().filter(|_| !self.interrupted) {
             self.error = Some(error);
             self.counterexamples.clear();
@@ -73,43 +111,22 @@ impl DynReport {
     /// Adds what a later phase found.
     pub fn add(&mut self, phase: DynReport) {
         for mut found in phase.counterexamples {
-            found.case += self.tally.checked + self.uncompared;
+            found.case += self.tally.checked + self.uncompared.checked;
             self.counterexamples.push(found);
         }
         if self.is_compared && !phase.is_compared {
-            self.uncompared += phase.tally.checked;
+            self.uncompared.add(phase.tally);
         } else {
             self.tally.add(phase.tally);
             self.elapsed += phase.elapsed;
-            self.is_exhausted = phase.is_exhausted;
+            (self.is_listed, self.wanted) = (phase.is_listed, phase.wanted);
         }
+        self.has_sought_largest |= phase.has_sought_largest;
+        self.domain.cap = self.domain.cap.take().or(phase.domain.cap);
+        self.stall = self.stall.take().or(phase.stall);
+        self.warnings.extend(phase.warnings);
         self.reference_failure = self.reference_failure.take().or(phase.reference_failure);
         self.error = self.error.take().or(phase.error);
         self.interrupted |= phase.interrupted;
-    }
-}
-
-impl Display for DynReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { problem, seed, tally, elapsed, .. } = self;
-        let (checked, sizes, rest) = (tally.checked, tally.size_range(), tally.passed_over());
-        writeln!(f, "{problem}, seed {seed}: {checked} checked, {rest}")?;
-        writeln!(f, "  sizes {sizes}, in {elapsed:.1?}")?;
-        for enumeration in &self.enumerations {
-            writeln!(f, "  {enumeration}")?;
-        }
-        tally.statistics.write(tally.digests.len(), f)?;
-        let has_failed =
-            |solver: &str| self.counterexamples.iter().any(|found| found.solver == solver);
-        for (solver, tally) in self.rows.iter().filter(|_| !self.counterexamples.is_empty()) {
-            if !has_failed(solver) {
-                writeln!(f, "  `{solver}` agreed on {}", tally.checked)?;
-            }
-        }
-        if let Some(error) = &self.error {
-            writeln!(f, "error: {error}")?;
-        }
-        (self.counterexamples.iter().chain(&self.reference_failure))
-            .try_for_each(|counterexample| write!(f, "\n{counterexample}"))
     }
 }

@@ -1,10 +1,13 @@
-//! Counts of what a search has run.
+//! The one count of what a search has run. [`evidence`](super::evidence) says what it is worth.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
-use crate::source::{DynInput, Source, Value};
+use crate::problem::DynProblem;
+use crate::source::{DynInput, Value};
+use crate::support::excerpt::cut;
 use crate::support::fingerprint;
+use crate::tuning::evidence::{HANDFUL, MOST, PLENTY, ROOMY_SIZE, TINY_SIZE, VARIED};
 
 /// The width of the longest bar in a histogram.
 const BAR: u64 = 30;
@@ -12,6 +15,7 @@ const BAR: u64 = 30;
 /// How much a search records of its cases. Each level includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counting {
+    /// Just enough to weigh the evidence.
     #[default]
     Cases,
     DistinctInputs,
@@ -28,21 +32,153 @@ pub struct Tally {
     pub sizes: Option<(usize, usize)>,
     /// The greatest size among the others.
     pub largest_passed_over: usize,
-    /// Of the checked cases, if the search counts distinct ones.
+    /// Of the checked cases: all if the search counts distinct ones, and otherwise enough.
     pub digests: HashSet<u64>,
+    /// Likewise of the rejected ones.
+    pub(super) refused: HashSet<u64>,
+    pub(super) answers: Answers,
+    /// The places of a model's operations that have run.
+    pub(super) operations: BTreeSet<usize>,
     pub(crate) statistics: Statistics,
     /// For each enumeration of the plan, the cases that were settled: checked, or found illegal.
     pub(crate) visited: BTreeMap<usize, u64>,
 }
 
+/// What is still to be learnt from the next cases. Printing a case can cost more than running it, so
+/// that is done only until the evidence is in.
+#[derive(Clone, Copy)]
+pub struct Wants {
+    inputs: bool,
+    refused: bool,
+    answers: bool,
+    operations: bool,
+    statistics: bool,
+}
+
+impl Wants {
+    pub const ALL: Wants =
+        Wants { inputs: true, refused: true, answers: true, operations: true, statistics: false };
+    pub(crate) const NONE: Wants = Wants {
+        inputs: false,
+        refused: false,
+        answers: false,
+        operations: false,
+        statistics: false,
+    };
+}
+
+/// What the right answers have been like.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Answers {
+    /// The first that held nothing, and the first that held something.
+    pub(super) blank: Option<String>,
+    first_telling: Option<String>,
+    /// Digests of those that held something, and the greatest size of their inputs.
+    pub(super) telling: HashSet<u64>,
+    pub(super) largest_telling: Option<usize>,
+}
+
+impl Answers {
+    fn count(&mut self, problem: &DynProblem, size: usize, answer: &dyn Value) {
+        if (problem.is_blank)(answer) {
+            self.blank.get_or_insert_with(|| cut(answer));
+            return;
+        }
+        self.first_telling.get_or_insert_with(|| cut(answer));
+        self.largest_telling = self.largest_telling.max(Some(size));
+        if self.telling.len() <= HANDFUL {
+            self.telling.insert(fingerprint(format!("{answer:?}").as_bytes()));
+        }
+    }
+
+    fn add(&mut self, other: Answers) {
+        self.blank = self.blank.take().or(other.blank);
+        self.first_telling = self.first_telling.take().or(other.first_telling);
+        self.largest_telling = self.largest_telling.max(other.largest_telling);
+        self.telling.extend(
+            other
+                .telling
+                .into_iter()
+                .take((HANDFUL + 1) * usize::from(self.telling.len() <= HANDFUL)),
+        );
+    }
+
+    pub(super) fn constant(&self) -> Option<String> {
+        self.first_telling.clone().filter(|_| self.telling.len() == 1 && self.blank.is_none())
+    }
+}
+
 impl Tally {
-    pub fn count_checked(&mut self, inputs: &dyn Source, input: &DynInput, counting: Counting) {
-        let size = inputs.size(input);
+    /// `largest` and `operations` are those of the problem's domain.
+    pub(crate) fn wants(&self, counting: Counting, largest: usize, operations: usize) -> Wants {
+        let (enough, is_all) = (
+            if self.percent_rejected() >= MOST { PLENTY } else { VARIED },
+            counting >= Counting::DistinctInputs,
+        );
+        let has_told = self
+            .answers
+            .largest_telling
+            .is_some_and(|size| size > TINY_SIZE || largest < ROOMY_SIZE);
+        Wants {
+            inputs: is_all || self.digests.len() < enough,
+            refused: self.refused.len() < VARIED,
+            answers: is_all || !has_told && self.answers.telling.len() <= HANDFUL,
+            operations: self.operations.len() < operations,
+            statistics: counting == Counting::Statistics,
+        }
+    }
+
+    /// Counts an input that has run, with its right `answer` if that is known.
+    #[inline]
+    pub fn count_checked(
+        &mut self,
+        problem: &DynProblem,
+        input: &DynInput,
+        answer: Option<&dyn Value>,
+        wants: Wants,
+    ) {
+        let size = problem.inputs.size(input);
         self.checked += 1;
         self.cover((size, size));
-        if counting >= Counting::DistinctInputs {
-            self.digests.insert(fingerprint(inputs.print(input).as_bytes()));
+        if wants.inputs {
+            self.digests.insert(digest(problem, input));
         }
+        if let Some(answer) = answer.filter(|_| wants.answers) {
+            self.answers.count(problem, size, answer);
+        }
+        if wants.operations {
+            problem.inputs.operations_in(input, &mut self.operations);
+        }
+        if wants.statistics {
+            self.statistics.count(size, answer);
+        }
+    }
+
+    /// Counts case `index`, which was not legal. Where the generator gave no `input`, it is taken to be
+    /// unlike all others.
+    pub(crate) fn count_rejected(
+        &mut self,
+        problem: &DynProblem,
+        index: u64,
+        input: Option<&DynInput>,
+        wants: Wants,
+    ) {
+        self.rejected += 1;
+        let size = input.map_or(0, |input| problem.inputs.size(input));
+        self.largest_passed_over = self.largest_passed_over.max(size);
+        if wants.refused {
+            self.refused.insert(input.map_or(index, |input| digest(problem, input)));
+        }
+    }
+
+    /// Counts an input of this size that got no verdict.
+    pub fn count_skipped(&mut self, size: usize) {
+        self.skipped += 1;
+        self.largest_passed_over = self.largest_passed_over.max(size);
+    }
+
+    pub(super) fn percent_rejected(&self) -> u64 {
+        100 * self.rejected / (self.rejected + self.checked).max(1)
     }
 
     pub fn add(&mut self, other: Tally) {
@@ -51,6 +187,9 @@ impl Tally {
         self.skipped += other.skipped;
         self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
         self.digests.extend(other.digests);
+        self.refused.extend(other.refused);
+        self.answers.add(other.answers);
+        self.operations.extend(other.operations);
         self.statistics.answers.extend(other.statistics.answers);
         for (most, cases) in other.statistics.sizes {
             *self.statistics.sizes.entry(most).or_default() += cases;
@@ -82,6 +221,10 @@ impl Tally {
     }
 }
 
+fn digest(problem: &DynProblem, input: &DynInput) -> u64 {
+    fingerprint(problem.inputs.print(input).as_bytes())
+}
+
 /// Empty unless the search was asked for it.
 #[derive(Clone, Debug, Default)]
 pub struct Statistics {
@@ -91,7 +234,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn count(&mut self, size: usize, answer: Option<&dyn Value>) {
+    fn count(&mut self, size: usize, answer: Option<&dyn Value>) {
         *self.sizes.entry(size.next_power_of_two()).or_default() += 1;
         self.answers.extend(answer.map(|answer| fingerprint(format!("{answer:?}").as_bytes())));
     }

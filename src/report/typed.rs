@@ -5,6 +5,8 @@
 use std::fmt::{self, Debug, Display};
 
 use super::counterexample::DynCounterexample;
+use super::evidence::Verdict;
+use super::gap::Gap;
 use super::summary::DynReport;
 use crate::problem::{DynAnswer, FailureKind, Output};
 use crate::source::Input;
@@ -86,23 +88,18 @@ pub struct Report<I, O> {
 
 impl<I: Input, O: Output> Report<I, O> {
     pub(crate) fn new(report: DynReport) -> Self {
-        let (agreed, account, mut counterexamples) =
-            (report.agreed(), report.to_string(), Vec::new());
+        let (agreed, error) =
+            (matches!(report.verdict(), Verdict::Agreed(_)), report.obstacle(Gap::for_rust));
+        let (account, mut counterexamples) = (report.to_string(), Vec::new());
         for found in report.counterexamples {
             counterexamples.push(Counterexample::new(found));
         }
-        Report {
-            agreed,
-            cases: report.tally.checked,
-            error: report.error,
-            counterexamples,
-            account,
-        }
+        Report { agreed, cases: report.tally.checked, error, counterexamples, account }
     }
 }
 
 impl<I, O> Report<I, O> {
-    /// Whether at least one input was checked, and every solver agreed on all of them.
+    /// Whether every solver agreed on every input, and that is [evidence enough](crate#when-a-test-is-green).
     pub fn agreed(&self) -> bool {
         self.agreed
     }
@@ -112,7 +109,7 @@ impl<I, O> Report<I, O> {
         &self.counterexamples
     }
 
-    /// Why there is no verdict: the reference failed, say, or no input was legal.
+    /// Why there is no verdict: the reference failed, say, or too little was checked.
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
     }

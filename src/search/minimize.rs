@@ -122,7 +122,13 @@ impl<'a> Attempt<'a> {
         let time = self.time.get();
         self.time.set(time.min(self.start.elapsed() + time / SECOND_SEARCH_SHARE));
         self.may_stretch.set(false);
+        // This is an extra. That its share of the time has run out matters only if it was still gaining.
+        let weight = |best: &Option<Shrunk>| {
+            best.as_ref().map(|best| self.inputs.weight(&best.failure.input))
+        };
+        let before = weight(best);
         self.search_again(original, &mut tried, best)
+            .or_else(|late| if weight(best) == before { Ok(()) } else { Err(late) })
     }
 
     fn first_hint(&self) -> Result<Option<Shrunk>, OutOfTime> {

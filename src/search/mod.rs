@@ -19,8 +19,8 @@ use self::schedule::Schedule;
 use self::sweep::{Budget, FailedCase, Sweep};
 use crate::judge::{Care, Error, Judge};
 use crate::problem::{DynProblem, Output, Party, Problem};
-use crate::report::{Counting, DynCounterexample, DynReport, Enumeration, Report, Tally};
-use crate::source::Input;
+use crate::report::{Counting, DynCounterexample, DynReport, Enumeration, Report, Tally, Wants};
+use crate::source::{Input, NOT_DRAWN};
 use crate::store::{self, regressions};
 use crate::support::threads::{cores, on_large_stack};
 use crate::tuning::search::{CASES_IN_USUAL_TIME, DEFAULT_TIME};
@@ -124,6 +124,7 @@ pub fn run(search: &Search, problem: &DynProblem, mut options: Options<'_>) -> D
     report.interrupted = watcher.wants_to_stop();
     // An interruption may kill the solvers, which then look broken.
     report.error = finished.err().filter(|_| !report.interrupted).map(|error| error.to_string());
+    report.stall = judge.stall().cloned();
     report.check_source(problem);
     report
 }
@@ -142,7 +143,14 @@ impl Searcher<'_> {
         if extent != Extent::Given {
             self.judge.check_examples()?;
             if let Some(folder) = self.folder() {
-                given.extend(regressions::load(&folder, &*problem.inputs).map_err(Error::broken)?);
+                let saved = regressions::load(&folder, &*problem.inputs).map_err(Error::broken)?;
+                given.extend(saved.inputs);
+                report.warnings.extend(saved.outdated.iter().map(|path| {
+                    format!(
+                        "{} was not run, since {NOT_DRAWN}; delete it, or make it an example",
+                        path.display()
+                    )
+                }));
             }
         }
         let mut plan = Plan::new(problem, self.search.seed, given, extent);
@@ -152,6 +160,8 @@ impl Searcher<'_> {
             );
         }
 
+        (report.is_search, report.wanted) =
+            (extent != Extent::Given, self.search.cases.or(plan.wanted));
         let failed_cases = self.sweep(report, &plan, candidates);
         self.options.watcher.starts_shrinking();
         for (failed, case) in failed_cases {
@@ -165,7 +175,7 @@ impl Searcher<'_> {
         let (checked, passed_over) = (report.tally.checked, report.tally.passed_over());
         match plan.wanted {
             _ if checked == 0 => Err(Error::NoCase { passed_over }),
-            Some(wanted) if checked < wanted && report.agreed() && !report.is_exhausted => {
+            Some(wanted) if checked < wanted && report.is_clean() && !report.is_listed => {
                 Err(Error::TooFewLegal { passed_over })
             }
             _ => Ok(()),
@@ -206,8 +216,16 @@ impl Searcher<'_> {
 
         while !candidates.is_empty() {
             let stop_at = plan.len().into();
-            let sweep =
-                Sweep { options, judge, plan, schedule, candidates: &candidates, budget, stop_at };
+            let sweep = Sweep {
+                options,
+                judge,
+                plan,
+                schedule,
+                candidates: &candidates,
+                domain: &report.domain,
+                budget,
+                stop_at,
+            };
             let failed;
             (tally, failed) = sweep.run(search.workers(), next, tally);
             let Some(failed) = failed else { break };
@@ -217,7 +235,7 @@ impl Searcher<'_> {
                 break;
             };
             let mut own = tally.clone();
-            own.count_checked(&*problem.inputs, &failure.input, options.counting);
+            own.count_checked(problem, &failure.input, None, Wants::ALL);
             candidates.retain(|&party| party != failure.party);
             next = failed.turn;
             rows.insert(failure.party, own.clone());
@@ -288,8 +306,7 @@ fn summarize(
         })
         .collect();
     let is_visited = |last: &Enumeration| last.visited == last.count;
-    report.is_exhausted =
-        plan.is_whole_space() && report.enumerations.last().is_some_and(is_visited);
+    report.is_listed = plan.is_whole_space() && report.enumerations.last().is_some_and(is_visited);
 }
 
 #[cfg(test)]
@@ -333,7 +350,7 @@ mod tests {
         let options = Options { watcher: &Impatient(0.into()), ..Options::default() };
         let problem = numbers().solver("right", |_| false);
         let report = run(&Search::new().cases(u64::MAX), &problem.data, options);
-        assert!(report.interrupted && !report.agreed() && report.tally.checked >= 10);
+        assert!(report.interrupted && !report.is_clean() && report.tally.checked >= 10);
     }
 
     #[test]

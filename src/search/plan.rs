@@ -28,7 +28,7 @@ const SMALL_VALUES: &[Purpose] = &[Purpose::Extreme(Some(Scale::Within(10)))];
 
 enum Cases {
     Listed(Vec<Traced>),
-    Saved(Vec<Traced>),
+
     Family(Family<DynInput>),
     RandomUpTo(usize),
     RandomOfAnySize,
@@ -118,7 +118,7 @@ impl<'a> Plan<'a> {
         }
         let examples = problem.examples.iter().map(|example| example.0.clone().into());
         plan.push_listed("examples", examples.collect());
-        plan.push("saved failures", saved_count, Cases::Saved(saved));
+        plan.push_listed("saved failures", saved);
 
         let mut families = problem.inputs.families();
         let has_own_long_inputs = families
@@ -176,10 +176,6 @@ impl<'a> Plan<'a> {
 
     pub(super) fn is_whole_space(&self) -> bool {
         self.stages.last().is_some_and(|last| matches!(last.cases, Cases::Space(_)))
-    }
-
-    pub(super) fn is_saved(&self, index: u64) -> bool {
-        matches!(self.stage(index).cases, Cases::Saved(_))
     }
 
     pub(super) fn is_endless(&self) -> bool {
@@ -258,7 +254,7 @@ impl<'a> Plan<'a> {
     /// Draws case `index` again, this time with a recording.
     pub(super) fn trace(&self, index: u64) -> Option<Trace> {
         let stage = self.stage(index);
-        if let Cases::Listed(inputs) | Cases::Saved(inputs) = &stage.cases {
+        if let Cases::Listed(inputs) = &stage.cases {
             return inputs[(index - stage.start) as usize].trace.clone();
         }
         let draw = self.choices(stage, index, self.redraws(index));
@@ -281,9 +277,7 @@ impl<'a> Plan<'a> {
     fn generate(&self, stage: &Stage, index: u64, draw: &mut Draw<'_>) -> Option<DynInput> {
         let offset = index - stage.start;
         match &stage.cases {
-            Cases::Listed(inputs) | Cases::Saved(inputs) => {
-                Some(inputs[offset as usize].input.clone())
-            }
+            Cases::Listed(inputs) => Some(inputs[offset as usize].input.clone()),
             Cases::Family(family) => {
                 let spread =
                     u128::from(offset) * u128::from(family.count) / u128::from(stage.count);
@@ -295,14 +289,15 @@ impl<'a> Plan<'a> {
     }
 
     /// A small number that case `index` shares with the cases that are likely to cost as much: those
-    /// of its family, or random ones of about its size.
-    pub(super) fn class_of(&self, index: u64) -> usize {
-        match self.stage(index).is_random() {
+    /// of its family, or random ones of about its size. It comes with the end of a stretch of such cases.
+    pub(super) fn class_of(&self, index: u64) -> (usize, u64) {
+        let stage = self.stage(index);
+        match stage.is_random() {
             true => {
-                let size = self.random(self.stage(index), index, 0).size;
-                (usize::BITS - size.saturating_sub(1).leading_zeros()) as usize
+                let size = self.random(stage, index, 0).size;
+                ((usize::BITS - size.saturating_sub(1).leading_zeros()) as usize, index + 1)
             }
-            false => usize::BITS as usize + 1 + self.stage_of(index),
+            false => (usize::BITS as usize + 1 + self.stage_of(index), stage.start + stage.count),
         }
     }
 
@@ -316,7 +311,7 @@ impl<'a> Plan<'a> {
             Cases::Family(Family { when: When::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
                 (*size, Purpose::Check)
             }
-            Cases::Family(_) | Cases::Listed(_) | Cases::Saved(_) => (0, Purpose::Check),
+            Cases::Family(_) | Cases::Listed(_) => (0, Purpose::Check),
             Cases::Space(_) => (self.largest, Purpose::Check),
             Cases::Extreme(size, purposes) => (*size, purposes[(index - stage.start) as usize]),
             Cases::RandomAndLong => (self.largest, Purpose::Long),

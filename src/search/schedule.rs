@@ -2,14 +2,20 @@
 //! wait their turn, so that each kind gets half of the time. None is left out.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::support::threads::lock;
-use crate::tuning::search::{COSTLY_RATIO, LEAST_COSTLY, LOOK_AHEAD, MOST_PUT_OFF};
+use crate::tuning::search::{
+    COSTLY_RATIO, LEAST_COSTLY, LEAST_RUN, LOOK_AHEAD, MOST_PUT_OFF, TIMES_KEPT,
+};
 
 /// `None` keeps the plan's own order, which does not depend on the clock.
 pub(super) struct Schedule(Option<Mutex<Queue>>);
+
+/// Gives a case's class, and the end of a stretch of cases from there that share it.
+type Classes<'a> = dyn Fn(u64) -> (usize, u64) + 'a;
 
 #[derive(Default)]
 struct Queue {
@@ -17,9 +23,17 @@ struct Queue {
     order: Vec<u64>,
     /// The first case that has neither had a turn nor been put off.
     next: u64,
-    put_off: VecDeque<u64>,
-    /// Time and runs, by class.
-    spent: Vec<(Duration, u32)>,
+    classes: Vec<Class>,
+    /// The time that cheap cases have taken, and costly ones.
+    spent: [Duration; 2],
+}
+
+#[derive(Clone, Default)]
+struct Class {
+    put_off: VecDeque<Range<u64>>,
+    latest_times: VecDeque<Duration>,
+    /// Their median, which an audit or the start of a runner does not move. `None` until one has run.
+    cost: Option<Duration>,
 }
 
 impl Schedule {
@@ -31,60 +45,95 @@ impl Schedule {
     pub(super) fn take<T>(
         &self,
         turn: u64,
-        class_of: impl Fn(u64) -> usize,
+        class_of: &Classes<'_>,
         run: impl FnOnce(u64) -> T,
     ) -> T {
         let Some(queue) = &self.0 else { return run(turn) };
-        let index = lock(queue).case_at(turn, &class_of);
+        let index = lock(queue).case_at(turn, class_of);
         let start = Instant::now();
         let result = run(index);
-        lock(queue).charge(class_of(index), start.elapsed());
+        lock(queue).charge(class_of(index).0, start.elapsed());
         result
     }
 }
 
 impl Queue {
-    fn case_at(&mut self, turn: u64, class_of: impl Fn(u64) -> usize) -> u64 {
+    fn case_at(&mut self, turn: u64, class_of: &Classes<'_>) -> u64 {
         while self.order.len() as u64 <= turn {
-            let index = self.choose(&class_of);
+            let index = self.choose(class_of);
             self.order.push(index);
         }
         self.order[turn as usize]
     }
 
-    fn choose(&mut self, class_of: impl Fn(u64) -> usize) -> u64 {
-        let mean = |&(time, runs): &(Duration, u32)| time.checked_div(runs);
-        let cheapest = self.spent.iter().filter_map(mean).min().unwrap_or_default();
-        let limit = (cheapest * COSTLY_RATIO).max(LEAST_COSTLY);
-        let is_costly = |spent: &(Duration, u32)| mean(spent).is_some_and(|mean| mean > limit);
-        let time = |costly| {
-            self.spent
-                .iter()
-                .filter(|spent| is_costly(spent) == costly)
-                .map(|&(time, _)| time)
-                .sum::<Duration>()
+    /// The most that a cheap case costs.
+    fn limit(&self) -> Duration {
+        let costs =
+            self.classes.iter().filter_map(|class| class.cost).filter(|&cost| cost >= LEAST_RUN);
+        (costs.min().unwrap_or_default() * COSTLY_RATIO).max(LEAST_COSTLY)
+    }
+
+    fn choose(&mut self, class_of: &Classes<'_>) -> u64 {
+        let ([cheap, costly], limit) = (self.spent, self.limit());
+        // A class that has not run yet may be the costliest of all.
+        let is_cheap = |class: &Class| class.cost.is_some_and(|cost| cost <= limit);
+        let chosen = match costly > cheap {
+            true => self.earliest(is_cheap).or_else(|| self.look_ahead(class_of, is_cheap)),
+            false => self
+                .earliest(|class| class.cost.is_none())
+                .or_else(|| self.earliest(|class| !is_cheap(class))),
         };
-        if time(true) > time(false) && self.put_off.len() < MOST_PUT_OFF {
-            for _ in 0..LOOK_AHEAD {
-                let index = self.next;
-                self.next += 1;
-                // A class that has not run yet may be the costliest of all.
-                if self.spent.get(class_of(index)).and_then(mean).is_some_and(|mean| mean <= limit)
-                {
-                    return index;
-                }
-                self.put_off.push_back(index);
-            }
-        }
-        self.put_off.pop_front().unwrap_or_else(|| {
+        chosen.or_else(|| self.earliest(|_| true)).unwrap_or_else(|| {
             self.next += 1;
             self.next - 1
         })
     }
 
+    /// Takes the first case that has been put off, of the classes that are wanted.
+    fn earliest(&mut self, is_wanted: impl Fn(&Class) -> bool) -> Option<u64> {
+        let waiting =
+            self.classes.iter_mut().filter(|class| is_wanted(class) && !class.put_off.is_empty());
+        let put_off = &mut waiting.min_by_key(|class| class.put_off[0].start)?.put_off;
+        let index = put_off[0].next();
+        if put_off[0].is_empty() {
+            put_off.pop_front();
+        }
+        index
+    }
+
+    /// Puts cases off until a cheap one comes.
+    fn look_ahead(
+        &mut self,
+        class_of: &Classes<'_>,
+        is_cheap: impl Fn(&Class) -> bool,
+    ) -> Option<u64> {
+        let has_room =
+            self.classes.iter().map(|class| class.put_off.len()).sum::<usize>() < MOST_PUT_OFF;
+        for _ in (0..LOOK_AHEAD).take_while(|_| has_room) {
+            let (index, (class, end)) = (self.next, class_of(self.next));
+            if is_cheap(self.class(class)) {
+                self.next += 1;
+                return Some(index);
+            }
+            self.class(class).put_off.push_back(index..end);
+            self.next = end;
+        }
+        None
+    }
+
+    fn class(&mut self, class: usize) -> &mut Class {
+        self.classes.resize(self.classes.len().max(class + 1), Class::default());
+        &mut self.classes[class]
+    }
+
     fn charge(&mut self, class: usize, time: Duration) {
-        self.spent.resize(self.spent.len().max(class + 1), Default::default());
-        self.spent[class] = (self.spent[class].0 + time, self.spent[class].1.saturating_add(1));
+        let Class { latest_times, cost, .. } = self.class(class);
+        latest_times.push_front(time);
+        latest_times.truncate(TIMES_KEPT);
+        let mut times = Vec::from(latest_times.clone());
+        times.sort_unstable();
+        let median = *cost.insert(times[(times.len() - 1) / 2]);
+        self.spent[usize::from(median > self.limit())] += time;
     }
 }
 
@@ -95,9 +144,9 @@ mod tests {
     /// The cases that get a turn in ten seconds, if every other one is large.
     fn turns(large_cost: u64) -> Vec<u64> {
         let (mut queue, mut clock) = (Queue::default(), 0);
-        let class_of = |index| if index % 2 == 0 { 4 } else { 50 };
+        let class_of = |index| (if index % 2 == 0 { 4 } else { 50 }, index + 1);
         while clock < 10_000 {
-            let size = class_of(queue.case_at(queue.order.len() as u64, class_of));
+            let (size, _) = class_of(queue.case_at(queue.order.len() as u64, &class_of));
             let cost = if size == 4 { 1 } else { large_cost };
             queue.charge(size, Duration::from_millis(cost));
             clock += cost;
@@ -114,11 +163,24 @@ mod tests {
 
     #[test]
     fn a_long_stretch_of_costly_cases_does_not_hold_up_the_cheap_ones() {
+        const HUGE: u64 = 1 << 40;
         let (mut queue, class_of) =
-            (Queue::default(), |index| usize::from((1..500).contains(&index)));
+            (
+                Queue::default(),
+                |index| if (1..HUGE).contains(&index) { (1, HUGE) } else { (0, index + 1) },
+            );
         queue.charge(0, Duration::from_millis(1));
         queue.charge(1, Duration::from_secs(1));
-        assert_eq!([0, 1].map(|turn| queue.case_at(turn, class_of)), [0, 500]);
+        assert_eq!([0, 1].map(|turn| queue.case_at(turn, &class_of)), [0, HUGE]);
+    }
+
+    #[test]
+    fn a_few_slow_runs_do_not_make_a_class_costly() {
+        let mut queue = Queue::default();
+        for milliseconds in [1, 900, 1, 1, 900, 1] {
+            queue.charge(0, Duration::from_millis(milliseconds));
+        }
+        assert_eq!(queue.spent[1], Duration::ZERO);
     }
 
     #[test]

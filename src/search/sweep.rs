@@ -9,8 +9,9 @@ use super::options::Options;
 use super::plan::Plan;
 use super::schedule::Schedule;
 use crate::judge::{Error, Failure, Judge, Outcome};
-use crate::problem::Party;
-use crate::report::{Counting, Tally};
+use crate::problem::{DynAnswer, Party};
+use crate::report::{Tally, Wants};
+use crate::source::Domain;
 use crate::support::threads::{lock, on_threads};
 use crate::tuning::search::{BATCH_TIME, LARGEST_BATCH, UNCHECKED_PER_CHECKED};
 
@@ -61,6 +62,7 @@ pub(super) struct Sweep<'a> {
     pub(super) plan: &'a Plan<'a>,
     pub(super) schedule: &'a Schedule,
     pub(super) candidates: &'a [Party],
+    pub(super) domain: &'a Domain,
     pub(super) budget: Budget,
     /// The earliest known failure. Cases before it still run, since one of them may fail too.
     pub(super) stop_at: AtomicU64,
@@ -85,12 +87,22 @@ impl Sweep<'_> {
     fn work(&self, ledger: &Mutex<Ledger>) {
         let mut wanted = 1;
         loop {
-            let cases = self.claim(&mut lock(ledger), wanted);
+            let (cases, wants) = {
+                let (ledger, domain) = (&mut lock(ledger), self.domain);
+                (
+                    self.claim(ledger, wanted),
+                    ledger.tally.wants(
+                        self.options.counting,
+                        domain.largest,
+                        domain.operations.len(),
+                    ),
+                )
+            };
             if cases.is_empty() {
                 return;
             }
             let start = Instant::now();
-            let batch = self.run_batch(cases);
+            let batch = self.run_batch(cases, wants);
             wanted = match start.elapsed() < BATCH_TIME {
                 true => (wanted * 2).min(LARGEST_BATCH),
                 false => (wanted / 2).max(1),
@@ -123,12 +135,12 @@ impl Sweep<'_> {
             && (self.budget.time).is_none_or(|time| self.budget.elapsed() < time)
     }
 
-    fn run_batch(&self, cases: Range<u64>) -> Batch {
+    fn run_batch(&self, cases: Range<u64>, wants: Wants) -> Batch {
         let mut batch = Batch { cases: cases.clone(), tally: Tally::default(), failed: None };
         for turn in cases.take_while(|&turn| self.may_start(turn)) {
-            let run = |index| (index, self.run_case(index, &mut batch.tally));
+            let run = |index| (index, self.run_case(index, &mut batch.tally, wants));
             if let (index, Some(failure)) =
-                self.schedule.take(turn, |index| self.plan.class_of(index), run)
+                self.schedule.take(turn, &|index| self.plan.class_of(index), run)
             {
                 self.stop_at.fetch_min(turn, Ordering::Relaxed);
                 batch.failed = Some(FailedCase { turn, index, failure });
@@ -138,41 +150,26 @@ impl Sweep<'_> {
         batch
     }
 
-    fn run_case(&self, index: u64, tally: &mut Tally) -> Option<Result<Box<Failure>, Error>> {
-        let (problem, counting) = (self.judge.problem, self.options.counting);
-        let inputs = &*problem.inputs;
+    fn run_case(
+        &self,
+        index: u64,
+        tally: &mut Tally,
+        wants: Wants,
+    ) -> Option<Result<Box<Failure>, Error>> {
+        let problem = self.judge.problem;
         let Some(input) = self.plan.case(index) else {
-            tally.rejected += 1;
+            tally.count_rejected(problem, index, None, wants);
             self.visit(index, tally);
-            return inputs.error().map(|cause| Err(Error::broken(cause)));
+            return problem.inputs.error().map(|cause| Err(Error::broken(cause)));
         };
-        let outcome = self.judge.check(&input, self.candidates);
-        if matches!(outcome, Outcome::Rejected | Outcome::Skipped) {
-            tally.largest_passed_over = tally.largest_passed_over.max(inputs.size(&input));
-        }
-        match outcome {
+        match self.judge.check(&input, self.candidates) {
             Outcome::Agreed(answer) => {
-                tally.count_checked(inputs, &input, counting);
-                if counting == Counting::Statistics {
-                    tally
-                        .statistics
-                        .count(inputs.size(&input), answer.as_ref().map(|answer| answer.value()));
-                }
+                tally.count_checked(problem, &input, answer.as_ref().map(DynAnswer::value), wants)
             }
-            Outcome::Rejected => tally.rejected += 1,
-            // The reference fails on a saved input. The user may have narrowed the inputs since it
-            // was saved, so count it as illegal. If such inputs are still legal, the search will
-            // draw one and report it.
-            Outcome::Failed(failure)
-                if failure.party == Party::Reference
-                    && self.plan.is_saved(index)
-                    && !problem.is_costly =>
-            {
-                tally.rejected += 1
-            }
+            Outcome::Rejected => tally.count_rejected(problem, index, Some(&input), wants),
             Outcome::Failed(failure) => return Some(Ok(failure)),
             Outcome::Skipped => {
-                tally.skipped += 1;
+                tally.count_skipped(problem.inputs.size(&input));
                 return None;
             }
             Outcome::Broken(error) => return Some(Err(error)),

@@ -1,11 +1,13 @@
 //! A source of inputs as the engine sees it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::family::Family;
 use super::generator::{Fails, Generator};
 use super::input::DynInput;
-use crate::choice::{Draw, Site};
+use crate::choice::{Draw, OverBudget, Site};
 use crate::shrink::OutOfTime;
 use crate::tuning::search::REDRAWS;
 
@@ -58,6 +60,24 @@ pub trait Source: Send + Sync {
         DrawCost::CHEAP
     }
 
+    /// What a search that has ended is to be held against.
+    fn domain(&self) -> Domain {
+        Domain { largest: self.largest(), ..Domain::default() }
+    }
+
+    /// Adds the place of each of the domain's operations that `input` has.
+    fn operations_in(&self, _: &DynInput, _places: &mut BTreeSet<usize>) {}
+
+    /// The choices for a saved input that is `shown`, if it had these `values` before its source changed.
+    fn renumber(&self, _shown: &str, _values: &[i128], _size: usize) -> Option<Vec<i128>> {
+        None
+    }
+
+    /// Whether choices that chance would never make, such as all equal, still give a legal input.
+    fn may_be_shaped(&self) -> bool {
+        true
+    }
+
     /// What the user calls the values that are asked for at `site`.
     fn name_of(&self, _site: Site) -> Option<String> {
         None
@@ -67,6 +87,23 @@ pub trait Source: Send + Sync {
     fn error(&self) -> Option<String> {
         None
     }
+}
+
+/// What a source can give, as far as it knows.
+#[derive(Clone, Default)]
+pub struct Domain {
+    /// The greatest size, or 0 if nothing is known of sizes.
+    pub largest: usize,
+    /// Whether the user set that size, so that a search must reach it or say so.
+    pub is_largest_stated: bool,
+    /// The legal inputs that it has left out, in words, if a cap has bitten.
+    pub cap: Option<String>,
+    /// A model's operations, each of which must run.
+    pub operations: Vec<String>,
+    /// Whether its inputs get smaller until they pass its checks, with none counted as rejected.
+    pub backs_off: bool,
+    /// The name of a generator whose output does not follow its seed.
+    pub unseeded: Option<String>,
 }
 
 /// How many draws the engine may spend on saving runs.
@@ -87,17 +124,22 @@ impl DrawCost {
 
 /// This is all that is compiled for each type of input, beside the generator itself.
 pub fn erase<G: Generator>(generator: G) -> Arc<dyn Source> {
-    Arc::new(Erased { knows_size: generator.knows_size(), generator })
+    Arc::new(Erased { knows_size: generator.knows_size(), generator, has_overflowed: false.into() })
 }
 
 struct Erased<G> {
     generator: G,
     knows_size: bool,
+    /// Whether some input was too large to build.
+    has_overflowed: AtomicBool,
 }
 
 impl<G: Generator> Source for Erased<G> {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let mut input = DynInput::new(self.generator.draw_at(draw, Site::default().part(0))?);
+        let drawn =
+            draw.within_budget(|draw| self.generator.draw_at(draw, Site::default().part(0)));
+        let drawn = drawn.inspect_err(|_| self.has_overflowed.store(true, Ordering::Relaxed));
+        let mut input = DynInput::new(drawn.ok()??);
         if !self.knows_size {
             input.size = Some(draw.footprint.longest.unwrap_or(draw.footprint.choices));
         }
@@ -119,6 +161,11 @@ impl<G: Generator> Source for Erased<G> {
 
     fn largest(&self) -> usize {
         self.generator.largest()
+    }
+
+    fn domain(&self) -> Domain {
+        let cap = self.has_overflowed.load(Ordering::Relaxed).then(|| OverBudget.to_string());
+        Domain { largest: self.largest(), cap, ..Domain::default() }
     }
 
     fn size(&self, input: &DynInput) -> usize {

@@ -81,10 +81,8 @@ pub trait Generator: Send + Sync + 'static {
     #[doc(hidden)]
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
         let _ = site;
-        if draw.is_planned_extreme() {
-            draw.leave_extremes(self.largest());
-        }
-        self.draw(draw)
+        draw.leave_extremes(|| self.largest());
+        draw.nested(|draw| self.draw(draw))
     }
 
     /// A whole sequence of its inputs, if they are single values that chance is to decide. It draws
@@ -113,6 +111,19 @@ pub trait Generator: Send + Sync + 'static {
     fn knows_size(&self) -> bool {
         true
     }
+}
+
+/// What a ready-made generator's `read` says of an input that is well written, but is none of its own.
+pub const NOT_DRAWN: &str = "the generator no longer draws this input";
+
+/// An `input` that was read, if the generator can draw it or cannot tell.
+pub fn if_drawn<G: Generator>(generator: &G, input: G::Input) -> Result<G::Input, String> {
+    let mut values = Vec::new();
+    let is_drawn = !generator.write_choices(&input, &mut values) || {
+        let again = generator.draw(&mut Draw::from_values(&values, usize::MAX));
+        format!("{again:?}") == format!("{:?}", Some(&input))
+    };
+    if is_drawn { Ok(input) } else { Err(NOT_DRAWN.to_owned()) }
 }
 
 /// Runs the shrinking passes on a bare input. False if its generator cannot work out its choices.

@@ -8,8 +8,8 @@ mod input;
 mod lengths;
 pub mod tracing;
 
-pub use self::erased::{DrawCost, Source, erase};
+pub use self::erased::{Domain, DrawCost, Source, erase};
 pub use self::family::{Family, When};
-pub use self::generator::{Fails, Generator, Input, by_choices};
+pub use self::generator::{Fails, Generator, Input, NOT_DRAWN, by_choices, if_drawn};
 pub use self::input::{DynInput, Traced, Value};
 pub use self::lengths::Lengths;

@@ -7,7 +7,8 @@ use super::generator::Fails;
 use super::input::{DynInput, Traced};
 use crate::choice::{Choice, Draw, Trace};
 use crate::shrink::{self, OutOfTime, Subject};
-use crate::support::{catch_quietly, show_the_same};
+use crate::support::catch_quietly;
+use crate::support::printed::unordered_digest;
 use crate::values::Random;
 
 /// Runs `generate` with a recording. Edited choices may be ones that the generator's author never
@@ -52,7 +53,8 @@ pub fn trace_of(source: &dyn Source, input: &DynInput) -> Option<Trace> {
 /// generator with randomness of its own.
 pub fn checked(source: &dyn Source, trace: Option<Trace>, input: &DynInput) -> Option<Trace> {
     let again = redraw(source, &trace?)?;
-    again.trace.filter(|_| show_the_same(&source.print(&again.input), &source.print(input)))
+    let digest = |input| unordered_digest(&source.print(input));
+    again.trace.filter(|_| digest(&again.input) == digest(input))
 }
 
 /// Moves `best` to each simpler input that `fails` accepts, by editing its trace. `tried` holds the

@@ -9,8 +9,9 @@ use std::{fs, io};
 
 use super::files::{self, Unwritable};
 use crate::choice::{Choice, Draw};
-use crate::source::{DynInput, Source, Traced, tracing};
-use crate::support::show_the_same;
+use crate::source::{DynInput, NOT_DRAWN, Source, Traced, tracing};
+use crate::support::printed::{show_the_same, unordered_digest};
+use crate::tuning::search::REBUILDS;
 
 const HEADER: &str = "# twincheck input, format";
 pub const RECIPE_LINE: &str = "\nrecipe: ";
@@ -77,11 +78,29 @@ fn format_2(inputs: &dyn Source, trace: &[Choice]) -> Option<String> {
     Some(format!("{HEADER} 2\n{shown}{SIZE_LINE}{size}{CHOICES_LINE}{values}\n"))
 }
 
-pub fn load(folder: &Path, inputs: &dyn Source) -> Result<Vec<Traced>, StoreError> {
-    let load = |path: &Path| parse(inputs, &fs::read_to_string(path)?);
-    let named = |path: PathBuf| load(&path).map_err(|error| StoreError::Unreadable { path, error });
-    let is_ours = |path: &PathBuf| !fs::read_to_string(path).is_ok_and(|text| is_proptests(&text));
-    files::list(folder, "txt").into_iter().filter(is_ours).map(named).collect()
+/// What a folder holds.
+#[derive(Default)]
+pub struct Saved {
+    pub inputs: Vec<Traced>,
+    /// The files whose inputs the generator no longer draws.
+    pub outdated: Vec<PathBuf>,
+}
+
+pub fn load(folder: &Path, inputs: &dyn Source) -> Result<Saved, StoreError> {
+    let mut saved = Saved::default();
+    for path in files::list(folder, "txt") {
+        let input = match fs::read_to_string(&path) {
+            Ok(text) if is_proptests(&text) => continue,
+            Ok(text) => parse(inputs, &text),
+            Err(error) => Err(error.into()),
+        };
+        match input {
+            Ok(input) => saved.inputs.push(input),
+            Err(FormatError::Refused(why)) if why == NOT_DRAWN => saved.outdated.push(path),
+            Err(error) => return Err(StoreError::Unreadable { path, error }),
+        }
+    }
+    Ok(saved)
 }
 
 /// proptest keeps the seeds for `src/NAME/fast.rs` in the folder of a problem called NAME.
@@ -120,12 +139,34 @@ fn parse_format_2(inputs: &dyn Source, body: &str) -> Result<Traced, FormatError
         Some((shown, size.trim().parse().ok()?, values?))
     };
     let (shown, size, values) = parts().ok_or(FormatError::Choices)?;
-    // A generator may have had no print of its own when the file was saved.
-    let is_as_shown = |Traced { input, .. }: &Traced| {
-        show_the_same(&inputs.print(input), shown)
-            || show_the_same(&format!("{:?}", input.value()), shown)
+    let build = |values: &[i128]| {
+        let decode = || tracing::decode(inputs, Draw::from_values(values, size));
+        // A generator may have had no print of its own when the file was saved.
+        rebuilt(shown, &decode, &|built| inputs.print(&built.input))
+            .or_else(|| rebuilt(shown, &decode, &|built| format!("{:?}", built.input.value())))
     };
-    tracing::decode(inputs, Draw::from_values(&values, size))
-        .filter(is_as_shown)
+    build(&values)
+        .or_else(|| build(&inputs.renumber(shown, &values, size)?))
         .ok_or(FormatError::GeneratorChanged)
+}
+
+/// What `build` gives, if that is the input that a file has `shown`.
+///
+/// A generator that goes through a hash set builds its input in another order each time. Only for
+/// such a one is it enough that the same characters are there.
+pub fn rebuilt<T>(
+    shown: &str,
+    build: &dyn Fn() -> Option<T>,
+    print: &dyn Fn(&T) -> String,
+) -> Option<T> {
+    let mut prints = Vec::new();
+    for _ in 0..REBUILDS {
+        let built = build()?;
+        let text = print(&built);
+        if show_the_same(&text, shown) {
+            return Some(built);
+        }
+        prints.push(Some(text).filter(|text| unordered_digest(text) == unordered_digest(shown))?);
+    }
+    build().filter(|_| prints.iter().any(|text| !show_the_same(text, &prints[0])))
 }

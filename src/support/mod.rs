@@ -2,6 +2,7 @@
 
 pub mod excerpt;
 mod panics;
+pub mod printed;
 pub mod threads;
 
 use std::cmp::Ordering;
@@ -17,17 +18,6 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
     const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x0100_0000_01b3;
     bytes.iter().fold(OFFSET_BASIS, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
-}
-
-/// Whether two prints show one value. Characters are compared unordered, since a hash map prints in
-/// another order each time.
-pub fn show_the_same(a: &str, b: &str) -> bool {
-    a == b || unordered_digest(a) == unordered_digest(b)
-}
-
-pub fn unordered_digest(text: &str) -> u64 {
-    let mixed = |character: char| fastrand::Rng::with_seed(character.into()).u64(..);
-    text.trim().chars().map(mixed).fold(0, u64::wrapping_add)
 }
 
 /// A stable sort that is compiled once. Each copy of a sort has hundreds of branches, and a fuzzer

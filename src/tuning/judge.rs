@@ -20,3 +20,6 @@ pub const IMPATIENCE: u32 = 8;
 pub const PROGRAM_PATIENCE: Duration = Duration::from_millis(300);
 /// Shrinking a crash costs a process for each gain, so it gets twice the usual time.
 pub const REPEATED_SHRINK_TIME: Duration = Duration::from_secs(20);
+
+/// Noise may double or treble a time. It does not make a run take this many times as long.
+pub const STALL_RATIO: u32 = 16;

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
+pub mod evidence;
 pub mod judge;
 pub mod search;
 pub mod second_search;

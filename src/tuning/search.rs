@@ -48,7 +48,13 @@ pub const COSTLY_RATIO: u32 = 4;
 pub const LEAST_COSTLY: Duration = Duration::from_millis(10);
 /// So many cases are looked through for a cheap one, since the plan may have none left.
 pub const LOOK_AHEAD: usize = 4096;
-/// So many cases may be put off in all, which bounds the queue's memory.
+/// No program runs more quickly than this, so a class that takes less has only been rejected.
+pub const LEAST_RUN: Duration = Duration::from_micros(100);
+
+/// A class costs the median of this many of its latest runs.
+pub const TIMES_KEPT: usize = 9;
+
+/// So many stretches of cases may be put off in all, which bounds the queue's memory.
 pub const MOST_PUT_OFF: usize = 1 << 18;
 
 /// No larger space of inputs is listed, whatever the budget, since the list is kept in memory.
@@ -65,3 +71,10 @@ pub const MOST_OVERESTIMATE: f64 = 8.0;
 /// A listing is given up if its inputs have more choices than this on average, since its time goes
 /// by choices.
 pub const CHOICES_PER_DRAW: u64 = 12;
+
+/// A saved input is built this often to see whether it always comes out in one order.
+pub const REBUILDS: usize = 16;
+
+/// A model's saved steps are matched with its operations in at most this many draws. One for each
+/// operation is usual, but steps that were ruled out leave room for very many guesses.
+pub const RENUMBERING_TRIES: usize = 5000;

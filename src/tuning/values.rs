@@ -17,12 +17,18 @@ pub const JUDGE_TOTAL: usize = 200_000;
 pub const LEAST_SHARE: usize = 8;
 /// An input has about this many values at most. Its trace then takes a quarter of a gigabyte.
 pub const HEAVIEST: usize = 4_000_000;
+
+/// An input that cannot stop there is given up at this many, which still allows a square of side 4,096.
+pub const MOST_VALUES: usize = 20_000_000;
+
+/// It is also given up if its generators nest this deep, well before the stack would end.
+pub const DEEPEST: usize = 10_000;
 /// In one long input of this many, it is the inner sequences that are long. Most types have none.
 pub const LONG_INNER_RARITY: usize = 4;
 /// Beside a long sequence, those around it and within it have at most this many items to spare,
 /// since the lengths multiply.
 pub const SHORT_BESIDE_LONG: usize = 4;
-/// Closures nested deeper than this are taken to be calling themselves.
+/// A user's generators nested deeper than this are taken to be calling themselves.
 pub const PLAIN_DEPTH: usize = 3;
 
 /// In one input of this many, all integers are at edges, so that `MIN` meets `-1`.

@@ -32,6 +32,10 @@ pub struct Sampler {
     /// How many sequences enclose the next value, and the product of their lengths.
     pub depth: u16,
     pub rows: usize,
+    /// How often the next value will stand in the input, since sequences repeat their items.
+    pub copies: usize,
+    /// The items of all sequences so far, copies included.
+    pub built: usize,
     /// How many closures enclose the next value.
     pub closures: usize,
     /// How many closures have been called from deeper than `PLAIN_DEPTH`.
@@ -53,6 +57,8 @@ impl Sampler {
             random,
             depth: 0,
             rows: 1,
+            copies: 1,
+            built: 0,
             closures: 0,
             recursive_calls: 0,
             integers: None,
@@ -67,12 +73,23 @@ impl Sampler {
 
     /// Goes on from the same place in the input, with other numbers and nothing in common with the values so far.
     pub fn restart(&mut self, random: Random) {
-        *self = Sampler { depth: self.depth, rows: self.rows, ..Sampler::new(random) };
+        let Sampler { depth, rows, copies, built, closures, recursive_calls, .. } = *self;
+        *self = Sampler {
+            depth,
+            rows,
+            copies,
+            built,
+            closures,
+            recursive_calls,
+            ..Sampler::new(random)
+        };
     }
 
-    /// Whether a recursion has more nodes than the size, so that every choice should now end it.
-    pub fn must_end_recursion(&self) -> bool {
-        self.closures > PLAIN_DEPTH && self.recursive_calls > self.random.size
+    /// Whether the input is heavy enough, or a recursion has more nodes than the size, so that every
+    /// choice should now end it.
+    pub fn must_end(&self) -> bool {
+        self.built > HEAVIEST
+            || self.closures > PLAIN_DEPTH && self.recursive_calls > self.random.size
     }
 
     /// What this input's integers have in common, and the numbers to draw them with.
@@ -108,7 +125,7 @@ impl Sampler {
     /// One of `lengths`, which are within the size.
     pub fn length(&mut self, lengths: RangeInclusive<usize>) -> usize {
         let (least, most) = lengths.into_inner();
-        if least == most || self.must_end_recursion() {
+        if least == most || self.must_end() {
             return least;
         }
         let Sampler { ref mut random, depth, rows, .. } = *self;

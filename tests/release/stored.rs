@@ -83,8 +83,11 @@ fn a_seed_gives_the_input_that_it_gave_in_the_first_release() {
     let (folder, seen) = (crate::saved(), Arc::new(Mutex::new(Vec::new())));
     assert!(!folder.path().join("proptest-regressions/receipts").exists());
     let log = Arc::clone(&seen);
-    let problem = Problem::new("receipts", problems::Receipts, |_| ())
-        .solver("log", move |receipt| log.lock().unwrap().push(format!("{receipt:?}")));
+    let problem =
+        Problem::new("receipts", problems::Receipts, |_| true).solver("log", move |receipt| {
+            log.lock().unwrap().push(format!("{receipt:?}"));
+            true
+        });
     crate::in_process::test(&problem, folder.path());
     for receipt in include_str!("saved/receipts.txt").lines() {
         assert!(seen.lock().unwrap().iter().any(|input| input == receipt), "{receipt}");

@@ -9,8 +9,8 @@ use indicatif::HumanBytes;
 use rayon::prelude::*;
 use serde::Serialize;
 use twincheck::__private::judge::{Judge, Lap, Leniency, Stop};
-use twincheck::__private::problem::{DynProblem, Party, Solver, Usage};
-use twincheck::__private::report::{Counting, DynCounterexample, DynReport};
+use twincheck::__private::problem::{DynAnswer, DynProblem, Party, Solver, Usage};
+use twincheck::__private::report::{DynCounterexample, DynReport, Gap, Tally, Verdict, Wants};
 use twincheck::__private::search::DEFAULT_TIME;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::{Curve, Point, table_and_plot, typical_inputs};
@@ -21,7 +21,7 @@ use crate::task::builtin::BuiltIn;
 use crate::task::{Parts, Slowest, Subject, Task};
 use crate::terminal::json::{self, Summary, as_printed};
 use crate::terminal::output::{self, BAD, section};
-use crate::terminal::{Status, progress};
+use crate::terminal::{Status, progress, verdict};
 use crate::tuning::limits::LEAST_TIMEOUT;
 use crate::tuning::phases::{MOST_REPEATS, REPEATS_SHARE, TRIFLING_WEIGHT};
 
@@ -39,6 +39,9 @@ struct Record {
     /// Whether larger inputs are too much for it.
     #[serde(skip)]
     is_out: bool,
+    /// The inputs on which its answer was held against another's.
+    #[serde(skip)]
+    compared: Tally,
 }
 
 #[derive(Serialize)]
@@ -104,7 +107,6 @@ pub(super) fn run(BenchArgs { first, others }: &BenchArgs) -> anyhow::Result<Sta
         time: task.time.unwrap_or(DEFAULT_TIME),
         records: problem.candidates.iter().map(record).collect(),
         report: DynReport::new(problem, task.seed),
-        warnings: Vec::new(),
     };
     let inputs =
         task.progress.show("inputs", || typical_inputs(problem, task.seed, &task.progress));
@@ -128,7 +130,6 @@ struct Bench<'a> {
     time: Duration,
     records: Vec<Record>,
     report: DynReport,
-    warnings: Vec<String>,
 }
 
 impl Bench<'_> {
@@ -143,9 +144,24 @@ impl Bench<'_> {
         }
         let running: Vec<usize> =
             (0..self.records.len()).filter(|&at| !self.records[at].is_out).collect();
-        let laps =
+        let (laps, answer) =
             self.judge.race(input, &Vec::from_iter(running.iter().copied().map(Party::Candidate)));
-        let leader = laps.iter().position(|lap| lap.usage.is_some()).map(|place| running[place]);
+
+        let finished = Vec::from_iter(
+            running.iter().zip(&laps).filter(|(_, lap)| lap.usage.is_some()).map(|(&at, _)| at),
+        );
+        let leader = finished.first().copied();
+        for (at, record) in self.records.iter_mut().enumerate() {
+            match finished.len() > 1 && finished.contains(&at) {
+                true => record.compared.count_checked(
+                    problem,
+                    input,
+                    answer.as_ref().map(DynAnswer::value),
+                    Wants::ALL,
+                ),
+                false => record.compared.count_skipped(size),
+            }
+        }
         for (at, Lap { mut usage, mut stop }) in running.into_iter().zip(laps) {
             if let (Some(first), None) = (usage, &stop) {
                 let least = self.least_of_several(at, input, first);
@@ -178,7 +194,7 @@ impl Bench<'_> {
             }
         }
         if leader.is_some() {
-            self.report.tally.count_checked(&*problem.inputs, input, Counting::DistinctInputs);
+            self.report.tally.count_checked(problem, input, None, Wants::ALL);
         }
         Ok(())
     }
@@ -208,7 +224,7 @@ impl Bench<'_> {
             _ => ("too much memory".to_owned(), "--memory"),
         };
         let name = &self.records[at].name;
-        self.warnings.push(format!("{name} needs {need} from size {size} on, so it was not timed or compared there; see {flag}"));
+        self.report.warnings.push(format!("{name} needs {need} from size {size} on, so it was not timed or compared there; see {flag}"));
     }
 
     /// Sizes rise, so the first failure of a program is its smallest.
@@ -238,10 +254,44 @@ impl Bench<'_> {
         if let Some(fault) =
             slowest.excused.as_ref().filter(|fault| fault.kind == FailureKind::MemoryLimit)
         {
-            return self.warnings.push(format!("{} {} on some input", record.name, fault.detail));
+            return self
+                .report
+                .warnings
+                .push(format!("{} {} on some input", record.name, fault.detail));
         }
         slowest.save(task, problem);
         record.slowest = Some(slowest);
+    }
+
+    /// The times are worth having in any case. But the programs agree only if each was compared enough.
+    fn weigh(&mut self) {
+        self.report.is_search = false;
+        let mut comparison = DynReport::new(self.judge.problem, self.report.seed);
+        (comparison.is_compared, comparison.wanted) = (true, Some(self.report.tally.checked));
+        self.report.is_compared = self.records.len() > 1;
+        for record in self
+            .records
+            .iter()
+            .filter(|_| self.report.is_compared && self.report.is_clean())
+            .collect::<Vec<_>>()
+        {
+            comparison.tally = record.compared.clone();
+            if let Verdict::Thin(gap) = comparison.verdict() {
+                let cause = match gap {
+                    Gap::Blank(_) | Gap::BlankAbove(_) => verdict::with_remedy(&gap),
+                    _ => format!(
+                        "{} was compared on too few inputs: sizes {}",
+                        record.name,
+                        record.compared.size_range()
+                    ),
+                };
+                self.report.is_compared = false;
+                self.report
+                    .warnings
+                    .push(format!("the programs were not shown to agree, since {cause}"));
+                return self.report.warnings.extend(self.task.call_hint());
+            }
+        }
     }
 
     fn present(mut self, has_trifling_size: bool) -> Status {
@@ -249,21 +299,20 @@ impl Bench<'_> {
             self.records.iter().map(|it| it.curve(has_trifling_size)).collect();
         self.records.iter_mut().zip(&curves).for_each(|(it, curve)| it.exponent = curve.exponent());
         self.report.interrupted = progress::was_interrupted();
-        if self.report.tally.checked == 0 && self.report.agreed() {
+        if self.report.tally.checked == 0 && self.report.is_clean() {
             self.report.error =
                 Some("no program finished on any input; raise --timeout or --memory".to_owned());
         }
+        self.weigh();
+        self.task.add_warnings(&mut self.report);
         self.task.saved.save_failures(&mut self.report);
         self.report.error.iter().for_each(|error| output::error(error));
         if self.task.is_json {
-            let mut summary = Summary::new(&self.report, BenchKeys { programs: &self.records });
-            summary.warnings.clone_from(&self.warnings);
-            let timed = self.records.iter().filter(|it| !it.sizes.is_empty()).count();
-            json::print(&summary.compared(timed > 1));
+            json::print(&Summary::new(&self.report, BenchKeys { programs: &self.records }));
         } else {
             output::print_styled(&self.text(&curves));
         }
-        self.warnings.iter().for_each(|warning| output::warning(warning));
+        verdict::warnings(&self.report).iter().for_each(|warning| output::warning(warning));
         Status::of(&self.report)
     }
 

@@ -10,11 +10,10 @@ use twincheck::problems::Puzzle;
 
 use super::Amend;
 use crate::args::VerifyArgs;
-use crate::terminal::Status;
 use crate::terminal::json::{self, Found, Summary, as_printed};
 use crate::terminal::output::{self, BAD, GOOD, HEADING};
 use crate::terminal::progress::{self, Progress};
-use crate::tuning::evidence::FEW_CASES;
+use crate::terminal::{Status, verdict};
 
 pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
     let named = |puzzle: &&Puzzle| {
@@ -44,7 +43,7 @@ pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
 /// Prints the reports of one run, and gives its status.
 pub(super) fn present(reports: &[DynReport], as_json: bool) -> Status {
     for report in reports {
-        if let Some(error) = &report.error {
+        if let Some(error) = verdict::obstacle(report) {
             output::error(&format!("{}: {error}", report.problem));
         }
     }
@@ -52,16 +51,16 @@ pub(super) fn present(reports: &[DynReport], as_json: bool) -> Status {
         json::print(&to_json(reports));
     } else {
         output::print_styled(&to_text(reports));
-        reports.iter().filter_map(doubt).for_each(|doubt| output::warning(&doubt));
+        reports.iter().flat_map(doubts).for_each(|doubt| output::warning(&doubt));
     }
     reports.iter().map(Status::of).max().unwrap_or(Status::NoVerdict)
 }
 
-fn doubt(report: &DynReport) -> Option<String> {
-    let (problem, cases) = (&report.problem, report.tally.checked);
-    let is_search = !report.enumerations.is_empty();
-    (is_search && report.agreed() && cases < FEW_CASES)
-        .then(|| format!("{problem}: {cases} cases are weak evidence; raise --time or --cases"))
+fn doubts(report: &DynReport) -> Vec<String> {
+    verdict::warnings(report)
+        .iter()
+        .map(|warning| format!("{}: {warning}", report.problem))
+        .collect()
 }
 
 fn failure_of<'a>(report: &'a DynReport, solver: &str) -> Option<&'a DynCounterexample> {
@@ -69,11 +68,13 @@ fn failure_of<'a>(report: &'a DynReport, solver: &str) -> Option<&'a DynCountere
 }
 
 fn verdict_of(report: &DynReport, solver: &str) -> String {
-    let failure = failure_of(report, solver).map(|found| found.fault.kind);
-    json::verdict(
-        failure,
-        failure.is_none() && (report.error.is_some() || report.tally.checked == 0),
-    )
+    match failure_of(report, solver) {
+        Some(found) => json::name_of(found.fault.kind),
+        None if verdict::obstacle(report).is_some() || report.tally.checked == 0 => {
+            "error".to_owned()
+        }
+        None => "agree".to_owned(),
+    }
 }
 
 #[derive(Serialize)]
@@ -121,7 +122,7 @@ fn problem_json(report: &DynReport) -> Summary<OneProblem<'_>> {
     });
     let (solvers, enumerations) = (solvers.collect(), enumerations.collect());
     let own = OneProblem { name: &report.problem, solvers, enumerations };
-    Summary { warnings: doubt(report).into_iter().collect(), ..Summary::new(report, own) }
+    Summary { warnings: doubts(report), ..Summary::new(report, own) }
 }
 
 /// The first of the gravest reports speaks for the run, with the counts of all.
@@ -132,7 +133,7 @@ fn to_json(reports: &[DynReport]) -> Option<Summary<AllProblems<'_>>> {
     Some(Summary {
         cases: reports.iter().map(|report| report.tally.checked).sum(),
         distinct: reports.iter().map(|report| report.tally.digests.len()).sum(),
-        warnings: reports.iter().filter_map(doubt).collect(),
+        warnings: reports.iter().flat_map(doubts).collect(),
         rejected: reports.iter().map(|report| report.tally.rejected).sum(),
         skipped: reports.iter().map(|report| report.tally.skipped).sum(),
         sizes: sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))),

@@ -9,6 +9,10 @@ use tempfile::TempDir;
 
 use super::ProgramError;
 
+/// Holds a hash of the rest of a build. A power cut or a cleaner may empty or delete some of its files,
+/// and the program would be blamed for that.
+const DIGEST_FILE: &str = ".digest";
+
 /// A build's folder, which lasts at least as long as this value.
 pub(super) enum Built {
     Cached(PathBuf),
@@ -42,7 +46,7 @@ pub(super) fn uncached(
     Ok(Built::Temporary(folder))
 }
 
-/// The folder that `build` fills from these `ingredients`, reused if it exists and holds `product`.
+/// The folder that `build` fills from these `ingredients`, reused if it holds `product` and is intact.
 pub(super) fn cached(
     ingredients: &[&[u8]],
     product: &str,
@@ -53,15 +57,42 @@ pub(super) fn cached(
         hash.update(Sha256::digest(ingredient));
     }
     let home = root().map(|root| root.join(format!("{:.32x}", hash.finalize())));
-    if let Some(home) = home.as_ref().filter(|home| home.join(product).exists()) {
-        return Ok(Built::Cached(home.clone()));
+    if let Some(home) = home.as_ref().filter(|home| home.exists()) {
+        if home.join(product).exists()
+            && fs::read_to_string(home.join(DIGEST_FILE)).ok() == Some(digest(home))
+        {
+            return Ok(Built::Cached(home.clone()));
+        }
+        // It goes aside first, so that no other run sees half of it.
+        let _ = uncached(|trash| {
+            let _ = fs::rename(home, trash.join("damaged"));
+            Ok(())
+        });
     }
     // Built aside and renamed, so that no other run sees half a build.
     let built = uncached(build)?;
+    write(&built.path().join(DIGEST_FILE), digest(built.path()))?;
     Ok(match home {
         Some(home) if fs::rename(built.path(), &home).is_ok() => Built::Cached(home),
         _ => built,
     })
+}
+
+fn digest(folder: &Path) -> String {
+    let mut paths = Vec::from_iter(
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()),
+    );
+    paths.sort();
+    let mut hash = Sha256::new();
+    for path in paths.iter().filter(|path| !path.ends_with(DIGEST_FILE)) {
+        hash.update(path.file_name().unwrap_or_default().as_encoded_bytes());
+        hash.update(if path.is_dir() {
+            digest(path).into()
+        } else {
+            fs::read(path).unwrap_or_default()
+        });
+    }
+    format!("{:x}", hash.finalize())
 }
 
 /// A folder that holds just this file. Its path stays the same, so builds that use it are reused.

@@ -1,4 +1,4 @@
-//! Programs that pass judgement: a checker on an output, and a validator on an input.
+//! A program that passes judgement on an output, in testlib's format or in that of ICPC's packages.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -8,12 +8,19 @@ use twincheck::FailureKind;
 use super::{Finished, Job, Program, ProgramError};
 use crate::tuning::limits::HELPER_TIMEOUT;
 
-const KATTIS_ACCEPTS: i32 = 42;
+pub(super) const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 /// Wrong answer, presentation error, extra output, points, early end of file.
-const TESTLIB_REJECTS: [i32; 5] = [1, 2, 4, 7, 8];
-/// What testlib says for `_pc(score)`, whose exit code is the score, 0 included.
-const TESTLIB_PARTIAL: &str = "partially correct";
+const TESTLIB_REJECTS: [i32; 5] = [1, 2, 4, TESTLIB_POINTS, 8];
+const TESTLIB_POINTS: i32 = 7;
+/// What comes before the score of `quitp`, and before that of `_pc`, whose exit code is the score itself.
+const POINTS_LABEL: &str = "points ";
+const PARTIAL_LABEL: &str = "partially correct";
+/// Scores are printed with ten decimals, and may have been worked out in another order.
+const SCORE_ERROR: f64 = 1e-9;
+/// Where a Kattis checker gives its reasons, best first.
+const FEEDBACK_FILES: [&str; 3] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
+
 /// An answer to no problem, and the number of inputs on which a checker gets to refuse it.
 const NONSENSE: &str = "-987654321 ?\n";
 const NONSENSE_TRIES: u32 = 8;
@@ -24,8 +31,25 @@ pub(crate) enum CheckerStyle {
     /// `checker input output answer`; 0 accepts
     #[default]
     Testlib,
-    /// `checker input answer feedback_folder < output`; 42 accepts and 43 rejects
+    /// `checker input answer feedback_folder [arguments] < output`; 42 accepts and 43 rejects
     Kattis,
+}
+
+/// What a checker gets as the right answer.
+#[derive(Clone, Copy)]
+pub(crate) enum Answer<'a> {
+    /// The reference's, which must pass as an output too.
+    Output(&'a str),
+    /// A sample's, which may hold only what the checker needs, such as the optimum.
+    File(&'a str),
+    Unknown,
+}
+
+/// What one run of a checker says.
+enum Ruling {
+    Accepted,
+    Rejected(String),
+    Scored(f64, String),
 }
 
 pub(crate) struct Checker {
@@ -33,11 +57,15 @@ pub(crate) struct Checker {
     style: CheckerStyle,
     nonsense_tries: AtomicU32,
     has_refused: AtomicBool,
+    /// Whether it has been trusted with an output that is not just the answer.
+    has_decided: AtomicBool,
+    needs_answer: AtomicBool,
 }
 
 impl Checker {
     pub(crate) fn new(program: Program, style: CheckerStyle) -> Self {
-        Checker { program, style, nonsense_tries: 0.into(), has_refused: false.into() }
+        let (nonsense_tries, has_refused, has_decided, needs_answer) = Default::default();
+        Checker { program, style, nonsense_tries, has_refused, has_decided, needs_answer }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -46,46 +74,109 @@ impl Checker {
 
     /// Whether it has accepted everything so far, nonsense too.
     pub(crate) fn accepts_anything(&self) -> bool {
-        !self.has_refused.load(Ordering::Relaxed)
+        self.nonsense_tries.load(Ordering::Relaxed) > 0 && !self.has_refused.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn judge(&self, input: &str, expected: &str, actual: &str) -> Result<(), RunError> {
-        let ask = |output, mode| self.ask(input, expected, output, mode);
-        if self.accepts_anything()
+    /// Whether some output has passed on nothing but its word.
+    pub(crate) fn has_decided(&self) -> bool {
+        self.has_decided.load(Ordering::Relaxed)
+    }
+
+    /// Whether it has proved unable to judge by itself.
+    pub(crate) fn needs_answer(&self) -> bool {
+        self.needs_answer.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn judge(
+        &self,
+        input: &str,
+        answer: Answer<'_>,
+        actual: &str,
+    ) -> Result<(), RunError> {
+        let objection = |output, mode| self.objection(input, answer, output, mode);
+        if !self.has_refused.load(Ordering::Relaxed)
             && self.nonsense_tries.fetch_add(1, Ordering::Relaxed) < NONSENSE_TRIES
         {
             // Dying of it is not accepting it.
-            let is_refused = !matches!(ask(NONSENSE, Mode::Warm), Ok(None));
+            let is_refused = !matches!(objection(NONSENSE, Mode::Warm), Ok(None));
             self.has_refused.fetch_or(is_refused, Ordering::Relaxed);
         }
-        if matches!(ask(actual, Mode::Warm), Ok(None)) {
+        let is_the_answer = !matches!(answer, Answer::Unknown)
+            && answer.text().split_whitespace().eq(actual.split_whitespace());
+        self.has_decided.fetch_or(!is_the_answer, Ordering::Relaxed);
+        if matches!(objection(actual, Mode::Warm), Ok(None)) {
             return Ok(());
         }
-        let Some(comment) = ask(actual, Mode::Standalone)? else {
+        let ruling = objection(actual, Mode::Standalone);
+        if matches!(ruling, Ok(None)) {
             self.program.go_cold();
             return Ok(());
-        };
+        }
+        // If it takes the output once that is also the answer, it was the lack of one that it minded.
+        if let Answer::Unknown = answer
+            && let Ok(Ruling::Accepted | Ruling::Scored(..)) =
+                self.ask(input, actual, actual, Mode::Standalone)
+        {
+            self.needs_answer.store(true, Ordering::Relaxed);
+            return Err(ProgramError::CheckerNeedsAnswer(self.name().to_owned()).into());
+        }
+        let mut detail = format!("The checker says: {}", ruling?.unwrap_or_default());
         self.has_refused.store(true, Ordering::Relaxed);
-        match ask(expected, Mode::Standalone)? {
-            None => {
-                let detail = format!("The checker says: {comment}");
-                Err(RunError::fault(FailureKind::WrongAnswer, detail))
+        match answer {
+            Answer::Unknown => {}
+            Answer::File(text) if !is_the_answer => {
+                if !matches!(objection(text, Mode::Standalone), Ok(None)) {
+                    detail += "\nIt would not take the sample's answer file as an output either.";
+                }
             }
-            Some(comment) => {
-                let (name, input) = (self.name().to_owned(), input.to_owned());
-                Err(ProgramError::CheckerRejectsReference { name, comment, input }.into())
+            Answer::File(text) | Answer::Output(text) => {
+                if let Some(comment) = objection(text, Mode::Standalone)? {
+                    let (name, input) = (self.name().to_owned(), input.to_owned());
+                    return Err(
+                        ProgramError::CheckerRejectsReference { name, comment, input }.into()
+                    );
+                }
             }
         }
+        Err(RunError::fault(FailureKind::WrongAnswer, detail))
     }
 
-    /// The checker's reason to reject `output`, or `None` if it accepts it.
+    /// The checker's reason to reject `output`, or `None` if it accepts it. A score is full if it is that
+    /// of the answer.
+    fn objection(
+        &self,
+        input: &str,
+        answer: Answer<'_>,
+        output: &str,
+        mode: Mode,
+    ) -> Result<Option<String>, ProgramError> {
+        let ask = |output| self.ask(input, answer.text(), output, mode);
+        let (score, comment) = match ask(output)? {
+            Ruling::Accepted => return Ok(None),
+            Ruling::Rejected(comment) => return Ok(Some(comment)),
+            Ruling::Scored(score, comment) => (score, comment),
+        };
+        let full = if let Answer::Unknown = answer { None } else { Some(ask(answer.text())?) };
+        match full {
+Some(Ruling::Accepted) => Ok(Some(comment)),
+Some(Ruling::Scored(full, _)) if (score - full).abs() <= SCORE_ERROR * full.abs().max(1.0) => Ok(None),
+Some(Ruling::Scored(full, _)) if score < full => Ok(Some(format!("{comment}\nThe expected answer gets {full}."))),
+Some(Ruling::Scored(full, _)) => Err(self.failure(input, format!("it gives the program {score} points, and the expected answer only {full}"))),
+_ => Err(self.failure(input, format!("it gives a score, and there is no right output to show what a full score is\n{comment}"))),
+}
+    }
+
+    fn failure(&self, input: &str, why: String) -> ProgramError {
+        ProgramError::CheckerFailed { name: self.name().into(), why, input: input.into() }
+    }
+
     fn ask(
         &self,
         input: &str,
         expected: &str,
         output: &str,
         mode: Mode,
-    ) -> Result<Option<String>, ProgramError> {
+    ) -> Result<Ruling, ProgramError> {
         let files =
             [("checker.input", input), ("checker.output", output), ("checker.answer", expected)];
         let [input_file, output_file, answer_file] = files.map(|(name, _)| name);
@@ -95,28 +186,40 @@ impl Checker {
         };
         let job =
             Job { files: &files, arguments: &arguments, ..Job::new(stdin, HELPER_TIMEOUT, mode) };
-        let broken = |why| ProgramError::CheckerFailed {
-            name: self.name().into(),
-            why,
-            input: input.into(),
-        };
-        let run = self.program.run(&job).map_err(|error| broken(error.to_string()))?;
-        let comment = format!("{}\n{:.300}", run.excerpt(), run.output).trim().to_owned();
-        match self.accepts(&run) {
-            Some(accepts) => Ok((!accepts).then_some(comment)),
-            None => Err(broken(format!("{}{}\n{comment}", run.status, self.style_advice(&run)))),
-        }
+        let run = self.program.run(&job).map_err(|error| self.failure(input, error.to_string()))?;
+        let feedback = FEEDBACK_FILES.iter().find_map(|name| run.written(name));
+        let comment =
+            format!("{}\n{:.300}", run.excerpt(), feedback.as_ref().unwrap_or(&run.output))
+                .trim()
+                .to_owned();
+        self.ruling(&run, comment.clone()).ok_or_else(|| {
+            self.failure(input, format!("{}{}\n{comment}", run.status, self.style_advice(&run)))
+        })
     }
 
     /// `None` if the run gave no verdict.
-    fn accepts(&self, run: &Finished) -> Option<bool> {
-        match (self.style, run.status.code()) {
-            _ if run.is_accident() && !run.errors.starts_with(TESTLIB_PARTIAL) => None,
-            (CheckerStyle::Kattis, Some(KATTIS_ACCEPTS)) => Some(true),
-            (CheckerStyle::Kattis, code) => (code == Some(KATTIS_REJECTS)).then_some(false),
-            _ if run.errors.lines().any(|line| line.starts_with(TESTLIB_PARTIAL)) => Some(false),
-            (_, Some(0)) => Some(true),
-            (_, code) => TESTLIB_REJECTS.contains(&code?).then_some(false),
+    fn ruling(&self, run: &Finished, comment: String) -> Option<Ruling> {
+        let after = |label| run.errors.lines().find_map(|line| line.strip_prefix(label));
+        let scored = |rest: &str| {
+            let score = rest
+                .split([' ', '(', ')'])
+                .find(|word| !word.is_empty())
+                .and_then(|word| word.parse().ok());
+            Some(score.map_or(Ruling::Rejected(comment.clone()), |score| {
+                Ruling::Scored(score, comment.clone())
+            }))
+        };
+        match (self.style, run.status.code()?, after(PARTIAL_LABEL)) {
+            (CheckerStyle::Testlib, _, Some(rest)) => scored(rest),
+            _ if run.is_accident() => None,
+            (CheckerStyle::Kattis, KATTIS_ACCEPTS, _) | (CheckerStyle::Testlib, 0, _) => {
+                Some(Ruling::Accepted)
+            }
+            (CheckerStyle::Kattis, code, _) => {
+                (code == KATTIS_REJECTS).then_some(Ruling::Rejected(comment))
+            }
+            (_, TESTLIB_POINTS, _) => scored(after(POINTS_LABEL).unwrap_or_default()),
+            (_, code, _) => TESTLIB_REJECTS.contains(&code).then_some(Ruling::Rejected(comment)),
         }
     }
 
@@ -130,18 +233,11 @@ impl Checker {
     }
 }
 
-/// The validator's reason to reject `input`, if it does.
-pub(crate) fn validate(validator: &Program, input: &str) -> Result<Option<String>, ProgramError> {
-    let broken = |why| ProgramError::ValidatorFailed {
-        name: validator.name().into(),
-        why,
-        input: input.into(),
-    };
-    let job = Job::new(input, HELPER_TIMEOUT, Mode::Warm);
-    let run = validator.run(&job).map_err(|error| broken(error.to_string()))?;
-    match run.status.code() {
-        _ if run.is_accident() => Err(broken(format!("{}\n{}", run.status, run.excerpt()))),
-        Some(0 | KATTIS_ACCEPTS) => Ok(None),
-        _ => Ok(Some(run.excerpt().lines().last().unwrap_or_default().to_owned())),
+impl<'a> Answer<'a> {
+    fn text(self) -> &'a str {
+        match self {
+            Answer::Output(text) | Answer::File(text) => text,
+            Answer::Unknown => "",
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! Whether two outputs are the same, token by token, as judges compare them.
 
 use bigdecimal::{BigDecimal, One};
+use std::sync::Mutex;
 use twincheck::__private::problem::{Fault, RunError};
+use twincheck::__private::support::lock;
 use twincheck::FailureKind;
 
-use super::function::spaced_value;
+use super::text::{is_invisible, without_invisibles};
+use super::value::spaced_value;
 
 /// Numbers with a longer exponent are not worked out, which could take all the memory there is.
 const LARGEST_EXPONENT: u64 = 5000;
@@ -19,6 +22,61 @@ pub(crate) struct Leeway {
     /// How much numbers may differ, absolutely or relatively.
     pub(crate) tolerance: Option<f64>,
     pub(crate) ignores_case: bool,
+}
+
+/// Compares outputs by their tokens, and keeps an eye on how those are laid out.
+#[derive(Default)]
+pub(crate) struct Outputs {
+    pub(crate) leeway: Leeway,
+    /// Whether another layout is a wrong answer.
+    is_exact: bool,
+    /// Of those that have been let through, the one in the shortest output, after that length.
+    layout_difference: Mutex<Option<(usize, String)>>,
+}
+
+impl Outputs {
+    pub(crate) fn new(leeway: Leeway, is_exact: bool) -> Self {
+        Outputs { leeway, is_exact, ..Outputs::default() }
+    }
+
+    pub(crate) fn compare(&self, expected: &str, actual: &str) -> Result<(), RunError> {
+        self.leeway.compare(expected, actual)?;
+        let Some(difference) = layout_difference(expected, actual) else { return Ok(()) };
+        if self.is_exact {
+            let fault = Fault::new(
+                FailureKind::WrongAnswer,
+                format!("Only spaces or line ends differ: {difference}."),
+            );
+            return Err(Fault { is_cosmetic: true, ..fault }.into());
+        }
+        let kept = &mut *lock(&self.layout_difference);
+        *kept = kept.take().into_iter().chain([(expected.len(), difference)]).min();
+        Ok(())
+    }
+
+    /// A difference of layout since the last call.
+    pub(crate) fn take_layout_difference(&self) -> Option<String> {
+        lock(&self.layout_difference).take().map(|(_, difference)| difference)
+    }
+}
+
+/// The first line whose spaces differ, of two outputs that have the same tokens. Spaces at the end of a
+/// line and blank lines at the end do not count.
+fn layout_difference(expected: &str, actual: &str) -> Option<String> {
+    fn spaces(line: &str) -> impl Iterator<Item = &str> {
+        let line = line.trim_ascii_end();
+        let indent = &line[..line.len() - line.trim_ascii_start().len()];
+        let gaps = line
+            .trim_ascii_start()
+            .split(|c: char| !c.is_ascii_whitespace())
+            .filter(|gap| !gap.is_empty());
+        [indent].into_iter().chain(gaps).chain(line.is_empty().then_some("\n"))
+    }
+    let lines = (1..).zip(expected.trim_ascii_end().lines().zip(actual.trim_ascii_end().lines()));
+    let mut differing =
+        lines.filter(|(_, (wanted, found))| wanted != found && !spaces(wanted).eq(spaces(found)));
+    let (number, (wanted, found)) = differing.next()?;
+    Some(format!("line {number} is `{found:.40}`, where `{wanted:.40}` is expected"))
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -105,6 +163,14 @@ impl Leeway {
             |text| tokens(text).any(|token| token.contains(['.', 'e']) && number(token).is_some());
         if lacks_only_prefixes(expected, actual) {
             Some("The `#1`, `#2`, ... prefixes are missing. Add them, and check again.")
+        } else if [expected, actual].iter().any(|text| text.contains(is_invisible))
+            && self
+                .first_difference(&without_invisibles(expected), &without_invisibles(actual))
+                .is_none()
+        {
+            Some(
+                "Only an invisible character differs, such as a no-break space or a byte-order mark.",
+            )
         } else if would_pass(Leeway { ignores_case: true, ..self }) {
             Some(
                 "Only capital and small letters differ. If the judge allows that, add --ignore-case.",
@@ -130,6 +196,23 @@ fn lacks_only_prefixes(expected: &str, actual: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_spaces_at_the_ends_are_no_difference_of_layout() {
+        assert_eq!(layout_difference("1 2\n3\n", "1 2 \r\n3\n\n"), None);
+        assert_eq!(layout_difference("1.0 YES\n", "1.000 yes"), None);
+        for (actual, line) in [
+            ("1  2\n3\n", 1),
+            ("1\t2\n3\n", 1),
+            ("1 2 3\n", 1),
+            ("1 2\n 3\n", 2),
+            ("1 2\n\n3\n", 2),
+            ("\n1 2\n3", 1),
+        ] {
+            let difference = layout_difference("1 2\n3\n", actual).unwrap();
+            assert!(difference.starts_with(&format!("line {line} ")), "{actual:?}");
+        }
+    }
 
     #[test]
     fn white_space_does_not_matter_but_every_token_does() {

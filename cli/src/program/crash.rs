@@ -22,6 +22,9 @@ const FOREIGN_FRAMES: [&str; 9] = [
     "libc.so",
 ];
 
+/// What follows the place in a report of undefined behaviour.
+const RUNTIME_ERROR: &str = ": runtime error: ";
+
 /// What each runtime prints when an allocation fails.
 const OUT_OF_MEMORY: [&str; 6] = [
     "MemoryError",
@@ -31,6 +34,9 @@ const OUT_OF_MEMORY: [&str; 6] = [
     "Array buffer allocation failed",
     "AddressSanitizer: out of memory",
 ];
+
+/// How Java, Rust and Node start to tell of an error that nothing caught.
+const UNCAUGHT: [&str; 3] = ["Exception in thread", " panicked at ", "\n    at "];
 
 /// Errors that a runtime raises, and that nobody throws in order to say no. Python needs no list,
 /// since its trace shows the line.
@@ -61,10 +67,14 @@ const ACCIDENTS: [&str; 23] = [
 ];
 
 /// Crashes that say nothing about the program's logic, with the remedy.
-const UNSERVED: [(&[&str], &str); 5] = [
+const UNSERVED: [(&[&str], &str); 6] = [
     (
         &["the call does not fit"],
         "cannot be called like that. Make --call and the spec match its parameters",
+    ),
+    (
+        &["the value cannot be compared"],
+        "returns a value that cannot be compared. Return numbers, strings, lists, sets or maps",
     ),
     (
         &[
@@ -79,6 +89,11 @@ const UNSERVED: [(&[&str], &str); 5] = [
     (
         &[
             "ModuleNotFoundError",
+            "ImportError",
+            "NoClassDefFoundError: org/",
+            "NoClassDefFoundError: com/",
+            "UnsatisfiedLinkError",
+            "ReferenceError: _ is not defined",
             "Cannot find module",
             "Cannot find package",
             "error while loading shared libraries",
@@ -129,9 +144,35 @@ impl Finished {
         let names_cause = |line: &&str| {
             ["Exception in thread", "ERROR: ", "Error: "].iter().any(|sign| line.contains(sign))
         };
-        let start = lines.iter().rposition(names_cause).map_or(end, |cause| cause.min(end));
+        let start = lines
+            .iter()
+            .rposition(names_cause)
+            .or(lines.iter().position(|line| line.contains(RUNTIME_ERROR)));
+        let start = start.map_or(end, |cause| cause.min(end));
         let shown = lines[start..].iter().take(SHOWN_LINES);
         shown.map(|line| format!("{line:.SHOWN_COLUMNS$}")).collect::<Vec<_>>().join("\n")
+    }
+
+    /// What a build with checks has said of overflows and bad indexes: each place, with its message.
+    pub(crate) fn tripped_checks(&self) -> Vec<(String, String)> {
+        let lines: Vec<&str> = self.errors.lines().collect();
+        let tripped = |(at, line): (usize, &&str)| {
+            let next = lines.get(at + 1).copied().unwrap_or_default();
+            let (place, message) = match line.split_once(" panicked at ") {
+                Some((_, place)) if next.ends_with("with overflow") => {
+                    (place, format!("{place} {next}"))
+                }
+                // The standard library's own, which name neither a column nor the user's line.
+                _ if line.contains("/include/") && line.contains("Assertion '") => {
+                    return Some((line.to_string(), line.to_string()));
+                }
+                _ => (line.split_once(RUNTIME_ERROR)?.0, line.to_string()),
+            };
+            let without_column =
+                place.trim_end_matches(':').rsplit_once(':').map_or(place, |(line, _)| line);
+            Some((without_column.to_owned(), message))
+        };
+        lines.iter().enumerate().filter_map(tripped).collect()
     }
 
     pub(super) fn ran_out_of_memory(&self) -> bool {
@@ -161,6 +202,8 @@ impl Finished {
             Some(0) => false,
             Some(126 | 127) => true,
             None if !is_abort => true,
+            // A message of its own may have any words in it.
+            _ if !is_abort && !self.shows(&UNCAUGHT) => false,
             _ => self.ran_out_of_memory() || self.shows(&ACCIDENTS) && !self.shows(&["ssertion"]),
         }
     }
@@ -188,15 +231,16 @@ mod tests {
             (exit, python("raise Bad(n)", "NameError: name 'Bad' is not defined"), true),
             (exit, python("int(word)", "ValueError: invalid literal"), true),
             (exit, python("1 / n", "ZeroDivisionError: division by zero"), true),
-            (exit, "java.lang.IllegalStateException: n".to_owned(), false),
-            (exit, "java.lang.ArrayIndexOutOfBoundsException: 3".to_owned(), true),
+            (exit, "wrong answer attempt to take a corrupt stone".to_owned(), false),
+            (exit, "Exception in thread main java.lang.IllegalStateException: n".to_owned(), false),
+            (exit, "Exception in thread main ArrayIndexOutOfBoundsException: 3".to_owned(), true),
             (abort, "Assertion `n > 0' failed.".to_owned(), false),
             (abort, "terminate called after throwing 'std::out_of_range'".to_owned(), true),
             (segfault, String::new(), true),
         ] {
             let (status, output, usage) =
                 (ExitStatus::from_raw(status), String::new(), Default::default());
-            let run = Finished { status, output, errors, usage };
+            let run = Finished { status, output, errors, usage, files: Vec::new() };
             assert_eq!(run.is_accident(), is_accident, "{}", run.errors);
         }
     }

@@ -26,10 +26,8 @@ pub(crate) enum ProgramError {
     NoMethod(PathBuf, String),
     #[error(
         "{} is neither executable nor in a known language (.py .c .cpp .java .js .rs); \
-         say how to run it, as in --run 'swift {{}}'",
-        .0.display()
-    )]
-    UnknownLanguage(PathBuf),
+         say how to run it, as in {}", .0.display(), .1 )]
+    UnknownLanguage(PathBuf, String),
     #[error(
         "a function can be called only in a C++, Java, JavaScript or Python source; give {} a `main` \
          that reads the input",
@@ -64,6 +62,10 @@ pub(crate) enum ProgramError {
         "the checker {name} rejects the reference's own answer: {comment}\non this input:\n{input:.2000}"
     )]
     CheckerRejectsReference { name: String, comment: String, input: String },
+    #[error(
+        "the checker {0} cannot judge an output without the right answer; give a brute force with --reference"
+    )]
+    CheckerNeedsAnswer(String),
     #[error("the validator {name} failed: {why}\non this input:\n{input:.2000}")]
     ValidatorFailed { name: String, why: String, input: String },
     #[error("no inputs can be drawn from the validator {name}: {why}")]

@@ -1,17 +1,12 @@
-//! Programs that are functions: how to tell one, and how their values are written.
+//! Programs that are functions: how to tell one.
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
 use super::Language;
 use super::text::decode_file;
-
-/// A string, a bracket or another mark, or anything else up to one of those.
-static VALUE_TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"\s*("(?:\\.|[^"\\])*"|[\[\]{},:]|[^\s\[\]{},:]+)\s*"#));
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Signature {
@@ -22,30 +17,6 @@ pub(crate) struct Signature {
 /// A regular expression that is written in this crate.
 pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("built-in patterns are valid")
-}
-
-/// A returned value, in JSON, spelt the same whichever language wrote it. As in Python and
-/// JavaScript, 4.0 is 4; a long integer keeps all its digits.
-pub(crate) fn tidy_value(json: &str) -> String {
-    let tidy = |found: &Captures<'_>| match &found[1] {
-        mark @ ("," | ":") => format!("{mark} "),
-        token if token.starts_with('"') => serde_json::from_str::<serde_json::Value>(token)
-            .map_or(token.to_owned(), |value| value.to_string()),
-        token => match token.parse::<f64>() {
-            Ok(real) if token.contains(|c: char| c == '.' || c.is_alphabetic()) => {
-                (real + 0.0).to_string()
-            }
-            _ => token.to_owned(),
-        },
-    };
-    VALUE_TOKEN.replace_all(json.trim(), tidy).into_owned() + "\n"
-}
-
-/// A tidy value with spaces between its tokens, and none within them.
-pub(super) fn spaced_value(json: &str) -> String {
-    VALUE_TOKEN
-        .replace_all(json, |found: &Captures<'_>| found[1].replace(' ', r"\u0020") + " ")
-        .into_owned()
 }
 
 /// Advice for a source that defines a function, and seems to read no input.
@@ -131,7 +102,8 @@ impl Code {
         is_defined.then(|| Signature { name: "solution".to_owned(), parameters: 3 })
     }
 
-    /// Where JavaScript tries the function `name` out at the top level, last first.
+    /// Where JavaScript tries the function `name` out at the top level, last first. A bare call with nothing
+    /// but numbers is not among those, since it may be there to fill a table.
     pub(super) fn trial_calls(&self, name: &str) -> Vec<usize> {
         let is_at_top = |&start: &usize| {
             let before = &self.0[..start];
@@ -140,26 +112,19 @@ impl Code {
         let call =
             pattern(&format!(r"(?m)^(console\.log\([^;(]*)?(new Solution\(\)\.)?{name}\s*\("));
         let starts: Vec<usize> = call.find_iter(&self.0).map(|found| found.start()).collect();
-        starts.into_iter().rev().filter(is_at_top).collect()
+        let warm_up = pattern(&format!(r#"^{name}\s*\([^\[\]"'`\n]*\)"#));
+        starts
+            .into_iter()
+            .rev()
+            .filter(is_at_top)
+            .filter(|&start| !warm_up.is_match(&self.0[start..]))
+            .collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_value_is_spelt_one_way() {
-        let long = "123456789012345678901234567890";
-        for (written, tidy) in [
-            ("[1.0E1,-0.0, 1.00000000000000006e-01]", "[10, 0, 0.1]"),
-            (r#"[["\u00e9 , \u0022"],true,null]"#, r#"[["é , \""], true, null]"#),
-            (long, long),
-        ] {
-            assert_eq!(tidy_value(written).trim(), tidy);
-        }
-        assert_eq!(spaced_value(r#"["a  b", 1]"#), r#"[ "a\u0020\u0020b" , 1 ] "#);
-    }
 
     #[test]
     fn only_the_judges_signature_counts_as_a_solution() {

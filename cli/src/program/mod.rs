@@ -12,6 +12,8 @@ mod language;
 pub(crate) mod process;
 mod run;
 pub(crate) mod text;
+mod validator;
+pub(crate) mod value;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -21,12 +23,13 @@ use std::time::Duration;
 use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
 use twincheck::FailureKind;
 
-pub(crate) use self::checker::{Checker, CheckerStyle, validate};
-pub(crate) use self::compile::{BuildOptions, Entry, Role};
+pub(crate) use self::checker::{Answer, Checker, CheckerStyle};
+pub(crate) use self::compile::{BuildOptions, Entry, Role, source_file};
 pub(crate) use self::error::ProgramError;
 pub(crate) use self::function::Signature;
 pub(crate) use self::language::Language;
 use self::run::Runner;
+pub(crate) use self::validator::PlainValidator;
 
 /// How much of the output before a failure is kept for the report.
 const PRINTED_KEPT: usize = 4096;
@@ -60,6 +63,8 @@ pub(crate) struct Finished {
     pub(crate) output: String,
     /// The end of standard error.
     errors: String,
+    /// The files that it made: name and contents.
+    files: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) usage: Usage,
 }
 
@@ -80,6 +85,11 @@ impl Program {
     /// The user's files that it has been seen to read besides its input.
     pub(crate) fn borrowed_files(&self) -> &[PathBuf] {
         self.0.borrowed_files()
+    }
+
+    /// The lines of a function's source that are not run.
+    pub(crate) fn lines_left_out(&self) -> &[usize] {
+        &self.0.launch.lines_left_out
     }
 
     pub(crate) fn entry(&self) -> &Entry {
@@ -107,7 +117,7 @@ impl Program {
     pub(crate) fn answer(&self, job: &Job<'_>) -> Result<Finished, RunError> {
         let finished = self.run(job)?.successful()?;
         Ok(match self.is_function() {
-            true => Finished { output: function::tidy_value(&finished.output), ..finished },
+            true => Finished { output: value::tidy_value(&finished.output), ..finished },
             false => finished,
         })
     }
@@ -122,6 +132,14 @@ impl Program {
 }
 
 impl Finished {
+    fn written(&self, name: &str) -> Option<String> {
+        let file = self
+            .files
+            .iter()
+            .find(|(path, contents)| path == Path::new(name) && !contents.is_empty());
+        file.map(|(_, contents)| text::decode_output(contents))
+    }
+
     pub(crate) fn successful(self) -> Result<Finished, RunError> {
         if self.status.success() {
             return Ok(self);

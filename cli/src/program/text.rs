@@ -23,6 +23,24 @@ fn decode(bytes: &[u8], obeys_mark: bool) -> String {
     }
 }
 
+/// Whether a character beyond ASCII looks like a space, or like nothing.
+pub(crate) fn is_invisible(character: char) -> bool {
+    !character.is_ascii() && character.is_whitespace()
+        || matches!(
+            character,
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
+}
+
+/// `text` with a plain space for each of those that takes up room, and without the others.
+pub(crate) fn without_invisibles(text: &str) -> String {
+    let plain = |character: char| match is_invisible(character) {
+        true => character.is_whitespace().then_some(' '),
+        false => Some(character),
+    };
+    text.chars().filter_map(plain).collect()
+}
+
 pub(crate) fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

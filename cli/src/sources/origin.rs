@@ -5,15 +5,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::anyhow;
 use twincheck::__private::choice::Site;
-use twincheck::__private::source::{DrawCost, DynInput, Source};
+use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
 use twincheck::__private::support::{fingerprint, lock};
 use twincheck::__private::values::{Purpose, Random, Timing};
 use twincheck::Draw;
 
 use super::generator::OwnGenerator;
 use super::validator::Validator;
+use crate::program::text::with_plain_line_ends;
 use crate::spec::{Inputs, Instance, describes_instances};
-use crate::tuning::evidence::RUNS_PER_CHANGE;
+use crate::tuning::limits::RUNS_PER_CHANGE;
 
 /// What a generator is given as its size, which it never hears of.
 const NOMINAL_SIZE: usize = 100;
@@ -102,7 +103,7 @@ impl Origin {
     }
 
     /// The form, if it is the only source.
-    pub(crate) fn sole_form(&self) -> Option<&Form> {
+    fn sole_form(&self) -> Option<&Form> {
         Some(&self.form).filter(|_| self.is_form_drawn && self.generators.is_empty())
     }
 
@@ -114,7 +115,7 @@ impl Origin {
 
     /// The only generator's name, if it prints the same input for run after run, as one that is
     /// seeded by the clock does.
-    pub(crate) fn unseeded_generator(&self) -> Option<&str> {
+    fn unseeded_generator(&self) -> Option<&str> {
         let printed = lock(&self.printed);
         let is_stuck = printed.chunk_by(u64::eq).count() * RUNS_PER_CHANGE <= printed.len();
         let [only] = &self.generators[..] else { return None };
@@ -131,7 +132,7 @@ impl Origin {
 
     fn generate(&self, index: usize, seed: u32) -> anyhow::Result<Instance> {
         let generator = &self.generators[index];
-        let mut input = generator.generate(seed)?;
+        let input = generator.generate(seed)?;
         lock(&self.printed).push(fingerprint(input.text.as_bytes()));
         Ok(match &self.form {
             Form::Spec(spec) => spec.parse_input(
@@ -140,21 +141,47 @@ impl Origin {
             )?,
             // One that the validator refuses is counted as rejected later.
             Form::Validator(validator) => validator.validate(&input.text)?.unwrap_or(input),
-            Form::Unknown if input.choices.is_empty() => input,
-            Form::Unknown => {
-                input.choices.insert(0, index as i64);
-                input
-            }
+            Form::Unknown => of_generator(index, input),
         })
     }
 
     /// With no form to go by, an input is shrunk as its own generator's.
     fn replay_generator(&self, draw: &mut Draw<'_>) -> Option<Instance> {
-        let index = draw.opaque(|_| 0);
-        let mut input = self.generators.get(index as usize)?.replay(draw)?;
-        input.choices.insert(0, index as i64);
-        Some(input)
+        let index = draw.opaque(|_| 0) as usize;
+        Some(of_generator(index, self.generators.get(index)?.replay(draw)?))
     }
+
+    /// Whether a failure on `input` can be made smaller.
+    pub(crate) fn can_shrink(&self, input: &Instance) -> bool {
+        // The first two choices are the generator and its seed.
+        self.form.inputs().is_some() || input.choices.len() > 2
+    }
+
+    /// A saved input that its generator printed for these choices, unless that now prints something else.
+    pub(crate) fn regenerated(&self, text: &str, choices: &[i64]) -> Option<Instance> {
+        let (&[index, seed], _) = choices.split_first_chunk()?;
+        let generator = self.generators.get(usize::try_from(index).ok()?)?;
+        let values = Vec::from_iter(choices.iter().map(|&choice| i128::from(choice)));
+        let again = || match choices.len() {
+            2 => generator
+                .generate(seed as u32)
+                .ok()
+                .map(|input| of_generator(index as usize, input)),
+            _ => self.replay_generator(&mut Draw::from_values(&values, 0)),
+        };
+        let first = again()?;
+        if with_plain_line_ends(&first.text) == text {
+            return Some(first);
+        }
+        // One with randomness of its own never prints the same twice, so this shows nothing about it.
+        (again()?.text != first.text).then(|| Instance::opaque(text.to_owned()))
+    }
+}
+
+fn of_generator(index: usize, mut input: Instance) -> Instance {
+    input.choices.insert(0, index as i64);
+    input.is_generated = true;
+    input
 }
 
 impl Source for Origin {
@@ -189,7 +216,7 @@ impl Source for Origin {
             Some(inputs) => inputs.write_choices(input, values),
             None => {
                 values.extend(input.get::<Instance>().choice_values());
-                !values.is_empty()
+                self.can_shrink(input.get())
             }
         }
     }
@@ -199,6 +226,27 @@ impl Source for Origin {
     }
 
     describes_instances!();
+
+    fn domain(&self) -> Domain {
+        let own = self
+            .form
+            .inputs()
+            .filter(|_| self.is_form_drawn)
+            .map(Source::domain)
+            .unwrap_or_default();
+        Domain {
+            largest: self.largest_allowed(),
+            backs_off: own.backs_off && self.sole_form().is_some(),
+            unseeded: self.unseeded_generator().map(str::to_owned),
+            is_largest_stated: true,
+            ..own
+        }
+    }
+
+    /// A generator's values may be distinct, or in general position, only because they are random.
+    fn may_be_shaped(&self) -> bool {
+        self.form.inputs().is_some()
+    }
 
     /// A generator can be neither listed nor asked for something new.
     fn cost(&self) -> DrawCost {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use twincheck::__private::choice::Site;
-use twincheck::__private::source::{DynInput, Source, Traced, run_passes, trace_of};
+use twincheck::__private::source::{Domain, DynInput, Source, Traced, run_passes, trace_of};
 use twincheck::__private::values::totals::Sharing;
 use twincheck::__private::values::{HEAVIEST, Purpose, Random};
 use twincheck::{Draw, OutOfTime};
@@ -60,6 +60,12 @@ impl Inputs {
     /// What is legal in the spec, but seldom meant.
     pub(crate) fn warnings(&self) -> Vec<String> {
         self.spec.doubts.iter().map(|doubt| self.render(doubt).to_string()).collect()
+    }
+
+    /// What `--max-size` rules out, if anything.
+    pub(crate) fn cap(&self) -> Option<String> {
+        (self.max_size < self.spec.largest)
+            .then(|| format!("inputs above --max-size {}", self.max_size))
     }
 
     /// Whether it could have been drawn under `--max-size`.
@@ -194,6 +200,10 @@ impl Source for Inputs {
     }
 
     describes_instances!();
+
+    fn domain(&self) -> Domain {
+        Domain { largest: self.largest(), is_largest_stated: true, ..Domain::default() }
+    }
 
     fn name_of(&self, site: Site) -> Option<String> {
         replay::name_of(&self.text, site).map(str::to_owned)

@@ -22,6 +22,8 @@ pub(crate) struct Instance {
     pub(crate) load: Load,
     /// The values from which its spec, or its generator, draws it again.
     pub(crate) choices: Vec<i64>,
+    /// Whether those are a generator's, and nothing else vouches for it.
+    pub(crate) is_generated: bool,
     /// Where in the text the last item ended that the next is joined to.
     joined_at: usize,
 }
@@ -77,7 +79,7 @@ impl Instance {
     }
 
     pub(super) fn mark(&self) -> Mark {
-        let Instance { text, weight, load, choices, joined_at } = self;
+        let Instance { text, weight, load, choices, joined_at, .. } = self;
         Mark {
             text: text.len(),
             weight: *weight,

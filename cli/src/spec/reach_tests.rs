@@ -40,7 +40,7 @@ fn exhausted(inputs: &Inputs) -> Option<Vec<String>> {
         log.lock().unwrap().push(input.text.clone());
         false
     });
-    report.is_exhausted.then(|| texts.lock().unwrap().clone())
+    report.is_exhausted().then(|| texts.lock().unwrap().clone())
 }
 
 fn tiny_specs() -> Vec<String> {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::args::CheckArgs;
-use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, Role};
+use crate::program::{
+    BuildOptions, Checker, CheckerStyle, Entry, Language, Program, ProgramError, Role, source_file,
+};
 use crate::sources::OwnGenerator;
 use crate::terminal::output;
 
@@ -47,20 +49,33 @@ impl Builder {
 
     /// Builds a program under test. The flags are for those in the language of the first.
     pub(crate) fn tested(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
-        let language = Language::of(path);
-        let options =
-            if language == Language::of(&self.program) { &self.own } else { &self.common };
+        let language = language_of(path);
+        let options = if language == language_of(&self.program) { &self.own } else { &self.common };
         if options.sanitize
             && !matches!(language, Some(Language::C | Language::Cpp | Language::Rust))
         {
             output::note("--sanitize has no effect on this program");
         }
-        Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })
+        if !options.flags.is_empty() && (language.is_none() || options.run.is_some()) {
+            output::note("--flags has no effect on this program; put them in its command");
+        }
+        built(path, entry, options)
+    }
+
+    /// The program under test with overflow and index checks, if it can have those and has none yet.
+    pub(crate) fn checked(&self, entry: &Entry) -> Option<Result<Program, ProgramError>> {
+        let is_native = matches!(
+            language_of(&self.program),
+            Some(Language::C | Language::Cpp | Language::Rust)
+        );
+        let options = BuildOptions { checks: true, entry: entry.clone(), ..self.own.clone() };
+        (is_native && self.own.run.is_none() && !self.own.sanitize)
+            .then(|| Program::build(&self.program, &options))
     }
 
     /// The program under test once more, so that a crash names its line, if that can add anything.
     pub(crate) fn sanitized(&self, entry: &Entry) -> Option<Program> {
-        let is_c = matches!(Language::of(&self.program), Some(Language::C | Language::Cpp));
+        let is_c = matches!(language_of(&self.program), Some(Language::C | Language::Cpp));
         if !is_c || self.own.run.is_some() || self.own.sanitize {
             return None;
         }
@@ -73,11 +88,20 @@ impl Builder {
         self.with_flags_if_needed(path, Role::Helper, |options| Program::build(path, options))
     }
 
-    pub(crate) fn reference(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+    pub(crate) fn checker(
+        &self,
+        path: &Path,
+        style: CheckerStyle,
+    ) -> Result<Checker, ProgramError> {
+        let own_arguments_last = style == CheckerStyle::Kattis;
         let build = |options: &BuildOptions| {
-            Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })
+            Program::build(path, &BuildOptions { own_arguments_last, ..options.clone() })
         };
-        self.with_flags_if_needed(path, Role::Helper, build)
+        Ok(Checker::new(self.with_flags_if_needed(path, Role::Helper, build)?, style))
+    }
+
+    pub(crate) fn reference(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| built(path, entry, options))
     }
 
     pub(crate) fn generator(&self, path: &Path) -> Result<OwnGenerator, ProgramError> {
@@ -109,7 +133,7 @@ impl Builder {
     ) -> Result<T, ProgramError> {
         let (options, flags) =
             (BuildOptions { role, ..self.common.clone() }, self.own.flags.clone());
-        let has_same_compiler = Language::of(path) == Language::of(&self.program);
+        let has_same_compiler = language_of(path) == language_of(&self.program);
         match build(&options) {
             Err(error @ ProgramError::DoesNotCompile { .. })
                 if has_same_compiler && !flags.is_empty() =>
@@ -124,4 +148,23 @@ impl Builder {
             built => built,
         }
     }
+}
+
+fn language_of(program: &Path) -> Option<Language> {
+    Language::of(&source_file(program))
+}
+
+/// Builds a solver, and says which of its lines will not run.
+fn built(path: &Path, entry: &Entry, options: &BuildOptions) -> Result<Program, ProgramError> {
+    let program = Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })?;
+    let lines: Vec<String> = program.lines_left_out().iter().map(usize::to_string).collect();
+    if !lines.is_empty() {
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        output::note(&format!(
+            "leaving out the top-level code that tries the function or reads input, at {noun} {} of {}",
+            lines.join(", "),
+            path.display()
+        ));
+    }
+    Ok(program)
 }

@@ -12,7 +12,7 @@ use twincheck::problems::{Case, Puzzle};
 
 use super::settings::Task;
 use super::tested::{Feed, Tested};
-use crate::program::compare::Leeway;
+use crate::program::compare::Outputs;
 use crate::program::{Entry, Language};
 use crate::terminal::output;
 use crate::tuning::limits::{COMPILED_SLOWDOWN, LEAST_TIMEOUT, SCRIPT_SLOWDOWN};
@@ -45,7 +45,7 @@ impl BuiltIn {
         let feed = BoardFeed { puzzle, is_function, slowdown, timeout: task.timeout };
         let (inputs, tested) =
             (puzzle.judge_inputs(task.max_size), Tested::new(program, Arc::new(feed)));
-        let mut problem = declare(puzzle, inputs.clone());
+        let mut problem = declare(puzzle, inputs.clone(), task.outputs.clone());
         problem.add_candidate("program", tested.clone());
         Ok(BuiltIn { inputs, tested, problem })
     }
@@ -75,7 +75,7 @@ impl Feed for BoardFeed {
     }
 }
 
-fn declare(puzzle: &'static Puzzle, inputs: Batches) -> DynProblem {
+fn declare(puzzle: &'static Puzzle, inputs: Batches, outputs: Arc<Outputs>) -> DynProblem {
     let solvers = puzzle.problem();
     let reference = move |cases: &Vec<Case>| {
         let answer =
@@ -91,8 +91,8 @@ fn declare(puzzle: &'static Puzzle, inputs: Batches) -> DynProblem {
     let problem =
         Problem::new(puzzle.name, inputs, reference).valid_if(|cases| puzzle.is_legal(cases));
     DynProblem {
-        compare: Arc::new(|_, expected, actual| {
-            Leeway::default().compare(expected.get::<String>(), actual.get::<String>())
+        compare: Arc::new(move |_, expected, actual| {
+            outputs.compare(expected.get::<String>(), actual.get::<String>())
         }),
         is_costly: true,
         ..erase_problem(problem)

@@ -12,6 +12,9 @@ use crate::program::text::{decode_file, with_plain_line_ends};
 use crate::spec::Inputs;
 use crate::terminal::output;
 
+/// Where failures are saved, below the current folder.
+pub(super) const SAVED_FOLDER: &str = "twincheck-failures";
+
 /// A file's text, with its line ends as they are.
 pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
     Ok(decode_file(&fs::read(path).with_context(|| format!("cannot read {}", path.display()))?))

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
+use super::files::read_text;
 use super::settings::Task;
-use crate::program::{self, Program, ProgramError, Role};
+use crate::program::{Language, PlainValidator, ProgramError, Role, source_file};
 use crate::sources::Validator;
 use crate::terminal::output;
 
@@ -13,7 +14,7 @@ pub(crate) struct ValidatorFilter {
     /// It is built against the stand-in for `testlib.h`, or else this says why it could not be.
     driven: Option<Result<Validator, ProgramError>>,
     /// Its build as it is, which gets a say if there is no other build, or once it has overruled that.
-    plain: OnceLock<Program>,
+    plain: OnceLock<PlainValidator>,
 }
 
 impl ValidatorFilter {
@@ -37,7 +38,7 @@ impl ValidatorFilter {
                     _ => error.into(),
                 }
             })?;
-            filter.plain.get_or_init(|| plain);
+            filter.plain.get_or_init(|| PlainValidator::new(plain));
         }
         Ok(filter)
     }
@@ -67,7 +68,7 @@ impl ValidatorFilter {
         {
             return Ok(Some(rejection));
         }
-        self.plain.get().map_or(Ok(None), |plain| program::validate(plain, input))
+        self.plain.get().map_or(Ok(None), |plain| plain.rejection(input))
     }
 
     pub(crate) fn accepts(&self, input: &str) -> Result<bool, ProgramError> {
@@ -79,6 +80,21 @@ impl ValidatorFilter {
             });
         }
         Ok(reason.is_none())
+    }
+
+    /// Whether it has proved to keep inputs by exit code 42 alone, after some were kept by 0. Until that
+    /// is known it is shown `inputs`, if it may have that number in it at all.
+    pub(crate) fn was_misread(&self, inputs: impl Iterator<Item = String>) -> bool {
+        let Some(plain) = self.plain.get().filter(|_| self.driven.is_none()) else { return false };
+        let source = source_file(&self.path);
+        let may_use_42 = Language::of(&source).is_none()
+            || read_text(&source).is_ok_and(|text| text.contains("42"));
+        if may_use_42 {
+            inputs
+                .take_while(|_| plain.is_undecided())
+                .for_each(|input| drop(plain.rejection(&input)));
+        }
+        plain.was_misread()
     }
 
     /// Holds `input` against a build with the real `testlib.h`, where the compiler finds one. If
@@ -93,9 +109,9 @@ impl ValidatorFilter {
         }
         let real = match task.builder.unoptimized(&self.path) {
             Err(ProgramError::DoesNotCompile { .. }) => return Ok(None),
-            built => built?,
+            built => PlainValidator::new(built?),
         };
-        let rejection = program::validate(&real, input)?;
+        let rejection = real.rejection(input)?;
         Ok(rejection.inspect(|_| drop(self.plain.set(real))))
     }
 }

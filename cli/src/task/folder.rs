@@ -1,9 +1,11 @@
 //! The files that make up a problem: those that the flags name, and the rest from its folder.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
+use super::files::read_text;
 use super::samples::{self, Sample};
 use crate::args::{CheckArgs, ProblemName};
 use crate::program::{CheckerStyle, Language, function};
@@ -26,11 +28,15 @@ pub(crate) struct Files {
     pub(crate) validator: Option<PathBuf>,
     pub(crate) checker: Option<PathBuf>,
     pub(crate) samples: Vec<Sample>,
+    pub(crate) is_checker_named: bool,
+    /// Of the files that were passed over, or read in a way that the user may not expect.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Files {
     /// Without `wants_answers`, the folder's reference and samples are left out.
     pub(crate) fn of(args: &CheckArgs, wants_answers: bool) -> anyhow::Result<Files> {
+        let mut warnings = Vec::new();
         let mut files = Files {
             folder: folder_of(args),
             // With a reference and `--from`, the program's folder is not looked at.
@@ -43,11 +49,19 @@ impl Files {
             generators: Vec::from_iter(args.generator.clone()),
             validator: args.validator.clone(),
             checker: args.checker.clone(),
-            samples: args.samples.as_deref().map(samples::at).transpose()?.unwrap_or_default(),
+            samples: args
+                .samples
+                .as_deref()
+                .map(|path| samples::at(path, &mut warnings))
+                .transpose()?
+                .unwrap_or_default(),
+            is_checker_named: args.checker.is_some(),
+            warnings,
         };
         if let Some(folder) = files.folder.clone() {
             files.fill_from(&folder, args, wants_answers)?;
         }
+        files.doubt_samples(args);
         let place =
             files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));
         let has_source =
@@ -87,6 +101,36 @@ impl Files {
         self.reference.is_none() && self.has_answers()
     }
 
+    /// Sets aside an answer that is likely the program's own, and tells of inputs that cannot be judged.
+    fn doubt_samples(&mut self, args: &CheckArgs) {
+        let is_doubtful = |sample: &&mut Sample| {
+            sample.is_scratch()
+                && sample.may_be_own_output()
+                && args.samples.as_ref() != Some(&sample.path)
+        };
+        for sample in self.samples.iter_mut().filter(is_doubtful) {
+            let doubt = format!(
+                "{} may be what the program itself printed last",
+                sample.answer_path.display()
+            );
+            self.warnings.push(match self.reference {
+                Some(_) => {
+                    sample.answer = None;
+                    format!("{doubt}, so the reference's answer is used in its place")
+                }
+                None => format!("{doubt}; if so, agreeing with it shows nothing"),
+            });
+        }
+        let unanswered = self
+            .samples
+            .iter()
+            .filter(|sample| sample.answer.is_none() && self.reference.is_none());
+        let names = output::listed(unanswered.map(|sample| sample.path.as_path()));
+        self.warnings.extend(names.map(|names| {
+            format!("{names} did not run, for want of an answer beside it or a brute force")
+        }));
+    }
+
     fn fill_from(
         &mut self,
         folder: &Path,
@@ -96,25 +140,31 @@ impl Files {
         let tested = args.program.canonicalize().ok();
         let mut all = samples::files_in(folder);
         all.retain(|path| path.canonicalize().ok() != tested);
-        let first = |prefix: &str| programs(&all, prefix).into_iter().next();
-        let mut taken = Vec::new();
-        let mut fill = |slot: &mut Option<PathBuf>, part: &str, found: Option<PathBuf>| {
-            if let (None, Some(found)) = (&slot, found) {
-                taken.push(format!("{} as the {part}", shown(&found)));
-                *slot = Some(found);
-            }
+        let named = |prefixes: &[&str]| programs(&all, prefixes, &args.program);
+        let (mut taken, warnings) = (Vec::new(), &mut self.warnings);
+        let mut fill = |slot: &mut Option<PathBuf>, part: &str, found: Vec<PathBuf>| {
+            let (None, [first, others @ ..]) = (&slot, &found[..]) else { return };
+            taken.push(format!("{} as the {part}", shown(first)));
+            warnings.extend(output::listed(others.iter().map(PathBuf::as_path)).map(|others| {
+                format!(
+                    "{} is the {part}, and not {others}; --{part} chooses another",
+                    shown(first)
+                )
+            }));
+            *slot = Some(first.clone());
         };
-        fill(
-            &mut self.reference,
-            "reference",
-            first("brute").or_else(|| first("correct")).filter(|_| wants_answers),
-        );
-        fill(&mut self.validator, "validator", first("validator"));
-        fill(
-            &mut self.checker,
-            "checker",
-            first("checker").filter(|_| args.tolerance.is_none() && !args.ignore_case),
-        );
+        if wants_answers {
+            fill(&mut self.reference, "reference", named(&["brute", "correct"]));
+        }
+        fill(&mut self.validator, "validator", named(&["validator", "validate.", "val."]));
+        if args.tolerance.is_none() && !args.ignore_case && !args.exact {
+            let short = named(&["check.", "chk."]).into_iter().filter(|path| takes_files(path));
+            fill(
+                &mut self.checker,
+                "checker",
+                named(&["checker"]).into_iter().chain(short).collect(),
+            );
+        }
         if let Some(spec) =
             all.iter().find(|path| path.ends_with(SPEC_FILE)).filter(|_| self.spec.is_none())
         {
@@ -122,11 +172,11 @@ impl Files {
             self.spec = Some(format!("@{}", spec.display()));
         }
         if args.generator.is_none() && args.input.is_none() {
-            self.generators = programs(&all, "gen");
+            self.generators = named(&["gen"]);
             taken.extend(self.generators.iter().map(|it| format!("{} as a generator", shown(it))));
         }
         if args.samples.is_none() && wants_answers {
-            self.samples = samples::in_folder(folder)?;
+            self.samples = samples::in_folder(folder, &mut self.warnings)?;
             let count = self.samples.len();
             taken.extend(
                 (count > 0).then(|| format!("{count} sample{}", if count == 1 { "" } else { "s" })),
@@ -153,17 +203,37 @@ fn folder_of(args: &CheckArgs) -> Option<PathBuf> {
     (!has_source).then(|| own.to_owned())
 }
 
-/// The sources whose names start with `prefix`; if there are none, the executables.
-fn programs(files: &[PathBuf], prefix: &str) -> Vec<PathBuf> {
-    let has_prefix = |path: &&PathBuf| {
-        path.file_name()
-            .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with(prefix))
+/// The programs whose names start with the first of `prefixes` that any do. In a folder for a whole
+/// contest, `brute_b.py` is for `b.py`, and the others are not.
+fn programs(files: &[PathBuf], prefixes: &[&str], tested: &Path) -> Vec<PathBuf> {
+    let name = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().to_lowercase();
+    let with_prefix = |prefix: &&str| {
+        let named = |is_wanted: fn(&&PathBuf) -> bool| {
+            let has_prefix = |path: &&PathBuf| name(path.file_name()).starts_with(prefix);
+            Vec::from_iter(files.iter().filter(has_prefix).filter(is_wanted).cloned())
+        };
+        [named(|path| Language::of(path).is_some()), named(is_executable)]
     };
-    let named = |is_wanted: fn(&&PathBuf) -> bool| {
-        Vec::from_iter(files.iter().filter(has_prefix).filter(is_wanted).cloned())
+    let mut found =
+        prefixes.iter().flat_map(with_prefix).find(|found| !found.is_empty()).unwrap_or_default();
+    let is_its_own = |path: &PathBuf| {
+        let stem = name(path.file_stem());
+        let rest = stem.strip_suffix(&name(tested.file_stem()));
+        rest.is_some_and(|rest| rest.ends_with(['_', '-', '.']) || prefixes.contains(&rest))
     };
-    let sources = named(|path| Language::of(path).is_some());
-    if sources.is_empty() { named(is_executable) } else { sources }
+    if found.iter().any(is_its_own) {
+        found.retain(is_its_own);
+    }
+    found
+}
+
+/// Polygon calls its checker `check`, but people also call a script so that runs their tests.
+fn takes_files(path: &Path) -> bool {
+    let signs =
+        function::pattern(r"testlib|arg[sv]\s*(\[\s*[23]\s*\]|\[\s*1\s*:|\(\))|=\s*sys\.argv\b");
+    let runs_others =
+        function::pattern(r"subprocess|\bsystem\s*\(|popen|child_process|ProcessBuilder");
+    read_text(path).is_ok_and(|text| signs.is_match(&text) && !runs_others.is_match(&text))
 }
 
 /// On some file systems every file may be executed, notes and samples too.

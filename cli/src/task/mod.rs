@@ -19,6 +19,7 @@ mod tested;
 pub(crate) use self::files::{read_puzzle, read_spec, read_text};
 pub(crate) use self::folder::Files;
 pub(crate) use self::parts::Parts;
+pub(crate) use self::samples::Sample;
 pub(crate) use self::settings::{Subject, Task};
 pub(crate) use self::slowest::Slowest;
 pub(crate) use self::tested::Tested;

@@ -18,8 +18,8 @@ use super::reference::Reference;
 use super::saved;
 use super::settings::Task;
 use super::tested::{Feed, Tested};
-use crate::program::compare::Leeway;
-use crate::program::{Checker, Entry, ProgramError};
+use crate::program::compare::Outputs;
+use crate::program::{Answer, Checker, Entry, ProgramError};
 use crate::sources::{Form, Origin, OwnGenerator};
 use crate::spec::Instance;
 use crate::terminal::output;
@@ -42,12 +42,13 @@ pub(crate) struct Parts<'a> {
 #[derive(Clone)]
 pub(crate) struct Comparison {
     pub(crate) checker: Option<Arc<Checker>>,
-    leeway: Leeway,
+    outputs: Arc<Outputs>,
+    reference: Arc<Reference>,
     is_of_values: bool,
 }
 
 impl Comparison {
-    fn compare(
+    pub(crate) fn compare(
         &self,
         input: &dyn Value,
         expected: &str,
@@ -55,9 +56,12 @@ impl Comparison {
     ) -> Result<(), RunError> {
         let (input, actual): (&Instance, &String) = (input.get(), actual.get());
         match &self.checker {
-            Some(checker) => checker.judge(&input.text, expected, actual),
-            None if self.is_of_values => self.leeway.compare_values(expected, actual),
-            None => self.leeway.compare(expected, actual),
+            Some(checker) if self.reference.knows(input) => {
+                checker.judge(&input.text, Answer::File(expected), actual)
+            }
+            Some(checker) => checker.judge(&input.text, Answer::Output(expected), actual),
+            None if self.is_of_values => self.outputs.leeway.compare_values(expected, actual),
+            None => self.outputs.compare(expected, actual),
         }
     }
 }
@@ -103,7 +107,7 @@ impl<'a> Parts<'a> {
         let judges = || {
             rayon::join(
                 || files.validator.as_deref().map(|path| ValidatorFilter::build(task, path)),
-                || files.checker.as_deref().map(|path| builder.helper(path)),
+                || files.checker.as_deref().map(|path| builder.checker(path, task.checker_style)),
             )
         };
         let generators = || generators.par_iter().map(|path| builder.generator(path)).collect();
@@ -124,10 +128,11 @@ impl<'a> Parts<'a> {
         let origin = origin(task, files, form, filter.as_deref(), generators, &mut warnings)?;
         Ok(Parts {
             name: saved::problem_name(files, &task.program),
-            reference,
+            reference: reference.clone(),
             comparison: Comparison {
-                checker: checker.map(|program| Arc::new(Checker::new(program, task.checker_style))),
-                leeway: task.leeway,
+                checker: checker.map(Arc::new),
+                outputs: task.outputs.clone(),
+                reference,
                 is_of_values: call.is_some(),
             },
             task,
@@ -153,6 +158,14 @@ impl<'a> Parts<'a> {
         );
         problem.candidates.push((self.tested.program.name().to_owned(), self.tested.clone()));
         problem.is_costly = true;
+        // A reference beside a checker may be a mere placeholder.
+        problem.is_blank = match (&self.comparison.checker, &self.call) {
+            (Some(_), _) => |_| false,
+            (None, Some(_)) => {
+                |value| ["null", "[]", "{}", "\"\""].contains(&value.get::<String>().trim())
+            }
+            (None, None) => |output| output.get::<String>().trim().is_empty(),
+        };
         if let Some(filter) = self.filter.clone() {
             problem
                 .rules
@@ -176,6 +189,19 @@ impl<'a> Parts<'a> {
             })
         };
         DynProblem { compare: Arc::new(compare), ..self.problem() }
+    }
+
+    /// The program before its checker alone, unless there is none that can judge without an answer.
+    pub(crate) fn before_checker(&self) -> Option<DynProblem> {
+        let checker = self
+            .comparison
+            .checker
+            .clone()
+            .filter(|checker| !checker.needs_answer() && self.files.reference.is_none())?;
+        let check = move |input: &dyn Value, output: &dyn Value| {
+            checker.judge(&input.get::<Instance>().text, Answer::Unknown, output.get::<String>())
+        };
+        Some(DynProblem { reference: None, checker: Some(Arc::new(check)), ..self.problem() })
     }
 
     /// The program with no reference, on inputs of up to `size` where the source has the choice.

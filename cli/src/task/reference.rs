@@ -1,7 +1,7 @@
 //! The user's brute force and samples, as a solver.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub(crate) struct Reference {
     feed: Arc<dyn Feed>,
     /// The answers to the samples, by their inputs.
     known: Mutex<HashMap<String, String>>,
-    has_answered: AtomicBool,
+
     /// The most bits in a value over its finished runs, and over those that were skipped too.
     bits: AtomicU32,
     offered_bits: AtomicU32,
@@ -30,13 +30,8 @@ pub(crate) struct Reference {
 
 impl Reference {
     pub(super) fn new(brute: Option<Program>, pace: Pace, feed: Arc<dyn Feed>) -> Arc<Self> {
-        let (known, has_answered, bits, offered_bits) = Default::default();
-        Arc::new(Reference { brute, pace, feed, known, has_answered, bits, offered_bits })
-    }
-
-    /// Whether it has printed or returned anything.
-    pub(crate) fn has_answered(&self) -> bool {
-        self.has_answered.load(Ordering::Relaxed)
+        let (known, bits, offered_bits) = Default::default();
+        Arc::new(Reference { brute, pace, feed, known, bits, offered_bits })
     }
 
     pub(crate) fn learn(&self, input: &Instance, answer: String) {
@@ -44,7 +39,12 @@ impl Reference {
     }
 
     pub(crate) fn can_answer(&self, input: &Instance) -> bool {
-        self.brute.is_some() || lock(&self.known).contains_key(&input.text)
+        self.brute.is_some() || self.knows(input)
+    }
+
+    /// Whether its answer is a sample's.
+    pub(crate) fn knows(&self, input: &Instance) -> bool {
+        lock(&self.known).contains_key(&input.text)
     }
 
     /// What the brute force makes of `text`, which is `input` as a file has it.
@@ -84,9 +84,6 @@ impl Solver for Reference {
         let known = lock(&self.known).get(&input.text).cloned();
         let answer = known.map_or_else(|| self.ask_brute(input, terms), Ok)?;
         self.bits.fetch_max(input.load.bits, Ordering::Relaxed);
-        let is_function = self.brute.as_ref().is_some_and(Program::is_function);
-        let is_nothing = answer.trim().is_empty() || is_function && answer.trim() == "null";
-        self.has_answered.fetch_or(!is_nothing, Ordering::Relaxed);
         Ok(DynAnswer::new(answer))
     }
 

@@ -1,16 +1,26 @@
 //! Inputs with known answers, as statements and judges give them.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::files::read_text;
-use crate::program::text::with_plain_line_ends;
+use super::files::{SAVED_FOLDER, read_text};
+use crate::program::text::{is_invisible, with_plain_line_ends, without_invisibles};
+use crate::terminal::output::listed;
 
 /// A word that marks an input's name, and those that stand in its place in the answer's.
 const INPUT_WORDS: [&str; 3] = ["in", "inp", "input"];
-const ANSWER_WORDS: [&str; 5] = ["out", "ans", "output", "answer", "expected"];
+const ANSWER_WORDS: [&str; 5] = ["ans", "answer", "expected", "sol", POLYGON_ANSWER];
+/// These do too, but people also give them to what their own program printed, so they come second.
+const OUTPUT_WORDS: [&str; 2] = ["out", "output"];
+/// Polygon's tests have bare names such as `01`, and their answers add this.
+const POLYGON_ANSWER: &str = "a";
+/// The folders that a problem's folder keeps samples in.
+const SAMPLE_FOLDERS: [&str; 3] = ["test", "tests", "samples"];
+/// How far below a folder that `--samples` names they are looked for.
+const DEEPEST: usize = 4;
 /// The extensions that either may have, beside those words.
 const PLAIN_EXTENSIONS: [&str; 2] = ["txt", "dat"];
 
@@ -18,16 +28,28 @@ pub(crate) struct Sample {
     pub(crate) path: PathBuf,
     pub(crate) input: String,
     pub(crate) answer: Option<String>,
+    pub(crate) answer_path: PathBuf,
+}
+
+impl Sample {
+    /// Whether it is a bare `input.txt`, which people run their program on by hand.
+    pub(crate) fn is_scratch(&self) -> bool {
+        input_word(&self.path)
+            .is_some_and(|(before, after)| before.is_empty() && !after.contains(char::is_numeric))
+    }
+
+    pub(crate) fn may_be_own_output(&self) -> bool {
+        word_in(&self.answer_path, &OUTPUT_WORDS).is_some()
+    }
 }
 
 /// The samples that `--samples` names.
-pub(crate) fn at(path: &Path) -> anyhow::Result<Vec<Sample>> {
-    let samples = match fs::metadata(path)
-        .with_context(|| format!("cannot read {}", path.display()))?
-        .is_dir()
-    {
-        true => in_folder(path)?,
-        false => vec![read(path)?],
+pub(crate) fn at(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
+    let is_folder =
+        fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir();
+    let samples = match is_folder {
+        true => among(&files_below(path, DEEPEST), warnings)?,
+        false => vec![read(path, warnings)?],
     };
     ensure!(
         samples.iter().any(|sample| sample.answer.is_some()),
@@ -37,25 +59,56 @@ pub(crate) fn at(path: &Path) -> anyhow::Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// Those in `folder` itself and in its folders of tests, shortest first.
-pub(crate) fn in_folder(folder: &Path) -> anyhow::Result<Vec<Sample>> {
-    let folders = ["test", "tests", "samples"].map(|name| folder.join(name));
-    let paths = folders.iter().map(PathBuf::as_path).chain([folder]).flat_map(files_in);
-    let mut samples: Vec<Sample> = paths
-        .filter(|path| input_word(path).is_some())
-        .map(|path| read(&path))
-        .collect::<Result<_, _>>()?;
-    // A bare `input.txt` is more likely a scratch file than a sample.
-    samples.retain(|sample| {
-        sample.answer.is_some()
-            || sample.path.extension().is_some_and(|extension| extension == "in")
-    });
-    samples.retain(|sample| {
-        !sample.input.trim().is_empty()
-            || sample.answer.as_ref().is_some_and(|answer| !answer.trim().is_empty())
-    });
+/// Those in a problem's folder itself, and in its folders of tests.
+pub(crate) fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
+    let below = SAMPLE_FOLDERS.iter().flat_map(|name| files_below(&folder.join(name), DEEPEST));
+    among(&Vec::from_iter(below.chain(files_in(folder))), warnings)
+}
+
+/// Shortest first.
+fn among(files: &[PathBuf], warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
+    let is_input = |path: &&PathBuf| input_word(path).is_some() || polygon_answer(path).is_file();
+    let inputs: Vec<&PathBuf> = files.iter().filter(is_input).collect();
+    let mut samples: Vec<Sample> =
+        inputs.iter().map(|path| read(path, warnings)).collect::<Result<_, _>>()?;
+    let answers: HashSet<PathBuf> = inputs
+        .iter()
+        .flat_map(|path| answer_paths(path, &[&ANSWER_WORDS[..], &OUTPUT_WORDS].concat()))
+        .collect();
+    let is_stray = |path: &&PathBuf| {
+        let is_numbered =
+            path.file_name().is_some_and(|name| name.to_string_lossy().contains(char::is_numeric));
+        is_numbered
+            && word_in(path, &["ans", "out"]).is_some_and(|(_, after)| after.is_empty())
+            && !answers.contains(*path)
+            && which::which(Path::new(".").join(path)).is_err()
+    };
+    warnings.extend(
+        listed(files.iter().filter(is_stray).map(PathBuf::as_path))
+            .map(|names| format!("no input was found for {names}")),
+    );
+    let has_text = |text: &String| !text.trim().is_empty();
+    samples.retain(|sample| sample.answer.is_some() || !sample.is_scratch());
+    samples
+        .retain(|sample| has_text(&sample.input) || sample.answer.as_ref().is_some_and(has_text));
     samples.sort_by_key(|sample| sample.input.len());
     Ok(samples)
+}
+
+/// Hidden folders and our own are passed over.
+fn files_below(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().filter(|_| depth > 0);
+    let is_wanted = |entry: &fs::DirEntry| {
+        entry.file_name() != SAVED_FOLDER && !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut folders = Vec::from_iter(
+        entries.filter(is_wanted).map(|entry| entry.path()).filter(|path| path.is_dir()),
+    );
+    folders.sort();
+    files_in(folder)
+        .into_iter()
+        .chain(folders.iter().flat_map(|folder| files_below(folder, depth - 1)))
+        .collect()
 }
 
 /// In order of their names, which leave out a `./`.
@@ -69,42 +122,95 @@ pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn read(path: &Path) -> anyhow::Result<Sample> {
-    let text = |path: &Path| read_text(path).map(|text| with_plain_line_ends(&text));
-    let answer = answer_names(path)
-        .into_iter()
-        .map(|name| path.with_file_name(name))
-        .find(|path| path.is_file());
-    Ok(Sample {
+fn read(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Sample> {
+    let existing = |words| answer_paths(path, words).into_iter().filter(|path| path.is_file());
+    let (answers, outputs) =
+        (Vec::from_iter(existing(&ANSWER_WORDS)), Vec::from_iter(existing(&OUTPUT_WORDS)));
+    let mut sample = Sample {
         path: path.to_owned(),
-        input: text(path)?,
-        answer: answer.as_deref().map(text).transpose()?,
-    })
+        input: text_of(path, warnings)?,
+        answer: None,
+        answer_path: PathBuf::new(),
+    };
+    for other in answers.iter().chain(&outputs) {
+        let text = text_of(other, warnings)?;
+        let Some(answer) = &sample.answer else {
+            (sample.answer, sample.answer_path) = (Some(text), other.clone());
+            continue;
+        };
+        if !answer.split_whitespace().eq(text.split_whitespace()) {
+            let (first, second) = (sample.answer_path.display(), other.display());
+            ensure!(
+                !answers.is_empty() && outputs.contains(other),
+                "{first} and {second} are different answers to {}; remove one",
+                path.display()
+            );
+            warnings.push(format!("{second} differs from {first}, which is taken as the answer"));
+        }
+    }
+    Ok(sample)
 }
 
-/// The file's name before and after the last word that marks it as an input.
+/// A sample that was pasted from a web page has no-break spaces and the like, which a judge's has not.
+fn text_of(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<String> {
+    let text = with_plain_line_ends(&read_text(path)?);
+    // Text that is not ASCII otherwise may well mean them.
+    let Some(first) = text
+        .chars()
+        .find(|&c| is_invisible(c))
+        .filter(|_| text.chars().all(|c| c.is_ascii() || is_invisible(c)))
+    else {
+        return Ok(text);
+    };
+    warnings.push(format!(
+        "{} has invisible characters, such as U+{:04X}, and is read without them",
+        path.display(),
+        first as u32
+    ));
+    Ok(without_invisibles(&text))
+}
+
+fn polygon_answer(input: &Path) -> PathBuf {
+    let mut name = input.as_os_str().to_owned();
+    name.push(format!(".{POLYGON_ANSWER}"));
+    name.into()
+}
+
 fn input_word(path: &Path) -> Option<(&str, &str)> {
+    word_in(path, &INPUT_WORDS)
+}
+
+/// The name of a file of data, before and after the last of these words in it.
+fn word_in<'a>(path: &'a Path, words: &[&str]) -> Option<(&'a str, &'a str)> {
     let name = path.file_name()?.to_str()?;
     let is_plain = |part: &str| {
         part.bytes().all(|byte| byte.is_ascii_digit())
-            || [&INPUT_WORDS[..], &PLAIN_EXTENSIONS].concat().contains(&part)
+            || words.contains(&part)
+            || PLAIN_EXTENSIONS.contains(&part)
     };
     let word = name
         .rsplit(|character: char| !character.is_alphabetic())
-        .find(|word| INPUT_WORDS.contains(&&*word.to_lowercase()))?;
+        .find(|word| words.contains(&&*word.to_lowercase()))?;
     let start = word.as_ptr().addr() - name.as_ptr().addr();
     let is_data =
         path.extension().is_none_or(|end| is_plain(&end.to_string_lossy().to_lowercase()));
     is_data.then(|| (&name[..start], &name[start + word.len()..]))
 }
 
-fn answer_names(input: &Path) -> Vec<String> {
-    let Some((before, after)) = input_word(input) else { return Vec::new() };
+/// Where the answer to `input` may be, with one of `words` in its name.
+fn answer_paths(input: &Path, words: &[&str]) -> Vec<PathBuf> {
+    let polygons = words.contains(&POLYGON_ANSWER).then(|| polygon_answer(input));
+    let Some((before, after)) = input_word(input) else { return Vec::from_iter(polygons) };
     let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
-    let words = ANSWER_WORDS
-        .into_iter()
-        .flat_map(|word| [word.to_owned(), word.to_uppercase(), capitalised(word)]);
-    words.map(|word| format!("{before}{word}{after}")).collect()
+    // As in `a.txt` or `sol.txt`, these say nothing unless they are the extension.
+    let words = words.iter().filter(|&&word| {
+        after.is_empty() && !before.is_empty() || ![POLYGON_ANSWER, "sol"].contains(&word)
+    });
+    let words = words.flat_map(|&word| [word.to_owned(), word.to_uppercase(), capitalised(word)]);
+    words
+        .map(|word| input.with_file_name(format!("{before}{word}{after}")))
+        .chain(polygons)
+        .collect()
 }
 
 #[cfg(test)]
@@ -120,8 +226,14 @@ mod tests {
             ("a.in.txt", "a.out.txt"),
             ("in3", "ans3"),
             ("SUM.IN", "SUM.OUT"),
+            ("01", "01.a"),
+            ("1.in", "1.a"),
         ] {
-            assert!(answer_names(Path::new(input)).contains(&answer.to_owned()), "{input}");
+            assert!(
+                answer_paths(Path::new(input), &["ans", "out", "output", "a"])
+                    .contains(&answer.into()),
+                "{input}"
+            );
         }
         for other in ["main.txt", "input.spec", "input.py", "1.out"] {
             assert_eq!(input_word(Path::new(other)), None, "{other}");

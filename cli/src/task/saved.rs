@@ -1,24 +1,29 @@
 //! Counterexamples that `check` keeps, and tries first the next time.
 
+use std::any::Any;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use twincheck::__private::report::DynReport;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::store;
-use twincheck::__private::support::fingerprint;
+use twincheck::__private::support::{fingerprint, lock};
 
-use super::files::read_text;
+use super::files::{SAVED_FOLDER, read_text};
 use super::folder::Files;
+
 use crate::program::Language;
 use crate::program::text::with_plain_line_ends;
+use crate::spec::Instance;
 use crate::terminal::output;
 use crate::tuning::phases::SAVED_TRIED;
 
-/// Below the current folder.
-const SAVED_FOLDER: &str = "twincheck-failures";
 const SLOWEST_FOLDER: &str = "slowest";
+/// The extension of a file beside a generator's input, with the seed and the numbers that gave it.
+const ORIGIN: &str = "origin";
 
 fn folder_of(problem: &str) -> PathBuf {
     [SAVED_FOLDER, &store::file_name(problem)].iter().collect()
@@ -57,21 +62,43 @@ fn version_of(program: &Path) -> Vec<u8> {
 
 /// The folder of saved inputs, unless `--no-save` has turned it off.
 pub(crate) struct Saved {
-    pub(crate) is_on: bool,
+    is_on: bool,
+    /// Those that were not tried, since they are no longer legal.
+    outdated: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Saved {
+    pub(crate) fn new(is_on: bool) -> Self {
+        Saved { is_on, outdated: Mutex::default() }
+    }
+
+    pub(crate) fn warning(&self) -> Option<String> {
+        let names = output::listed(lock(&self.outdated).iter().map(PathBuf::as_path))?;
+        Some(format!(
+            "saved as a failure, but not among the inputs of this run, and so not tried: {names}"
+        ))
+    }
+
+    /// `read` takes an input and the choices that were saved with it, if any.
     pub(crate) fn inputs(
         &self,
         problem: &str,
-        read: impl Fn(&str) -> Option<DynInput>,
+        read: impl Fn(&str, Option<Vec<i64>>) -> Option<DynInput>,
     ) -> Vec<DynInput> {
         let mut paths =
             if self.is_on { store::list(&folder_of(problem), "in") } else { Vec::new() };
         paths.sort_by_cached_key(|path| {
             Reverse(fs::metadata(path).and_then(|file| file.modified()).ok())
         });
-        let read = move |path: PathBuf| read(&with_plain_line_ends(&read_text(&path).ok()?));
+        let read = move |path: PathBuf| {
+            let origin = read_text(&path.with_extension(ORIGIN)).ok();
+            let choices = origin
+                .and_then(|text| text.split_whitespace().map(|word| word.parse().ok()).collect());
+            let input =
+                read_text(&path).ok().and_then(|text| read(&with_plain_line_ends(&text), choices));
+            lock(&self.outdated).extend(input.is_none().then_some(path));
+            input
+        };
         paths.into_iter().filter_map(read).take(SAVED_TRIED).collect()
     }
 
@@ -88,8 +115,18 @@ impl Saved {
         let folder = folder_of(&report.problem);
         let failures = report.counterexamples.iter_mut().chain(&mut report.reference_failure);
         for found in failures.filter(|_| self.is_on) {
-            found.saved =
-                Some(store::save(&folder, "in", &found.text).map_err(|error| error.to_string()));
+            let saved = store::save(&folder, "in", &found.text);
+            let instance = (found.input.value() as &dyn Any).downcast_ref::<Instance>();
+            if let (Ok(path), Some(Instance { is_generated: true, choices, .. })) =
+                (&saved, instance)
+            {
+                // Without it the input is only tried more readily.
+                let _ = fs::write(
+                    path.with_extension(ORIGIN),
+                    Vec::from_iter(choices.iter().map(i64::to_string)).join(" ") + "\n",
+                );
+            }
+            found.saved = Some(saved.map_err(|error| error.to_string()));
         }
     }
 }

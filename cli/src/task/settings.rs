@@ -1,6 +1,7 @@
 //! The flags of `check` and `bench`, resolved.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
@@ -15,7 +16,7 @@ use super::build::Builder;
 use super::folder::Files;
 use super::saved::Saved;
 use crate::args::{CheckArgs, ProblemName};
-use crate::program::compare::Leeway;
+use crate::program::compare::{Leeway, Outputs};
 use crate::program::{CheckerStyle, process};
 use crate::terminal::progress::{self, Progress};
 
@@ -32,7 +33,7 @@ pub(crate) struct Task {
     pub(crate) from: Option<PathBuf>,
     /// The function that the programs define, as `--call` names it.
     pub(crate) call: Option<String>,
-    pub(crate) leeway: Leeway,
+    pub(crate) outputs: Arc<Outputs>,
     pub(crate) checker_style: CheckerStyle,
     pub(crate) builder: Builder,
     /// The limit for one run, if the user chose it.
@@ -40,7 +41,6 @@ pub(crate) struct Task {
     /// The search with no budget of time, and that budget.
     search: Search,
     pub(crate) time: Option<Duration>,
-    pub(crate) cases: Option<u64>,
     pub(crate) seed: u64,
     pub(crate) max_size: Option<usize>,
     pub(crate) saved: Saved,
@@ -65,19 +65,35 @@ impl Task {
             subject,
             from: args.from.clone(),
             call: args.call.clone(),
-            leeway: Leeway { tolerance: args.tolerance, ignores_case: args.ignore_case },
+            outputs: Arc::new(Outputs::new(
+                Leeway { tolerance: args.tolerance, ignores_case: args.ignore_case },
+                args.exact,
+            )),
             checker_style: args.checker_style,
             builder,
             timeout: args.running.timeout,
             search: args.search.search(None),
             time: args.search.time(),
-            cases: args.search.cases,
             seed: args.search.seed.get(),
             max_size: args.search.max_size.filter(|_| args.from.is_none()),
-            saved: Saved { is_on: !args.search.no_save },
+            saved: Saved::new(!args.search.no_save),
             is_json: args.search.json,
             progress: Progress::default(),
         })
+    }
+
+    /// Adds what has come up outside the search, and what the comparison has let through.
+    pub(crate) fn add_warnings(&self, report: &mut DynReport) {
+        if let Subject::Own(files) = &self.subject {
+            report.warnings.extend(files.warnings.iter().cloned());
+        }
+        report.warnings.extend(self.saved.warning());
+        if let Some(difference) =
+            self.outputs.take_layout_difference().filter(|_| report.is_clean())
+        {
+            report.is_lenient = true;
+            report.warnings.push(format!("the answers agree only token by token: {difference}. If spaces and line ends count, add --exact"));
+        }
     }
 
     pub(crate) fn call_hint(&self) -> Option<String> {

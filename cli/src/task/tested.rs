@@ -1,5 +1,6 @@
 //! The program under test, as a solver.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -20,11 +21,12 @@ pub(crate) struct Tested {
     feed: Arc<dyn Feed>,
     /// The text of one input, and the untidy text to send in its place.
     verbatim: OnceLock<[String; 2]>,
+    has_asked: AtomicBool,
 }
 
 impl Tested {
     pub(super) fn new(program: Program, feed: Arc<dyn Feed>) -> Arc<Self> {
-        Arc::new(Tested { program, feed, verbatim: OnceLock::new() })
+        Arc::new(Tested { program, feed, verbatim: OnceLock::new(), has_asked: false.into() })
     }
 
     /// Another program for the same inputs.
@@ -40,6 +42,11 @@ impl Tested {
 
     pub(crate) fn is_verbatim(&self, text: &str) -> bool {
         self.verbatim.get().is_some_and(|[_, file]| file == text)
+    }
+
+    /// Whether it has opened with a question to the judge.
+    pub(crate) fn has_asked(&self) -> bool {
+        self.has_asked.load(Ordering::Relaxed)
     }
 
     pub(crate) fn text(&self, input: &dyn Value) -> String {
@@ -60,8 +67,17 @@ impl Solver for Tested {
     }
 
     fn measure(&self, input: &dyn Value, terms: &Terms) -> Result<Solved, RunError> {
-        let Finished { output, usage, .. } =
-            self.program.answer(&Job::new(&self.text(input), terms.limit, terms.mode))?;
+        let text = self.text(input);
+        let result = self.program.answer(&Job::new(&text, terms.limit, terms.mode));
+        let printed = match &result {
+            Ok(finished) => &finished.output,
+            Err(RunError::Fault(fault)) => &fault.printed,
+            Err(_) => "",
+        };
+        if is_question(printed) && !text.contains('?') {
+            self.has_asked.store(true, Ordering::Relaxed);
+        }
+        let Finished { output, usage, .. } = result?;
         Ok(Solved { answer: DynAnswer::new(output), usage })
     }
 
@@ -76,4 +92,9 @@ impl Solver for Tested {
     fn go_cold(&self) {
         self.program.go_cold();
     }
+}
+
+/// As in `? 3 5`, which is how nearly every interactive problem has it.
+fn is_question(output: &str) -> bool {
+    output.strip_prefix("? ").is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
 }

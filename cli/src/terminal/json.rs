@@ -4,10 +4,10 @@ use std::any::Any;
 
 use serde::Serialize;
 use twincheck::__private::problem::DynAnswer;
-use twincheck::__private::report::{DynCounterexample, DynReport};
+use twincheck::__private::report::{DynCounterexample, DynReport, Verdict};
 use twincheck::FailureKind;
 
-use super::output;
+use super::{output, verdict};
 
 pub(crate) fn print(value: &impl Serialize) {
     output::print(&(serde_json::to_string(value).expect("no key is other than a string") + "\n"));
@@ -78,40 +78,32 @@ impl<'a> EarlyError<'a> {
     }
 }
 
-pub(crate) fn verdict(failure: Option<FailureKind>, is_error: bool) -> String {
-    match failure {
-        _ if is_error => "error".to_owned(),
-        Some(kind) => kind.to_string().replace(' ', "-"),
-        None => "agree".to_owned(),
-    }
+pub(crate) fn name_of(kind: FailureKind) -> String {
+    kind.to_string().replace(' ', "-")
 }
 
 impl<T> Summary<T> {
     pub(crate) fn new(report: &DynReport, more: T) -> Self {
-        let (found, tally) = (report.counterexamples.first(), &report.tally);
-        let message =
-            if report.interrupted { Some("interrupted") } else { report.error.as_deref() };
+        let (tally, message) = (&report.tally, verdict::obstacle(report));
+        let verdict = match report.verdict() {
+            Verdict::Agreed(_) => "agree".to_owned(),
+            Verdict::NoFailure(_) => "no-failure".to_owned(),
+            Verdict::Failed => name_of(report.counterexamples[0].fault.kind),
+            Verdict::Thin(_) | Verdict::Error(_) | Verdict::Interrupted => "error".to_owned(),
+        };
         Summary {
-            verdict: verdict(found.map(|found| found.fault.kind), message.is_some()),
-            message: message.map(str::to_owned),
+            verdict,
+            message: if report.interrupted { Some("interrupted".to_owned()) } else { message },
             seed: report.seed,
             cases: tally.checked,
             distinct: tally.digests.len(),
             rejected: tally.rejected,
             skipped: tally.skipped,
             sizes: tally.sizes,
-            warnings: Vec::new(),
+            warnings: verdict::warnings(report),
             counterexample: report.first_failure().map(Found::new),
             more,
         }
-    }
-
-    /// Where no answers were compared, nothing has agreed.
-    pub(crate) fn compared(mut self, has_compared: bool) -> Self {
-        if !has_compared && self.verdict == verdict(None, false) {
-            self.verdict = "no-failure".to_owned();
-        }
-        self
     }
 }
 

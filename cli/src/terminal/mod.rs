@@ -4,5 +4,6 @@ pub(crate) mod json;
 pub(crate) mod output;
 pub(crate) mod progress;
 mod status;
+pub(crate) mod verdict;
 
 pub(crate) use self::status::Status;

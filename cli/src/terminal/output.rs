@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::program::text::is_invisible;
+
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const HEADING: Style = Style::new().bold();
@@ -61,11 +63,12 @@ pub(crate) fn error(message: &str) {
     tell(BAD, "error", message);
 }
 
-/// `text` with its control characters made visible, so that a program cannot drive the terminal.
+/// `text` with its control characters made visible, so that a program cannot drive the terminal, and
+/// likewise those that would pass for a space or for nothing.
 pub(crate) fn escaped(text: &str) -> String {
     let mut visible = String::new();
     for character in text.replace("\r\n", "\n").chars() {
-        match character.is_control() && !"\n\t".contains(character) || character == '\u{feff}' {
+        match character.is_control() && !"\n\t".contains(character) || is_invisible(character) {
             true => visible.extend(character.escape_default()),
             false => visible.push(character),
         }
@@ -91,6 +94,17 @@ pub(crate) fn section(heading: &str, text: &str) -> String {
 /// Colours the `[A]` marks of a picture.
 pub(crate) fn highlighted(picture: &str) -> String {
     picture.replace('[', &format!("{MARKED}[")).replace(']', &format!("]{MARKED:#}"))
+}
+
+/// The first few of `paths`, for a message. `None` if there are none.
+pub(crate) fn listed<'a>(paths: impl Iterator<Item = &'a Path>) -> Option<String> {
+    const SHOWN: usize = 5;
+    let names: Vec<String> = paths.map(|path| path.display().to_string()).collect();
+    match names.len() {
+        0 => None,
+        1..=SHOWN => Some(names.join(", ")),
+        count => Some(format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN)),
+    }
 }
 
 /// A path or other word, as a shell needs it.

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use indicatif::{HumanCount, ProgressBar};
@@ -19,13 +19,19 @@ use crate::program::process::kill_strays;
 
 const REFRESH: Duration = Duration::from_millis(100);
 
+/// A signal this soon after the first is the same one again: `timeout` sends it to the process, and
+/// then to its group.
+const ECHO_TIME: Duration = Duration::from_millis(200);
+
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Makes Ctrl-C or a termination signal raise the flag that this gives. A second ends the process.
 pub(crate) fn catch_interrupts() -> Arc<AtomicBool> {
+    let mut first = None;
     // Without a handler the signal still ends the process, only with no summary.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    let _ = ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO_TIME {
             kill_strays();
             process::exit(Status::Interrupted as i32);
         }

@@ -1,6 +1,6 @@
 //! Exit codes.
 
-use twincheck::__private::report::DynReport;
+use twincheck::__private::report::{DynReport, Verdict};
 
 /// How a command ended, in order of precedence. The value is the exit code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,11 +13,11 @@ pub(crate) enum Status {
 
 impl Status {
     pub(crate) fn of(report: &DynReport) -> Status {
-        match report {
-            DynReport { interrupted: true, .. } => Status::Interrupted,
-            DynReport { error: Some(_), .. } => Status::NoVerdict,
-            _ if report.counterexamples.is_empty() => Status::Agreed,
-            _ => Status::Counterexample,
+        match report.verdict() {
+            Verdict::Agreed(_) | Verdict::NoFailure(_) => Status::Agreed,
+            Verdict::Failed => Status::Counterexample,
+            Verdict::Thin(_) | Verdict::Error(_) => Status::NoVerdict,
+            Verdict::Interrupted => Status::Interrupted,
         }
     }
 }

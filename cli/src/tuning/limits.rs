@@ -23,3 +23,7 @@ pub(crate) const MOST_STRETCH: u32 = 4;
 
 /// A generator gets only this long on edited numbers, which may lead it into an endless loop.
 pub(crate) const REPLAY_TIME: Duration = Duration::from_secs(2);
+
+/// A generator ignores its seed if its output changes less than once in this many runs, as one
+/// seeded by the clock does.
+pub(crate) const RUNS_PER_CHANGE: usize = 10;

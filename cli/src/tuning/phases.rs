@@ -33,3 +33,18 @@ pub(crate) const EARLY_TIME: Duration = Duration::from_secs(1);
 /// After that, audits take one part in this many of the time, which keeps nearly all the gain of
 /// running warm.
 pub(crate) const AUDIT_SHARE: u32 = 16;
+
+/// A validator that may keep inputs by exit code 42 is shown this many before a failure is reported,
+/// in case it has only refused so far. They are small, since that is quick and more often legal.
+pub(crate) const VALIDATOR_PROBES: u64 = 300;
+pub(crate) const PROBE_SIZE: usize = 6;
+
+/// The build with overflow checks gets one part in this many of the time for small inputs, and as
+/// much again for large ones. A few inputs show an overflow if any do.
+pub(crate) const CHECKED_SHARE: u32 = 8;
+
+/// It gets this many of the largest inputs however long they take, since the first may be too tame.
+pub(crate) const LEAST_CHECKED: usize = 3;
+
+/// If it is too slow for those, it is tried this often in all, each time at a quarter of the size.
+pub(crate) const CHECKED_SIZES: u32 = 3;

@@ -11,6 +11,9 @@ pub(crate) const REDRAWS: u8 = 3;
 /// an endless loop.
 pub(crate) const DRAWING_TIME: Duration = Duration::from_secs(5);
 
+/// It gets this much more for each unit of size, so that the clock does not decide how large an input is.
+pub(crate) const TIME_PER_UNIT: Duration = Duration::from_micros(100);
+
 /// Work is counted, so that a seed gives the same input on any machine. Starting a run costs as
 /// much as this many reads.
 pub(crate) const READS_PER_RUN: u64 = 300;

@@ -1,4 +1,6 @@
-//! Runs the scripts in `faults.toml`, each in a folder that holds its files and the common ones.
+//! Runs the model-written scripts in `faults/`, each in a folder that holds its files and the common ones.
+//! They are ways to pass a wrong program or blame a right one. In a script, `check` adds a seed and one
+//! worker; `sums` also adds sum.py as the reference, an array spec and 150 cases.
 
 #![cfg(target_os = "linux")]
 
@@ -18,14 +20,12 @@ sums() { check "$@" --reference sum.py --input 'n:1..20; a[n]:1..100' --cases 15
 
 #[derive(Deserialize)]
 struct Cases {
-    files: BTreeMap<String, String>,
     case: Vec<Case>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
-    kind: String,
     name: String,
     /// In words.
     right: String,
@@ -58,10 +58,10 @@ fn fault(case: &Case, common: &BTreeMap<String, String>) -> Option<String> {
     })
 }
 
-fn assert_right(kind: &str) {
-    let Cases { files, mut case } = toml::from_str(include_str!("faults.toml")).unwrap();
-    case.retain(|case| case.kind == kind);
-    assert!(!case.is_empty());
+fn assert_right(cases: &str) {
+    let files: BTreeMap<String, String> =
+        toml::from_str(include_str!("faults/common.toml")).unwrap();
+    let Cases { mut case } = toml::from_str(cases).unwrap();
     case.retain(|case| files.keys().chain(case.files.keys()).all(|name| can_run(name)));
     let faults: Vec<String> = case.iter().filter_map(|case| fault(case, &files)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -69,30 +69,55 @@ fn assert_right(kind: &str) {
 
 #[test]
 fn every_legal_input_is_within_reach() {
-    assert_right("reach");
+    assert_right(include_str!("faults/reach.toml"));
 }
 
 #[test]
 fn agreement_needs_evidence() {
-    assert_right("evidence");
+    assert_right(include_str!("faults/evidence.toml"));
 }
 
 #[test]
 fn programs_run_as_on_a_judge() {
-    assert_right("judge");
+    assert_right(include_str!("faults/judge.toml"));
 }
 
 #[test]
 fn a_report_gives_the_cause() {
-    assert_right("report");
+    assert_right(include_str!("faults/report.toml"));
 }
 
 #[test]
 fn numbers_shrink_to_the_boundary() {
-    assert_right("shrink");
+    assert_right(include_str!("faults/shrink.toml"));
 }
 
 #[test]
 fn signals_and_shortages_leave_nothing_wrong_behind() {
-    assert_right("system");
+    assert_right(include_str!("faults/system.toml"));
+}
+
+#[test]
+fn every_input_is_one_that_its_source_could_give() {
+    assert_right(include_str!("faults/legal.toml"));
+}
+
+#[test]
+fn no_sample_is_dropped_or_mistaken() {
+    assert_right(include_str!("faults/samples.toml"));
+}
+
+#[test]
+fn values_cross_languages_exactly() {
+    assert_right(include_str!("faults/call.toml"));
+}
+
+#[test]
+fn helpers_follow_their_formats() {
+    assert_right(include_str!("faults/helper.toml"));
+}
+
+#[test]
+fn a_program_is_blamed_only_for_what_it_did() {
+    assert_right(include_str!("faults/running.toml"));
 }

@@ -9,6 +9,7 @@ mod habits;
 mod large;
 mod limits;
 mod release;
+mod rules;
 mod solve;
 mod support;
 mod tasks;

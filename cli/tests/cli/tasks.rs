@@ -126,7 +126,8 @@ fn tolerance_and_checkers_replace_token_comparison() {
     desk.check_doubling("a.py", near, "--tolerance 1e-6").expect("agree");
     desk.check_doubling("a.py", near, "--tolerance 1e-9 --shrink-time 1ms").expect("wrong-answer");
     for (checker, verdict) in [
-        ("pass", "agree"),
+        ("import sys\nfloat(open(sys.argv[2]).read())", "agree"),
+        ("pass", "no-failure"),
         ("exit(3)", "error"),
         ("1 / 0", "error"),
         ("import sys\nif '.' in open(sys.argv[2]).read(): typo", "error"),

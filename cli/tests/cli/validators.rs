@@ -192,6 +192,6 @@ a = [2 * rng.randrange(5, 10**30) for _ in range(n)]\nrandom.shuffle(a)\nprint(n
         desk.write("wrong.py", "input()\nprint(sum(map(int, input().split()[:3])))");
         let report =
             desk.check("wrong.py", "--reference sum.py --generator gen.py").expect("wrong-answer");
-        assert_eq!(report["counterexample"]["input"], "4 x 0 1\n10 10 10 10\n");
+        assert_eq!(report["counterexample"]["input"], "4 x 0 1\n10 12 14 16\n");
     }
 }

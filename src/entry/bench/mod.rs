@@ -10,8 +10,8 @@ use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMo
 use self::samples::Samples;
 use crate::choice::Draw;
 use crate::judge::{Judge, Stop};
-use crate::problem::{DynProblem, Output, Party, Problem};
-use crate::report::DynCounterexample;
+use crate::problem::{DynAnswer, DynProblem, Output, Party, Problem};
+use crate::report::{DynCounterexample, DynReport, Gap, Tally, Verdict, Wants};
 use crate::source::{DynInput, Input};
 use crate::speed::growth::{Curve, Point};
 use crate::speed::table_and_plot;
@@ -101,6 +101,7 @@ impl Bench {
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
         let curve = |party| Curve { name: problem.name_of(party).to_owned(), ..Curve::default() };
         let mut curves: Vec<Curve> = problem.parties().map(curve).collect();
+        let mut report = DynReport::new(problem, 0);
         let mut batches: Vec<_> =
             sizes.iter().map(|&size| (size, draw_inputs(problem, size, make))).collect();
         // A strategy, for one, gives the same inputs whatever the size.
@@ -123,7 +124,7 @@ impl Bench {
                 let mut samples = Samples::new(problem.solver(party), inputs);
                 group.bench_function(BenchmarkId::new(&curve.name, size), |bencher| {
                     if !std::mem::replace(&mut is_checked, true) {
-                        check_answers(problem, &timed, inputs);
+                        check_answers(problem, &timed, inputs, &mut report.tally);
                     }
                     bencher.iter_custom(|calls| samples.take(calls));
                 });
@@ -142,6 +143,10 @@ impl Bench {
                 ""
             };
             self.summary += &format!("\n{name}{note}\n\n{}", table_and_plot(&curves));
+            // Equal inputs are a fair workload, but the path that returns an error is seldom the one to time.
+            if let Verdict::Thin(gap @ (Gap::Blank(_) | Gap::NeverRan(_))) = report.verdict() {
+                self.summary += &format!("warning: {gap}\n");
+            }
         }
         curves
     }
@@ -180,11 +185,13 @@ fn draw_inputs(
 
 /// Checks each solver against the first: the reference, unless it is too slow for this size. When
 /// the first has had its time, the second takes over, so that every input is compared.
-fn check_answers(problem: &DynProblem, parties: &[Party], inputs: &[DynInput]) {
+fn check_answers(problem: &DynProblem, parties: &[Party], inputs: &[DynInput], tally: &mut Tally) {
     let (judge, start) = (Judge::new(problem), Instant::now());
     for input in inputs {
         let retired = usize::from(parties.len() > 2 && start.elapsed() > REFERENCE_TIME);
-        match judge.race(input, &parties[retired..]).into_iter().find_map(|lap| lap.stop) {
+        let (laps, answer) = judge.race(input, &parties[retired..]);
+        tally.count_checked(problem, input, answer.as_ref().map(DynAnswer::value), Wants::ALL);
+        match laps.into_iter().find_map(|lap| lap.stop) {
             None | Some(Stop::Excused(_)) => {}
             Some(Stop::Failed(failure)) => {
                 panic!("{}", DynCounterexample::new(problem, *failure, "the benchmark", 1))

@@ -34,7 +34,7 @@ pub(super) fn supervise(test: &str) -> Option<Verdict> {
     let mut first =
         ChildRun::start(test, Orders::Search, &[]).ok().filter(|child| child.has_greeted)?;
     if let Some(verdict) = first.verdict.take() {
-        return Some(verdict);
+        return Some(first.unless_it_died(verdict));
     }
     let failed = |text| Some(Verdict { has_passed: false, text });
     let (mut journal, mut hung) = (Vec::new(), first.hang.as_ref().map(|hang| hang.0));
@@ -153,13 +153,24 @@ impl ChildRun {
     fn unrepeated(&self) -> Verdict {
         let text = match &self.hang {
             Some((_, detail)) => format!(
-                "warning: a solver was {detail} once, but passed on every input when run again\n"
+                "flaky: a solver was {detail} on several threads, and passed every input on one. Look for a deadlock between calls that run at once; on a very busy machine, raise the timeout"
             ),
             None => format!(
                 "flaky: on one thread every input passed, but on several {}",
                 self.failure_message()
             ),
         };
-        Verdict { has_passed: self.hang.is_some(), text }
+        Verdict { has_passed: false, text }
+    }
+
+    /// A sanitizer, an exit handler or a thread that a solver left behind may have the last word.
+    fn unless_it_died(&self, verdict: Verdict) -> Verdict {
+        if !verdict.has_passed || self.status.is_some_and(|status| status.success()) {
+            return verdict;
+        }
+        Verdict {
+            has_passed: false,
+            text: format!("every input passed, but then {}", self.failure_message()),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::judge::Monitor;
 use crate::problem::DynProblem;
-use crate::report::DynReport;
+use crate::report::{self, DynReport, Gap};
 use crate::search::{self, Extent, Options, Search};
 use crate::store::{self, seeds};
 use crate::tuning::search::TEST_CASES;
@@ -21,11 +21,10 @@ pub(super) struct Verdict {
 
 impl Verdict {
     pub(super) fn of(report: &DynReport) -> Verdict {
-        let is_shown = !report.agreed() || is_set(STATISTICS);
-        Verdict {
-            has_passed: report.agreed(),
-            text: if is_shown { report.to_string() } else { String::new() },
-        }
+        let has_passed = matches!(report.verdict(), report::Verdict::Agreed(_));
+        let is_shown =
+            !has_passed || is_set(STATISTICS) || !report.all_warnings(Gap::for_rust).is_empty();
+        Verdict { has_passed, text: if is_shown { report.to_string() } else { String::new() } }
     }
 }
 

@@ -16,7 +16,7 @@ pub use self::steps::{Answers, Steps};
 use self::steps::{StepAnswer, depict};
 use super::builder::{Answer, Problem};
 use crate::choice::{Draw, Site};
-use crate::source::{Generator, Input, Lengths, Value, erase};
+use crate::source::{Generator, Input, Lengths, Value};
 use crate::tuning::values::MOST_STEPS;
 
 /// Declares a problem whose inputs are sequences of operations, run on a plain model `M` and on a
@@ -122,7 +122,7 @@ impl<S, M: 'static, F: 'static> Model<S, M, F> {
 fn problem(name: &str, sequences: Sequences, fast: Machine) -> Problem<Steps, Answers> {
     assert!(!sequences.operations.is_empty(), "`{name}` has no operation");
     let model = Arc::new(sequences.model.clone());
-    let mut problem = Problem::with_reference(name, erase(sequences), model);
+    let mut problem = Problem::with_reference(name, Arc::new(sequences), model);
     problem.data.depict = Some(depict);
     problem.with_solver("fast", Arc::new(fast))
 }

@@ -1,15 +1,20 @@
 //! Draws operations one by one, running the model to know which are legal next.
 
 use std::any::Any;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::machine::Machine;
 use super::steps::{Step, Steps};
 use crate::choice::{Choice, Draw, Site};
-use crate::source::{Generator, Value};
+use crate::source::{Domain, DynInput, Source, Value};
 use crate::support::catch_quietly;
+use crate::support::printed::show_the_same;
+use crate::tuning::search::RENUMBERING_TRIES;
 use crate::tuning::values::OPERATION_TRIES;
+use crate::values::Sampler;
 use crate::values::operations::Mix;
 use crate::values::sizes::LONGEST;
 
@@ -26,44 +31,35 @@ pub(super) struct Sequences {
     pub(super) model: Machine,
 }
 
+/// Gives the place of the next operation, from a draw that is making so many steps.
+type Picker<'a> = dyn FnMut(&mut Draw<'_>, &mut Mix, usize) -> Option<usize> + 'a;
+
 impl Sequences {
-    fn step(
-        &self,
-        model: &dyn Any,
-        draw: &mut Draw<'_>,
-        mix: &mut Mix,
-        length: usize,
-    ) -> Option<Step> {
-        let (site, count) = (Site::caller(), self.operations.len());
-        let request = Choice::pick(site, count);
-        let operation = draw
-            .choose(request, |sampler| mix.next(&mut sampler.random, count, length) as i128)
-            as usize;
+    fn step(&self, model: &dyn Any, draw: &mut Draw<'_>, operation: usize) -> Option<Step> {
         let (name, arguments) = &self.operations[operation];
-        let Some(argument) = arguments(model, draw, site.part(operation as u32)) else {
-            // This mix may hold nothing that the model allows.
-            *mix = Mix::default();
-            return None;
-        };
+        let argument = arguments(model, draw, Site::caller().part(operation as u32))?;
         Some(Step { operation, name: Arc::clone(name), argument })
     }
-}
-
-impl Generator for Sequences {
-    type Input = Steps;
 
     /// If the model panics, the steps end there. It will do so again as the reference, and be reported.
-    fn draw(&self, draw: &mut Draw<'_>) -> Option<Steps> {
+    fn steps(&self, draw: &mut Draw<'_>, pick: &mut Picker<'_>) -> Option<Steps> {
         let start = (self.start)(draw, Site::caller())?;
         let mut model = catch_quietly(|| (self.model.make)(&*start)).ok();
         let (length, mut mix) = (draw.length(self.lengths.clone()), Mix::default());
         let mut steps = Vec::with_capacity(length);
         draw.items(length, &mut |draw| {
             // A step that is ruled out is left out, so that any earlier one can be deleted.
-            if let Some(state) = model.as_deref_mut()
-                && let Some(step) =
-                    draw.retry(OPERATION_TRIES, |draw| self.step(state, draw, &mut mix, length))
-            {
+            let Some(state) = model.as_deref_mut() else { return Some(()) };
+            let step = draw.retry(OPERATION_TRIES, |draw| {
+                let operation = pick(draw, &mut mix, length)?;
+                let step = self.step(state, draw, operation);
+                // This mix may hold nothing that the model allows.
+                if step.is_none() {
+                    mix = Mix::default();
+                }
+                step
+            });
+            if let Some(step) = step {
                 let apply = &self.model.operations[step.operation];
                 if catch_quietly(|| apply(state, &*step.argument, false)).is_err() {
                     model = None;
@@ -75,15 +71,96 @@ impl Generator for Sequences {
         Some(Steps { start, steps })
     }
 
+    /// Extends `places`, which gives today's place for some of the operations' saved ones, until the
+    /// saved choices draw the steps that are `shown`. Gives those choices as they are numbered today.
+    fn match_places(
+        &self,
+        saved: &SavedSteps<'_>,
+        places: &mut BTreeMap<i128, usize>,
+    ) -> Option<Vec<i128>> {
+        let SavedSteps { shown, values, size, tries_left } = saved;
+        tries_left.set(tries_left.get().checked_sub(1)?);
+        let mut unknown = None;
+        let mut pick = |draw: &mut Draw<'_>, _: &mut Mix, _| {
+            let old = draw.choose(Choice::pick(Site::default(), usize::MAX), |_| 0);
+            let place = places.get(&old).copied().filter(|_| unknown.is_none());
+            unknown = unknown.or(place.is_none().then_some(old));
+            place.inspect(|&place| draw.correct(&[place as i64]))
+        };
+        let mut steps = None;
+        let trace = Draw::from_values(values, *size).record(self.largest(), &mut |draw| {
+            steps = catch_quietly(|| self.steps(draw, &mut pick)).ok().flatten();
+        });
+        let text = format!("{:?}", steps?);
+        let lines = text.lines().count();
+        let is_on_track =
+            show_the_same(&text, &Vec::from_iter(shown.lines().take(lines)).join("\n"));
+        let Some(old) = unknown.filter(|_| is_on_track) else {
+            return show_the_same(&text, shown)
+                .then(|| trace[1..].iter().map(|choice| choice.value).collect());
+        };
+        // It is most likely the next that is shown, but may be one that the model ruled out.
+        let next = shown.lines().nth(lines).unwrap_or_default();
+        let mut free = Vec::from_iter(
+            (0..self.operations.len()).filter(|place| !places.values().any(|taken| taken == place)),
+        );
+        free.sort_by_key(|&place| !next.starts_with(&format!("{}(", self.operations[place].0)));
+        let found = free.into_iter().find_map(|place| {
+            places.insert(old, place);
+            self.match_places(saved, places)
+        });
+        places.remove(&old);
+        found
+    }
+}
+
+struct SavedSteps<'a> {
+    shown: &'a str,
+    values: &'a [i128],
+    size: usize,
+    tries_left: Cell<usize>,
+}
+
+impl Source for Sequences {
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        let (site, count) = (Site::caller(), self.operations.len());
+        let pick = &mut |draw: &mut Draw<'_>, mix: &mut Mix, length| {
+            let invent =
+                |sampler: &mut Sampler| mix.next(&mut sampler.random, count, length) as i128;
+            Some(draw.choose(Choice::pick(site, count), invent) as usize)
+        };
+        draw.leave_extremes(|| self.largest());
+        draw.within_budget(|draw| self.steps(draw, pick)).ok()?.map(DynInput::new)
+    }
+
     fn largest(&self) -> usize {
         self.largest_start.max(LONGEST.min(*self.lengths.end()))
     }
 
-    fn weight(&self, input: &Steps) -> usize {
-        1 + input.steps.len()
+    fn weight(&self, input: &DynInput) -> usize {
+        1 + self.size(input)
     }
 
-    fn size(&self, input: &Steps) -> usize {
-        input.steps.len()
+    fn size(&self, input: &DynInput) -> usize {
+        input.get::<Steps>().steps.len()
+    }
+
+    fn print(&self, input: &DynInput) -> String {
+        format!("{:?}", input.value())
+    }
+
+    fn domain(&self) -> Domain {
+        let operations = self.operations.iter().map(|(name, _)| name.to_string()).collect();
+        Domain { largest: self.largest(), operations, ..Domain::default() }
+    }
+
+    fn operations_in(&self, input: &DynInput, places: &mut BTreeSet<usize>) {
+        places.extend(input.get::<Steps>().steps.iter().map(|step| step.operation));
+    }
+
+    /// A choice holds an operation's place, which changes when another is added or they are reordered.
+    fn renumber(&self, shown: &str, values: &[i128], size: usize) -> Option<Vec<i128>> {
+        let saved = SavedSteps { shown, values, size, tries_left: RENUMBERING_TRIES.into() };
+        self.match_places(&saved, &mut BTreeMap::new())
     }
 }

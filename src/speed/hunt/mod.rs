@@ -11,7 +11,7 @@ use super::design::{Design, Designer};
 use crate::choice::{Column, Draw, Edit, Reshaper, Trace, columns};
 use crate::judge::{Judge, Stop};
 use crate::problem::{DynProblem, FailureKind, Fault, Mode, Party};
-use crate::report::{Counting, DynCounterexample, DynReport, Tally};
+use crate::report::{DynCounterexample, DynReport, Tally, Wants};
 use crate::search::{Minimizer, Search, Watcher};
 use crate::source::tracing::{self, trace_of};
 use crate::source::{DynInput, Source, Traced};
@@ -138,7 +138,10 @@ impl Hunt<'_> {
         let mut state = State {
             start,
             given,
-            designer: Designer::new(&columns, self.search.seed),
+            designer: Designer::new(
+                if self.inputs().may_be_shaped() { &columns } else { &[] },
+                self.search.seed,
+            ),
             trials: Vec::new(),
             promoted_cost: None,
             time_at_full_size: Duration::ZERO,
@@ -182,6 +185,8 @@ impl Hunt<'_> {
         let mut report = DynReport::new(judge.problem, seed);
         (report.is_compared, report.tally, report.elapsed) =
             (false, state.tally, state.start.elapsed());
+        (report.wanted, report.has_sought_largest) =
+            (self.search.cases.map(|_| report.tally.checked), stop.is_none());
         let found = |failure| {
             DynCounterexample::new(judge.problem, failure, "large inputs", report.tally.checked)
         };
@@ -326,7 +331,7 @@ impl Hunt<'_> {
         if !state.tally.digests.insert(digest) {
             return None;
         }
-        state.tally.count_checked(self.inputs(), &drawn.input, Counting::Cases);
+        state.tally.count_checked(self.judge.problem, &drawn.input, None, Wants::NONE);
         let record = record.or(state.slowest.as_ref().map(|slowest| slowest.cost));
         drop(state);
 

@@ -108,7 +108,7 @@ fn a_failure_is_not_lost_while_the_trial_size_is_chosen() {
             8,
             |list| if list.len() == 32_768 { Err(FailureKind::Crash) } else { Ok(1) },
         );
-    assert!(!report.agreed() && worst.size == 32_768);
+    assert!(!report.is_clean() && worst.size == 32_768);
 }
 
 #[test]
@@ -130,5 +130,5 @@ fn a_time_out_that_does_not_come_again_is_no_failure() {
         true => Ok(1),
         false => Err(FailureKind::Timeout),
     });
-    assert!(report.agreed() && report.tally.checked >= 60);
+    assert!(report.is_clean() && report.tally.checked >= 60);
 }

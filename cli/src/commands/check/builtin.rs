@@ -10,7 +10,7 @@ use twincheck::problems::{Case, Puzzle};
 
 use super::commentary::Commentary;
 use super::culprit::{Inquiry, failing_board};
-use super::evidence::Evidence;
+
 use super::file::InputFile;
 use super::report;
 use crate::task::builtin::BuiltIn;
@@ -33,8 +33,8 @@ pub(super) fn run(task: &Task, puzzle: &'static Puzzle) -> anyhow::Result<Status
     let is_allowed =
         |cases: &Vec<Case>| puzzle.is_legal(cases) && inputs.size(cases) <= inputs.largest();
     let read_saved =
-        |text: &str| puzzle.read(text.as_bytes()).ok().filter(is_allowed).map(DynInput::new);
-    let report = match &from {
+        |text: &str, _| puzzle.read(text.as_bytes()).ok().filter(is_allowed).map(DynInput::new);
+    let mut report = match &from {
         Some(file) if tested.program.is_function() => {
             task.run_only(&problem, vec![file.input.clone()])
         }
@@ -50,16 +50,8 @@ pub(super) fn run(task: &Task, puzzle: &'static Puzzle) -> anyhow::Result<Status
             }
             cases => Inquiry { puzzle, inputs: &inputs, found, cases, run: &run }.commentary(),
         });
-    let evidence = Evidence {
-        tally: &report.tally.clone(),
-        wanted: task.cases,
-        largest: inputs.largest(),
-        unseeded: None,
-        is_from_validator: false,
-        is_after_largest: false,
-    };
-    let evidence = Some(&evidence).filter(|_| from.is_none());
-    Ok(report::conclude(task, report, &tested, evidence, commentary.unwrap_or_default()))
+    report.domain.is_largest_stated = true;
+    Ok(report::conclude(task, report, &tested, commentary.unwrap_or_default()))
 }
 
 fn read_file(puzzle: &Puzzle, path: &Path) -> anyhow::Result<InputFile> {

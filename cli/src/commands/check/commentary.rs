@@ -14,7 +14,7 @@ pub(super) struct Commentary {
     /// From standard error, with a heading.
     pub(super) errors: Option<(&'static str, String)>,
     pub(super) hint: Option<String>,
-    pub(super) warnings: Vec<String>,
+
     /// The slowest of the large inputs that the program ran on alone.
     pub(super) slowest: Option<Slowest>,
 }

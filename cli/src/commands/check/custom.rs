@@ -3,25 +3,25 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{anyhow, bail, ensure};
-use twincheck::__private::judge::{Judge, Outcome};
-use twincheck::__private::problem::{DynAnswer, Fault};
+use anyhow::{anyhow, ensure};
+use twincheck::__private::problem::DynAnswer;
 use twincheck::__private::report::{DynCounterexample, DynReport};
-use twincheck::__private::source::DynInput;
+use twincheck::__private::source::{DynInput, Source};
+use twincheck::__private::values::Random;
 use twincheck::__private::values::sizes::WORD_SIZE;
 use twincheck::FailureKind;
 
 use super::commentary::Commentary;
-use super::evidence::Evidence;
 use super::file::InputFile;
 use super::{report, search};
+use crate::program::Program;
 use crate::program::text::with_plain_line_ends;
-use crate::program::{Program, function};
 use crate::sources::Form;
 use crate::spec::{Inputs, Instance};
 use crate::task::{Files, Parts, Task, read_text};
 use crate::terminal::json::as_printed;
-use crate::terminal::{Status, output};
+use crate::terminal::{Status, output, verdict};
+use crate::tuning::phases::{PROBE_SIZE, VALIDATOR_PROBES};
 
 pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Status> {
     let mut parts = Parts::build(task, files).map_err(|error| task.with_call_hint(error))?;
@@ -32,29 +32,22 @@ pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Status> {
         None => search::search(parts, &samples),
     };
     let (mut report, mut slowest) = attempt(&parts);
-    if let Some(rejection) = parts.second_opinion(&report)? {
-        parts.warnings.push(format!("with the real testlib.h the validator rejects an input that it takes otherwise, so the search ran again with both: {rejection}"));
+    // Each of these can be learnt only once, so this ends.
+    while let Some(lesson) = parts.lesson(&report)? {
+        parts.warnings.push(lesson);
         (report, slowest) = attempt(&parts);
     }
-    if report.agreed()
-        && report.is_compared
-        && !parts.reference.has_answered()
-        && files.checker.is_none()
-        && from.is_none()
-    {
-        let lack = if parts.call.is_some() { "function returned" } else { "program printed" };
-        report.error = Some(format!("neither {lack} anything, so there was nothing to compare"));
-    }
-
+    parts.qualify(&mut report);
     let (found, call_hint) = (report.first_failure(), task.call_hint());
     let is_silent = |output: &Option<DynAnswer>| {
         output.as_ref().is_none_or(|output| as_printed(output).trim().is_empty())
     };
     if call_hint.is_some()
-        && !report.agreed()
+        && Status::of(&report) != Status::Agreed
         && found.is_none_or(|found| is_silent(&found.actual) || is_silent(&found.expected))
     {
-        let cause = report.error.as_deref().unwrap_or("there is no output to compare");
+        let cause =
+            verdict::obstacle(&report).unwrap_or("there is no output to compare".to_owned());
         return Err(task.with_call_hint(anyhow!("{cause}")));
     }
     let hint = report.counterexamples.first().and_then(|found| {
@@ -64,74 +57,21 @@ pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Status> {
     let commentary = Commentary {
         call: found.zip(parts.call.as_ref()).map(|(found, call)| call.shown(found.input.get())),
         hint: hint.or(found.and(call_hint)),
-        warnings: parts.warnings(&report),
-        slowest: slowest.filter(|_| report.agreed()),
+
+        slowest: slowest.filter(|_| report.is_clean()),
         ..Commentary::default()
     };
-    let evidence = Evidence {
-        tally: &report.tally.clone(),
-        wanted: task.cases,
-        largest: parts.origin.largest_allowed(),
-        unseeded: parts.origin.unseeded_generator(),
-        is_from_validator: matches!(parts.origin.sole_form(), Some(Form::Validator(_))),
-        is_after_largest: !report.is_compared && from.is_none(),
-    };
-    let evidence = (parts.origin.has_source() && !files.has_only_samples()).then_some(&evidence);
-    Ok(report::conclude(task, report, &parts.tested, evidence, commentary))
+    Ok(report::conclude(task, report, &parts.tested, commentary))
 }
 
 impl Parts<'_> {
-    /// Holds the spec, the validator and the reference against the samples, and gives those to run.
-    fn check_samples(&mut self) -> anyhow::Result<Vec<DynInput>> {
-        let (problem, has_brute) = (self.problem(), self.files.reference.is_some());
-        let (mut inputs, mut is_asked) = (Vec::new(), has_brute);
-        for sample in
-            self.files.samples.iter().filter(|sample| sample.answer.is_some() || has_brute)
-        {
-            let (input, name) =
-                (DynInput::new(self.read(&sample.input, &sample.path)?), sample.path.display());
-            if let Some(answer) = &sample.answer {
-                let answer =
-                    if self.call.is_some() { function::tidy_value(answer) } else { answer.clone() };
-                match is_asked.then(|| Judge::new(&problem).check_reference(&input, &answer)) {
-                    Some(Outcome::Failed(failure)) => {
-                        let cause =
-                            self.wrong_on_sample(&answer, failure.actual.as_ref(), &failure.fault);
-                        bail!(
-                            "the reference is wrong on the sample {name} ({}): fix it first\n{cause}",
-                            failure.fault.kind
-                        )
-                    }
-                    Some(Outcome::Skipped) => {
-                        // The samples are in order of length, so the later ones would take longer still.
-                        is_asked = false;
-                        self.warnings.push(format!("the reference is too slow for the sample {name}, so that and longer ones do not vouch for it"));
-                    }
-                    Some(Outcome::Broken(error)) => bail!("{error}"),
-                    Some(Outcome::Agreed(_) | Outcome::Rejected) | None => {}
-                }
-                self.reference.learn(input.get(), answer);
-            }
-            inputs.push(input);
-        }
-        Ok(inputs)
-    }
-
-    fn wrong_on_sample(&self, answer: &str, given: Option<&DynAnswer>, fault: &Fault) -> String {
-        let Some(given) = given.map(as_printed) else { return fault.detail.clone() };
-        let may_have_several = self.files.checker.is_none() && !fault.is_cosmetic;
-        let advice =
-            if may_have_several { "If several answers are right, add --checker." } else { "" };
-        let (answer, given, detail) = (answer.trim_end(), given.trim_end(), &fault.detail);
-        format!("expected:\n{answer:.500}\nbut it gives:\n{given:.500}\n{detail}\n{advice}")
-            .replace("\n\n", "\n")
-    }
-
     fn read_from(&self, path: &Path) -> anyhow::Result<InputFile> {
         let file = read_text(path)?;
         let input = self.read(&with_plain_line_ends(&file), path)?;
         ensure!(
-            self.reference.can_answer(&input) || !self.files.has_answers(),
+            self.reference.can_answer(&input)
+                || !self.files.has_answers()
+                || self.files.checker.is_some(),
             "{} is none of the samples, so it needs a --reference",
             path.display()
         );
@@ -143,14 +83,43 @@ impl Parts<'_> {
         Ok(InputFile { input: DynInput::new(input), text })
     }
 
-    /// What the real testlib has against the input that is about to be reported.
-    fn second_opinion(&self, report: &DynReport) -> anyhow::Result<Option<String>> {
-        match (report.first_failure(), &self.filter) {
-            (Some(found), Some(filter)) if !report.interrupted => {
-                Ok(filter.overrule(self.task, &found.input.get::<Instance>().text)?)
+    /// What the search has taught about a helper, if that calls for another search.
+    fn lesson(&self, report: &DynReport) -> anyhow::Result<Option<String>> {
+        let is_new = |lesson: &String| !self.warnings.contains(lesson) && !report.interrupted;
+        // A checker that was named for a search is all there is to judge by, so its lack is an error.
+        let is_spare = !self.files.is_checker_named || self.files.has_answers();
+        if let Some(checker) =
+            self.comparison.checker.as_ref().filter(|checker| checker.needs_answer() && is_spare)
+        {
+            let lesson = format!(
+                "the checker {} needs the right answer, so it was not asked where there is none",
+                checker.name()
+            );
+            if is_new(&lesson) {
+                return Ok(Some(lesson));
             }
-            _ => Ok(None),
         }
+        let (Some(found), Some(filter)) = (report.first_failure(), &self.filter) else {
+            return Ok(None);
+        };
+        let draw = |case| {
+            self.origin.invent(&mut Random::for_case(self.task.seed, case, PROBE_SIZE).into())
+        };
+        let lesson =
+            "the validator keeps an input by exit code 42, so 0 is taken as a refusal".to_owned();
+        if is_new(&lesson)
+            && filter.was_misread(
+                (0..VALIDATOR_PROBES).filter_map(draw).map(|input| self.origin.print(&input)),
+            )
+        {
+            return Ok(Some(lesson));
+        }
+        let rejection = if report.interrupted {
+            None
+        } else {
+            filter.overrule(self.task, &found.input.get::<Instance>().text)?
+        };
+        Ok(rejection.map(|why| format!("with the real testlib.h the validator rejects an input that it takes otherwise, so the search ran again with both: {why}")))
     }
 
     fn hint(&self, found: &DynCounterexample) -> Option<String> {
@@ -164,7 +133,10 @@ impl Parts<'_> {
             _ if sample.is_some() => {
                 return sample.map(|it| format!("This is the sample {}.", it.path.display()));
             }
-            (_, Form::Unknown) if input.choices.is_empty() => {
+            (_, Form::Unknown) if self.origin.can_shrink(input) => {
+                "This is what the generator prints with simpler random numbers. If it breaks a rule that the generator keeps only by luck, add --validator."
+            }
+            (_, Form::Unknown) => {
                 "Add --input SPEC, or a testlib validator, to have this input shrunk."
             }
             (WORD_SIZE..=64, Form::Spec(_) | Form::Validator(_)) if found.actual.is_some() => {
@@ -175,15 +147,20 @@ impl Parts<'_> {
         Some(hint.to_owned())
     }
 
-    fn warnings(&self, report: &DynReport) -> Vec<String> {
-        let mut warnings = self.origin.form.spec().map_or_else(Vec::new, Inputs::warnings);
-        if !report.agreed() {
-            return warnings;
+    /// Adds what the parts know against the verdict.
+    fn qualify(&self, report: &mut DynReport) {
+        report.warnings.extend(self.origin.form.spec().map_or_else(Vec::new, Inputs::warnings));
+        report.warnings.extend(self.warnings.iter().cloned());
+        if !report.is_clean() {
+            return;
         }
-        warnings
-            .extend(self.warnings.iter().cloned().chain(self.reference.shortfall(&report.tally)));
-
+        // The user knows of this cap, but not that it stands between them and "exhausted".
+        let cap = self.origin.form.spec().and_then(Inputs::cap).filter(|_| report.is_listed);
+        report.domain.cap = report.domain.cap.take().or(cap);
+        let warnings = &mut report.warnings;
+        warnings.extend(self.reference.shortfall(&report.tally));
         if self.files.has_only_samples()
+            && self.before_checker().is_none_or(|_| !self.origin.has_source())
             && (!self.files.are_samples_named || self.origin.has_source())
             && self.task.from.is_none()
         {
@@ -207,8 +184,8 @@ impl Parts<'_> {
             warnings.push(format!(
                 "the checker {name} accepts even nonsense; it must reject by its exit code"
             ));
+            report.is_compared &= !checker.has_decided();
         }
-        warnings
     }
 }
 

@@ -1,7 +1,7 @@
 //! What more can be learnt about a counterexample, whatever the problem.
 
 use twincheck::__private::problem::RunError;
-use twincheck::__private::report::DynCounterexample;
+use twincheck::__private::report::{DynCounterexample, DynReport};
 use twincheck::FailureKind;
 
 use super::commentary::Commentary;
@@ -25,6 +25,21 @@ pub(super) fn add_to(
             Some(format!("It passes on the same values laid out tidily: the file has {habit}."));
     } else if found.fault.kind == FailureKind::Timeout && commentary.hint.is_none() {
         commentary.hint = Some(timeout_advice(&found.text).to_owned());
+    } else if found.fault.detail.contains("EOFError") && !found.fault.printed.is_empty() {
+        let advice = "It reads past the end of the input. If it waits for a reply, note that interactive problems are not supported.";
+        commentary.hint = Some(advice.to_owned());
+    }
+}
+
+/// An interactive program reads the judge's replies, and so cannot but fail where there are none.
+pub(super) fn rule_out_interactive(report: &mut DynReport, tested: &Tested) {
+    const UNSUPPORTED: &str = "the program seems interactive, since it prints questions that start with `?`. Interactive problems are not supported";
+    let has_no_answer = report.first_failure().is_some_and(|found| found.actual.is_none());
+    if tested.has_asked() && has_no_answer {
+        (report.error, report.reference_failure) = (Some(UNSUPPORTED.to_owned()), None);
+        report.counterexamples.clear();
+    } else if tested.has_asked() {
+        report.warnings.push(UNSUPPORTED.to_owned());
     }
 }
 

@@ -16,7 +16,7 @@ impl InputFile {
     /// Runs it in its tidy form, which can be shrunk, and then as the file has it.
     pub(super) fn run(&self, task: &Task, problem: &DynProblem, tested: &Tested) -> DynReport {
         let report = task.run_only(problem, vec![self.input.clone()]);
-        if !report.agreed() || !tested.sends_verbatim(self.input.value(), &self.text) {
+        if !report.is_clean() || !tested.sends_verbatim(self.input.value(), &self.text) {
             return report;
         }
         let mut report = task.run_only(problem, vec![self.input.clone()]);

@@ -5,9 +5,11 @@ mod commentary;
 mod culprit;
 mod custom;
 mod diagnosis;
-mod evidence;
+
 mod file;
+mod overflow;
 mod report;
+mod samples;
 mod search;
 
 use crate::args::CheckArgs;

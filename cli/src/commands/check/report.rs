@@ -5,17 +5,17 @@ use std::path::Path;
 
 use serde::Serialize;
 use twincheck::__private::problem::Party;
-use twincheck::__private::report::{DynCounterexample, DynReport};
+use twincheck::__private::report::{DynCounterexample, DynReport, Verdict};
 use twincheck::FailureKind;
 
 use super::commentary::Commentary;
 use super::diagnosis;
-use super::evidence::Evidence;
+
 use crate::program::Program;
 use crate::task::{Slowest, Subject, Task, Tested};
-use crate::terminal::Status;
 use crate::terminal::json::{self, Advice, Summary, as_printed};
 use crate::terminal::output::{self, BAD, GOOD, section};
+use crate::terminal::{Status, verdict};
 
 #[derive(Serialize)]
 struct CheckKeys {
@@ -25,26 +25,21 @@ struct CheckKeys {
     slowest: Option<Slowest>,
 }
 
-/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict. There is
-/// no `evidence` to weigh if only given inputs ran.
+/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict.
 pub(super) fn conclude(
     task: &Task,
     mut report: DynReport,
     tested: &Tested,
-    evidence: Option<&Evidence<'_>>,
+
     mut commentary: Commentary,
 ) -> Status {
+    diagnosis::rule_out_interactive(&mut report, tested);
     task.saved.save_failures(&mut report);
     if let Some(found) = report.counterexamples.first().filter(|_| !report.interrupted) {
         diagnosis::add_to(&mut commentary, task, tested, found);
     }
-    if let Some(evidence) = evidence.filter(|_| report.agreed() && !report.is_exhausted) {
-        report.error = evidence.shortfall();
-        commentary
-            .warnings
-            .extend(evidence.warnings().into_iter().filter(|_| report.error.is_none()));
-    }
-    commentary.warnings.extend(tested.program.borrowed_files().iter().map(|file| {
+    task.add_warnings(&mut report);
+    report.warnings.extend(tested.program.borrowed_files().iter().map(|file| {
         format!(
             "the program reads {} from your folder, and a judge will not have it",
             file.display()
@@ -54,13 +49,13 @@ pub(super) fn conclude(
         && slowest.is_slow()
         && task.timeout.is_none()
     {
-        commentary.warnings.push(format!(
+        report.warnings.push(format!(
             "the program may be too slow: it takes {}. With --timeout, that is a failure",
             slowest.account()
         ));
     }
     present(task, &report, &tested.program, &commentary);
-    commentary.warnings.iter().for_each(|warning| output::warning(warning));
+    verdict::warnings(&report).iter().for_each(|warning| output::warning(warning));
     Status::of(&report)
 }
 
@@ -68,20 +63,19 @@ fn present(task: &Task, report: &DynReport, program: &Program, commentary: &Comm
     let own =
         if let Subject::Own(files) = &task.subject { files.reference.as_deref() } else { None };
     let reference = own.unwrap_or(Path::new("the built-in one")).display();
-    let message = match (&report.reference_failure, report.error.as_deref()) {
+    let message = match (&report.reference_failure, verdict::obstacle(report)) {
         (Some(found), _) => Some(format!(
             "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
             found.fault.kind
         )),
-        (None, error) => error.map(str::to_owned),
+        (None, error) => error,
     };
     message.iter().for_each(|message| output::error(message));
 
     if task.is_json {
         let slowest = commentary.slowest.clone();
-        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted, slowest };
-        let mut summary = Summary::new(report, keys).compared(report.is_compared);
-        summary.warnings.clone_from(&commentary.warnings);
+        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted(), slowest };
+        let mut summary = Summary::new(report, keys);
         if let Some(message) = message {
             let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
             summary.message = Some(message + &input.unwrap_or_default());
@@ -112,10 +106,10 @@ fn present(task: &Task, report: &DynReport, program: &Program, commentary: &Comm
 /// For a search that found nothing.
 fn verdict_line(report: &DynReport, commentary: &Commentary) -> String {
     let DynReport { tally, seed, elapsed, .. } = report;
-    let (style, verdict) = match !report.is_compared {
-        _ if report.interrupted => (BAD, "interrupted"),
-        true => (GOOD, "no failure"),
-        false => (GOOD, "agree"),
+    let (style, verdict) = match report.verdict() {
+        Verdict::Agreed(_) => (GOOD, "agree"),
+        Verdict::NoFailure(_) => (GOOD, "no failure"),
+        _ => (BAD, "interrupted"),
     };
     let (cases, distinct, sizes) = (tally.checked, tally.digests.len() as u64, tally.size_range());
     let noun = if cases == 1 { "case" } else { "cases" };
@@ -123,7 +117,7 @@ fn verdict_line(report: &DynReport, commentary: &Commentary) -> String {
         Some(format!("seed {seed}")),
         (distinct < cases).then(|| format!("{distinct} distinct")),
         (tally.rejected + tally.skipped > 0).then(|| tally.passed_over()),
-        report.is_exhausted.then(|| "exhausted: there are no other inputs".to_owned()),
+        report.is_exhausted().then(|| "exhausted: there are no other inputs".to_owned()),
         (!report.is_compared).then(|| "answers were not checked".to_owned()),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
@@ -209,8 +203,9 @@ fn replay_command(task: &Task, saved: &Path) -> String {
     const DROPPED: [&str; 6] =
         ["--from", "--seed", "--time", "--cases", "--max-size", "--generator"];
     let mut words = vec!["twincheck".to_owned()];
-    let mut arguments = env::args_os().skip(1);
-    while let Some(argument) = arguments.next() {
+    let mut arguments = env::args_os().skip(1).peekable();
+    // After `--`, nothing is a flag, so ours must come before it.
+    while let Some(argument) = arguments.next_if(|argument| argument != "--") {
         match argument.to_string_lossy().split_once('=') {
             Some((flag, _)) if DROPPED.contains(&flag) => {}
             None if DROPPED.iter().any(|flag| argument == *flag) => drop(arguments.next()),
@@ -225,5 +220,7 @@ fn replay_command(task: &Task, saved: &Path) -> String {
             output::quoted(Path::new(".").join(folder).components().as_path()),
         ]);
     }
-    output::escaped(&format!("{} --from {}", words.join(" "), output::quoted(saved)))
+    words.extend(["--from".to_owned(), output::quoted(saved)]);
+    words.extend(arguments.map(output::quoted));
+    output::escaped(&words.join(" "))
 }

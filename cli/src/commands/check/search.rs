@@ -10,6 +10,7 @@ use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::typical_inputs;
 
 use super::file::InputFile;
+use super::overflow;
 use crate::sources::Form;
 use crate::spec::Instance;
 use crate::task::{Parts, Slowest, Task};
@@ -19,41 +20,64 @@ use crate::tuning::phases::{LARGE_SHARE, SMALL_SHARE, SMALL_SIZE};
 /// Gives the report, and the slowest of the large inputs if any ran.
 pub(super) fn search(parts: &Parts<'_>, samples: &[DynInput]) -> (DynReport, Option<Slowest>) {
     let (task, problem) = (parts.task, parts.problem());
-    let saved = || saved_inputs(parts);
+    let saved = saved_inputs(parts);
     if parts.files.reference.is_some() && parts.origin.has_source() {
-        let mut report = task.run(&problem, [samples, &saved()].concat(), task.time);
-        let fell_short =
-            report.tally.sizes.is_some_and(|(_, most)| most < parts.origin.largest_allowed());
-        // `--cases` alone asks for just so many runs, unless the reference could not manage them.
-        let wants_large = report.tally.skipped > 0
-            || task.time.is_some() && (fell_short || task.timeout.is_some());
-        if !report.agreed() || report.is_exhausted || !wants_large {
-            return (report, None);
-        }
-        let leniency =
-            if task.timeout.is_none() { Leniency::Time(USUAL_LIMIT) } else { Leniency::None };
-        let time = task.time.map(|time| time / LARGE_SHARE);
-        let slowest = run_large(parts, &mut report, saved(), time, leniency);
-        return (report, slowest);
+        let report = task.run(&problem, [samples, &saved].concat(), task.time);
+        return beyond_reach(parts, report, saved);
     }
-
     let mut report = DynReport::new(&problem, task.seed);
     if report.is_compared || !parts.origin.has_source() {
         report.add(task.run_only(&problem, samples.to_vec()));
     }
-    if !report.agreed() || !parts.origin.has_source() {
+    if !report.is_clean() || !parts.origin.has_source() {
         return (report, None);
     }
+    if let Some(problem) = parts.before_checker() {
+        report.is_compared = true;
+        report.add(task.run(&problem, saved.clone(), task.time));
+        return beyond_reach(parts, report, saved);
+    }
     let (small, large) =
-        saved().into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
+        saved.into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
     let phase = task.run(&parts.alone(SMALL_SIZE), small, task.time.map(|time| time / SMALL_SHARE));
-    let is_exhausted = phase.is_exhausted;
+    let is_whole = phase.is_listed && parts.origin.largest_allowed() <= SMALL_SIZE;
     report.add(phase);
-    if !report.agreed() || is_exhausted {
+    report.is_listed &= is_whole;
+    if !report.is_clean() || is_whole {
         return (report, None);
     }
     let time = task.time.map(|time| time - time / SMALL_SHARE);
-    let slowest = run_large(parts, &mut report, large, time, Leniency::None);
+    let slowest = run_large(parts, &mut report, large.clone(), time, Leniency::None);
+    overflow::search(parts, &mut report, large);
+    (report, slowest)
+}
+
+/// Goes on to the large inputs that a search for wrong answers did not get to.
+fn beyond_reach(
+    parts: &Parts<'_>,
+    mut report: DynReport,
+    saved: Vec<DynInput>,
+) -> (DynReport, Option<Slowest>) {
+    let (task, has_skipped) = (parts.task, report.tally.skipped > 0);
+    let fell_short =
+        report.tally.sizes.is_some_and(|(_, most)| most < parts.origin.largest_allowed());
+    // `--cases` alone asks for just so many runs, unless the reference could not manage them.
+    let wants_large = has_skipped || task.time.is_some() && (fell_short || task.timeout.is_some());
+    if !report.is_clean() || report.is_listed || !wants_large {
+        return (report, None);
+    }
+    let leniency =
+        if task.timeout.is_none() { Leniency::Time(USUAL_LIMIT) } else { Leniency::None };
+    let slowest = run_large(
+        parts,
+        &mut report,
+        saved.clone(),
+        task.time.map(|time| time / LARGE_SHARE),
+        leniency,
+    );
+    if has_skipped || fell_short {
+        overflow::search(parts, &mut report, saved);
+    }
     (report, slowest)
 }
 
@@ -64,10 +88,11 @@ fn saved_inputs(parts: &Parts<'_>) -> Vec<DynInput> {
         Form::Validator(_) => max_size.is_none_or(|most| input.load.size <= most),
         Form::Unknown => true,
     };
-    parts
-        .task
-        .saved
-        .inputs(&parts.name, |text| form.read(text, "").ok().filter(is_allowed).map(DynInput::new))
+    let read = |text: &str, choices: Option<Vec<i64>>| match (choices, form, &parts.filter) {
+        (Some(choices), Form::Unknown, None) => parts.origin.regenerated(text, &choices),
+        _ => form.read(text, "").ok().filter(is_allowed),
+    };
+    parts.task.saved.inputs(&parts.name, |text, choices| read(text, choices).map(DynInput::new))
 }
 
 fn run_large(
@@ -94,7 +119,8 @@ fn run_large(
     let (mut phase, mut slowest) =
         task.hunt((&judge, Party::Candidate(0)), given, size, time, true);
     add_expected(parts, &mut phase, Care::Quick);
-    if let Some(slowest) = slowest.as_mut().filter(|slowest| slowest.is_slow() && phase.agreed()) {
+    if let Some(slowest) = slowest.as_mut().filter(|slowest| slowest.is_slow() && phase.is_clean())
+    {
         slowest.save(task, problem);
     }
     report.add(phase);
@@ -110,12 +136,19 @@ pub(super) fn run_file(parts: &Parts<'_>, file: &InputFile) -> DynReport {
         }
         report
     };
-    let compared = run_on(parts.problem_for_file());
+    let is_sample = parts.reference.knows(file.input.get());
+    let mut compared = run_on(
+        parts.before_checker().filter(|_| !is_sample).unwrap_or_else(|| parts.problem_for_file()),
+    );
+    if !compared.is_compared {
+        overflow::check_one(parts, &mut compared, &file.input);
+    }
     if compared.tally.skipped == 0 || compared.tally.checked > 0 {
         return compared;
     }
     let mut alone = run_on(parts.alone(usize::MAX));
-    if alone.agreed() {
+    overflow::check_one(parts, &mut alone, &file.input);
+    if alone.is_clean() {
         let cause = "the reference is too slow for this input, so the answer was not checked. The program ran to its end; to wait longer for the reference, raise --timeout";
         return DynReport { error: Some(cause.to_owned()), ..compared };
     }

@@ -4,16 +4,24 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::tool::Tool;
-use super::{Language, Launch, absolute};
+use super::{BuildOptions, Language, Launch, Role, absolute};
 use crate::program::ProgramError;
 
 /// An executable, or a file for the command `run`.
-pub(super) fn for_file(path: &Path, run: Option<&str>) -> Result<Launch, ProgramError> {
+pub(super) fn for_file(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramError> {
     let file = absolute(path);
-    let cold = match run {
+    let cold = match &options.run {
         Some(command) => words_of(command, Some(&file))?,
         None if which::which(&file).is_ok() => vec![file.clone().into()],
-        None => return Err(ProgramError::UnknownLanguage(path.to_owned())),
+        None => {
+            let remedy = match options.role {
+                Role::Tested => "--run 'swift {}'".to_owned(),
+                Role::Helper | Role::Generator => {
+                    format!("'perl {}', with the quotes, in place of its name", path.display())
+                }
+            };
+            return Err(ProgramError::UnknownLanguage(path.to_owned(), remedy));
+        }
     };
     Ok(Launch { cold, sources: vec![file], is_command: true, ..Launch::default() })
 }
@@ -33,10 +41,18 @@ pub(super) fn whole(path: &Path) -> Option<Launch> {
     if Language::of(last).is_some() && !last.exists() {
         return None;
     }
+    // What follows the program is its own. That is the first word, unless it is an interpreter on the `PATH`.
+    let is_installed = first.file_name().is_some_and(|name| which::which(name).is_ok());
+    let script = arguments.iter().position(|word| Path::new(word).is_file());
+    let trailing_words = if is_installed {
+        script.map_or(0, |at| arguments.len() - at - 1)
+    } else {
+        arguments.len()
+    };
     let named = arguments.iter().map(PathBuf::from).chain([first]);
     let sources = named.filter(|path| path.is_file()).map(|path| absolute(&path)).collect();
     let cold = words_of(path.to_str()?, None).ok()?;
-    Some(Launch { cold, sources, is_command: true, ..Launch::default() })
+    Some(Launch { cold, sources, trailing_words, is_command: true, ..Launch::default() })
 }
 
 /// The program will run in another folder, so a word that names a file here becomes absolute.

@@ -33,6 +33,24 @@ const JVM_FLAGS: [&str; 5] = [
     "-Djava.io.tmpdir=.",
     "-DONLINE_JUDGE=true",
 ];
+/// How the flags start that are for `java` and not for `javac`, and those that both need.
+const RUNTIME_FLAGS: [&str; 13] = [
+    "-Xss",
+    "-Xm",
+    "-XX:",
+    "-Xint",
+    "-Xcomp",
+    "-Xshare",
+    "-D",
+    "-ea",
+    "-da",
+    "-enableassertions",
+    "-server",
+    "-client",
+    "--add-opens=",
+];
+const SHARED_FLAGS: [&str; 3] = ["--enable-preview", "--add-modules=", "--add-exports="];
+
 /// A warm JVM loads the program anew for each case, so optimizing it seldom pays. A small young heap
 /// is used again before it leaves the cache.
 const QUICK_COMPILER_ONLY: &str = "-XX:TieredStopAtLevel=1";
@@ -63,6 +81,14 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     if unit.options.role != Role::Tested {
         jvm.push(OsString::from("-ea"));
     }
+    let is_for_jvm =
+        |flag: &&String| is_among(flag, &RUNTIME_FLAGS) || is_among(flag, &SHARED_FLAGS);
+    let own: Vec<&String> = unit.options.flags.iter().filter(is_for_jvm).collect();
+    // The JVM takes the last of two sizes, but refuses two collectors.
+    if own.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
+        jvm.retain(|word| word != JVM_FLAGS[0]);
+    }
+    jvm.extend(own.into_iter().map(OsString::from));
     jvm.extend(["-cp".into(), classes.into()]);
     let entry = match unit.function {
         Some(_) => vec!["twincheck.CallFunction", &entry, method],
@@ -97,7 +123,7 @@ fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built
         if with_neighbours && let Ok(path) = env::join_paths(home.ancestors().take(PACKAGE_DEPTH)) {
             command.arg("-sourcepath").arg(path);
         }
-        command.args(&unit.options.flags);
+        command.args(unit.options.flags.iter().filter(|flag| !is_among(flag, &RUNTIME_FLAGS)));
         for (name, text) in SUPPORT {
             write(&folder.join(name), text)?;
             command.arg(folder.join(name));
@@ -121,6 +147,10 @@ fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built
     let settings = format!("{} {guess} {:?}", javac.identity(), unit.options.flags);
     let ingredients = [&text, &settings, SUPPORT[0].1, SUPPORT[1].1];
     cached(&ingredients.map(str::as_bytes), NAME_FILE, build)
+}
+
+fn is_among(flag: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| flag.starts_with(start))
 }
 
 fn name_insisted_on(error: &ProgramError) -> Option<&str> {

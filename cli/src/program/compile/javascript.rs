@@ -6,7 +6,7 @@ use super::tool::Tool;
 use super::{Launch, Unit, absolute, first_to_compile, words};
 use crate::program::ProgramError;
 use crate::program::cache::write;
-use crate::program::function::Code;
+use crate::program::function::{Code, pattern};
 
 const CALL_FUNCTION: &str = include_str!("../runners/call_function.js");
 const REQUIRE_BESIDE: (&str, &str) =
@@ -19,13 +19,18 @@ const COMMON_JS: &str = "program.cjs";
 pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let mut node =
         Tool::find(None, &["node", "nodejs"], "install Node.js, or pass a command with --run")?;
-    let mut text = unit.text.clone();
+    let (mut text, mut lines_left_out) = (unit.text.clone(), Vec::new());
     if let Some(function) = &unit.function {
         // Leftover trial calls would disturb globals, so they are switched off.
         for start in Code::new(&text, unit.language).trial_calls(&function.name) {
             text.insert_str(start, "false && ");
+            lines_left_out.insert(0, 1 + text[..start].matches('\n').count());
         }
-        text = format!("{text}\n;{}", CALL_FUNCTION.replace("FUNCTION", &function.name));
+        let depths = format!("{:?}", character_depths(&text, &function.name));
+        text = format!(
+            "{text}\n;{}",
+            CALL_FUNCTION.replace("DEPTHS", &depths).replace("FUNCTION", &function.name)
+        );
     }
     let copy = copy_to_run(unit, &node, &text)?;
 
@@ -36,7 +41,7 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     node.words.push(format!("--max-old-space-size={}", unit.options.memory >> 20).into());
     node.words.extend(unit.options.flags.iter().map(OsString::from));
     let original = absolute(unit.path);
-    let launch = Launch { has_managed_heap: true, ..Launch::default() };
+    let launch = Launch { has_managed_heap: true, lines_left_out, ..Launch::default() };
     let Some(copy) = copy else {
         node.words.push(original.into());
         return Ok(Launch { cold: node.words, ..launch });
@@ -53,6 +58,21 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         aliases: vec![(copy.to_owned(), unit.name())],
         ..launch
     })
+}
+
+/// For each parameter in LeetCode's comment on the function, how many lists deep it has characters, as in
+/// `@param {character[][]} grid`. It is 0 for any other type.
+fn character_depths(text: &str, name: &str) -> Vec<usize> {
+    let comment = pattern(&format!(
+        r"/\*\*((?:[^*]|\*[^/])*)\*/\s*(?:(?:var|let|const|async|function)\s+)*{name}\b"
+    ));
+    let Some(found) = comment.captures(text) else { return Vec::new() };
+    let depth =
+        |kind: &str| kind.strip_prefix("character").map_or(0, |lists| lists.matches("[]").count());
+    pattern(r"@param\s*\{([^}]*)\}")
+        .captures_iter(&found[1])
+        .map(|parameter| depth(&parameter[1]))
+        .collect()
 }
 
 /// The name under which Node takes `text`. `None` is the original where it lies, the only place

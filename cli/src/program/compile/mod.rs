@@ -59,6 +59,11 @@ pub(crate) struct BuildOptions {
     /// For the compiler, or for the interpreter.
     pub(crate) flags: Vec<String>,
     pub(crate) sanitize: bool,
+    /// Whether overflows and bad indexes are reported. Unlike the sanitizers, that costs little, and the
+    /// run goes on where it can.
+    pub(crate) checks: bool,
+    /// Whether the arguments in the user's own command follow those of a job.
+    pub(crate) own_arguments_last: bool,
     pub(crate) cold: bool,
     /// In bytes.
     pub(crate) memory: u64,
@@ -92,7 +97,12 @@ pub(super) struct Launch {
     pub(super) aliases: Vec<(String, String)>,
     /// The user's files that were named to us, as absolute paths.
     pub(super) sources: Vec<PathBuf>,
+    /// How many words at the end of a command must follow a job's arguments.
+    trailing_words: usize,
+    /// Whether a job's one argument is a seed.
+    takes_seed: bool,
     pub(super) is_function: bool,
+    pub(super) lines_left_out: Vec<usize>,
     pub(super) can_ask: bool,
     /// Whether it is a command of the user's, which may build the program as it goes.
     pub(super) is_command: bool,
@@ -103,6 +113,39 @@ pub(super) struct Launch {
     /// The runtime enforces the memory limit on its heap, and needs room beyond it.
     has_managed_heap: bool,
     _built: Vec<Built>,
+}
+
+/// Where a generator's command wants the seed.
+const SEED: &str = "{seed}";
+
+impl Launch {
+    /// The cold or the warm `words`, with a job's arguments where they belong.
+    pub(super) fn with_arguments(&self, words: &[OsString], arguments: &[&str]) -> Vec<OsString> {
+        let has_place = |word: &OsString| word.to_string_lossy().contains(SEED);
+        if let [seed] = arguments
+            && self.takes_seed
+            && words.iter().any(has_place)
+        {
+            let filled = |word: &OsString| {
+                if has_place(word) {
+                    word.to_string_lossy().replace(SEED, seed).into()
+                } else {
+                    word.clone()
+                }
+            };
+            return words.iter().map(filled).collect();
+        }
+        let (first, last) = words.split_at(words.len() - self.trailing_words);
+        [self::words(first, arguments), last.to_vec()].concat()
+    }
+}
+
+/// The source that a program is built from, which may be the first word of a command, as in `gen.cpp 5`.
+pub(crate) fn source_file(program: &Path) -> PathBuf {
+    let first = command::split(program)
+        .map(|(first, _)| first)
+        .filter(|first| Language::of(first).is_some());
+    first.filter(|_| !program.exists()).unwrap_or_else(|| program.to_owned())
 }
 
 /// A source on its way to being built.
@@ -200,7 +243,7 @@ pub(super) fn build(path: &Path, options: &BuildOptions) -> Result<Launch, Progr
             for words in launch.warm.iter_mut().chain([&mut launch.cold]) {
                 words.extend(arguments.iter().map(|word| command::anchored(word)));
             }
-            launch
+            Launch { trailing_words: arguments.len(), ..launch }
         }
         (Err(error), _) => command::whole(path)
             .ok_or_else(|| ProgramError::Unreadable { path: path.to_owned(), error })?,
@@ -212,12 +255,20 @@ pub(super) fn build(path: &Path, options: &BuildOptions) -> Result<Launch, Progr
     // With a little slack, endless recursion is always a crash, and never a race with this limit.
     let slack = if launch.has_managed_heap { memory / 2 + stack } else { memory / 32 };
     let environment = environment::for_role(options.role).chain(launch.environment).collect();
-    Ok(Launch { stack, resident_limit: memory + slack, environment, ..launch })
+    let trailing_words = if options.own_arguments_last { launch.trailing_words } else { 0 };
+    Ok(Launch {
+        trailing_words,
+        takes_seed: options.role == Role::Generator,
+        stack,
+        resident_limit: memory + slack,
+        environment,
+        ..launch
+    })
 }
 
 fn build_file(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramError> {
     let Some(language) = Language::of(path).filter(|_| options.run.is_none()) else {
-        return command::for_file(path, options.run.as_deref());
+        return command::for_file(path, options);
     };
     let unit = Unit::read(path, language, options)?;
     let launch = match language {

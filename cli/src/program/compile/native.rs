@@ -24,6 +24,14 @@ const SANITIZERS: [&str; 6] = [
     "-D_GLIBCXX_SANITIZE_VECTOR",
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
 ];
+/// Only what is undefined and seldom meant. A shift into the sign bit is common, and works.
+const CHECKS: [&str; 4] = [
+    "-O1",
+    "-fsanitize=signed-integer-overflow,shift-exponent,bounds",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-fsanitize-recover=all",
+];
+
 /// Flags that bring in files which the compiler does not list.
 const LINKING: [&str; 4] = ["-l", "-L", "-Wl", "--extern"];
 
@@ -63,11 +71,11 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         preload: server.as_ref().map(|server| server.path().join(SERVER_LIBRARY)),
         cold,
         can_ask: unit.options.entry == Entry::Asking,
-        // Contest programs never free, and a failed assertion should show where it was.
-        environment: variables(&[(
-            "ASAN_OPTIONS",
-            "detect_leaks=0:verify_asan_link_order=0:handle_abort=1",
-        )]),
+        // Contest programs never free, and a fault in a standard header should show the user's line too.
+        environment: variables(&[
+            ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0:handle_abort=1"),
+            ("UBSAN_OPTIONS", if unit.options.sanitize { "print_stacktrace=1" } else { "" }),
+        ]),
         aliases: vec![(source.to_string_lossy().into_owned(), unit.name())],
         _built: server.into_iter().chain([built]).collect(),
         ..Launch::default()
@@ -125,12 +133,13 @@ impl Compilation<'_> {
         command.args(self.standard);
         if self.unit.language == Language::Rust {
             command.args(["-O", "-Awarnings", "--crate-name", "program"]);
-            command.args(options.sanitize.then_some("-Coverflow-checks"));
+            command.args((options.sanitize || options.checks).then_some("-Coverflow-checks"));
             command.arg(self.source).args(&options.flags);
             return command;
         }
         command.args(["-O2", "-w", "-pthread", "-DONLINE_JUDGE"]);
         command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+        command.args(CHECKS.iter().filter(|_| options.checks));
         // After the system's folders, so that an executable called `queue` is no header.
         for search in ["-iquote", "-idirafter"] {
             command.arg(search).arg(self.unit.folder());

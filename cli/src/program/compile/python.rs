@@ -35,6 +35,11 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         None => Tool::find(None, &["python3", "python"], remedy),
     }?;
     let (source, inspection) = inspect(unit, &python)?;
+    let lines_left_out = unit
+        .function
+        .as_ref()
+        .map(|function| trial_lines(unit, &python, &source, &function.name))
+        .transpose()?;
     let can_ask = unit.options.entry == Entry::Asking;
     let (mode, support) = match &unit.function {
         Some(function) => (format!("call:{}", function.name), Some(CALLER)),
@@ -73,6 +78,7 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let runner = words(&python.words, &[RUNNER.0, &mode]);
     Ok(Launch {
         can_ask,
+        lines_left_out: lines_left_out.unwrap_or_default(),
         cold: if unit.function.is_some() { runner.clone() } else { words(&python.words, &[COPY]) },
         warm: Some(runner),
         environment,
@@ -94,6 +100,20 @@ fn inspect(unit: &Unit<'_>, python: &Tool) -> Result<(Vec<u8>, Inspection), Prog
         let last_line = printed.lines().last().unwrap_or_default();
         Ok((source, serde_json::from_str(last_line).unwrap_or_default()))
     })
+}
+
+fn trial_lines(
+    unit: &Unit<'_>,
+    python: &Tool,
+    source: &[u8],
+    function: &str,
+) -> Result<Vec<usize>, ProgramError> {
+    let folder = tempfile::tempdir().map_err(ProgramError::NoFolder)?;
+    let copy = folder.path().join(COPY);
+    write(&copy, source)?;
+    let printed =
+        unit.step(python.command().args(["-I", "-c", CALLER.1]).arg(&copy).arg(function), &copy)?;
+    Ok(serde_json::from_str(printed.lines().last().unwrap_or_default()).unwrap_or_default())
 }
 
 /// `text` with any declared encoding switched off. Python looks in comments on the first two lines.

@@ -15,6 +15,7 @@ use std::{io, thread};
 
 use libc::{c_int, c_long, seccomp_notif, sock_filter};
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 
 use super::view::{Access, Answer, View};
 
@@ -63,7 +64,7 @@ fn install_filter() -> Option<OwnedFd> {
         |offset: usize| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0);
     let skip =
         |value, if_equal, if_not| step(libc::BPF_JMP | libc::BPF_JEQ, value, if_equal, if_not);
-    let (processor, calls) = CALLS;
+    let (processor, calls) = (CALLS.0, [CALLS.1, &[libc::SYS_memfd_create]].concat());
     let mut filter = vec![
         load(std::mem::offset_of!(libc::seccomp_data, arch)),
         skip(processor, 0, calls.len() + 1),
@@ -97,11 +98,23 @@ fn serve(listener: &OwnedFd, launcher: u32, view: &View) {
         else {
             continue;
         };
+        if c_long::from(call.data.nr) == libc::SYS_memfd_create {
+            lift_file_size_limit(call.pid);
+        }
         // The launcher may be inside the allocator, so its own calls must pass without allocating.
         let opening = (call.pid != launcher).then(|| opening(&call)).flatten();
         let answer = opening.as_ref().map(|(path, flags)| view.open(path, access(*flags)));
         let flags = opening.map_or(0, |(_, flags)| flags);
         reply(listener, call.id, answer.unwrap_or(Answer::Proceed), flags);
+    }
+}
+
+/// The limit is meant for output, but also hits the memory that some runtimes reserve as a file. The
+/// watch on a run still ends one that prints too much.
+fn lift_file_size_limit(pid: u32) {
+    let maximum = getrlimit(Resource::Fsize).maximum;
+    if let Some(pid) = Pid::from_raw(pid as i32) {
+        let _ = prlimit(Some(pid), Resource::Fsize, Rlimit { current: maximum, maximum });
     }
 }
 

@@ -220,7 +220,13 @@ impl Runner {
                 let errors = decode_output(&outcome.traces.stderr);
                 let errors = crash::in_users_terms(&errors, &outcome.work, &self.launch.aliases);
                 let (output, usage) = (decode_output(answer), outcome.usage);
-                return Ok(Finished { status, output, errors, usage });
+                return Ok(Finished {
+                    status,
+                    output,
+                    errors,
+                    usage,
+                    files: outcome.traces.written,
+                });
             }
             (End::OutOfMemory, _) => (
                 FailureKind::MemoryLimit,

@@ -99,8 +99,9 @@ impl Scratch {
         arguments: &[&str],
         launch: &Launch,
     ) -> io::Result<Command> {
+        let words = launch.with_arguments(words, arguments);
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).args(arguments).current_dir(&self.view.work);
+        command.args(&words[1..]).current_dir(&self.view.work);
         command.env_clear().envs(launch.environment.iter().cloned()).env("TMPDIR", &self.view.work);
         command
             .stdin(self.stdin.try_clone()?)

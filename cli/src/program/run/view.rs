@@ -93,7 +93,11 @@ impl View {
             return Answer::Instead(open(copy, access));
         }
         let real = self.real_file(path, &name);
-        if access.reads && !access.truncates && opened.reads.len() < MOST_READS {
+        // Whatever else is in the scratch folder, the program has put there itself.
+        let is_its_own = real.as_deref() == Some(path)
+            && normalized(path).starts_with(&self.root)
+            && !self.wiring.inputs.contains(&name);
+        if access.reads && !access.truncates && !is_its_own && opened.reads.len() < MOST_READS {
             opened.reads.entry(name.clone()).or_insert(real.is_some());
         }
         let is_in_place = real.as_ref().is_none_or(|real| real == path);

@@ -8,16 +8,22 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
 
 /**
- * Calls a method on the JSON list in twincheck.case, and writes its value to twincheck.answer. The
- * arguments are the class and the method's name.
+ * Calls a method on the JSON list in twincheck.case, and writes its value to twincheck.answer, as
+ * value.rs describes. The arguments are the class and the method's name.
  */
 public final class CallFunction {
     private final String text;
@@ -89,14 +95,20 @@ public final class CallFunction {
             BigDecimal number = (BigDecimal) value;
             if (plain == int.class || plain == Integer.class) return number.intValueExact();
             if (plain == long.class || plain == Long.class) return number.longValueExact();
-            if (plain == double.class || plain == Double.class) return number.doubleValue();
-            if (plain == float.class || plain == Float.class) return number.floatValue();
-            if (plain == boolean.class || plain == Boolean.class) return number.signum() != 0;
+            if (plain == BigInteger.class) return number.toBigIntegerExact();
+            if (plain == BigDecimal.class) return number;
+            if ((plain == double.class || plain == Double.class) && holds(number.doubleValue(), number)) return number.doubleValue();
+            if ((plain == float.class || plain == Float.class) && holds(number.floatValue(), number)) return number.floatValue();
+            boolean isBit = number.signum() == 0 || number.compareTo(BigDecimal.ONE) == 0;
+            if ((plain == boolean.class || plain == Boolean.class) && isBit) return number.signum() != 0;
         } else if (value instanceof String) {
             String word = (String) value;
             if (plain == String.class) return word;
             if (plain == char[].class) return word.toCharArray();
             if ((plain == char.class || plain == Character.class) && word.length() == 1) return word.charAt(0);
+            if (type instanceof ParameterizedType && ((ParameterizedType) type).getActualTypeArguments()[0] == Character.class) {
+                return convert(Arrays.asList(word.isEmpty() ? new String[0] : word.split("")), type);
+            }
         } else if (plain.isArray()) {
             List<?> items = (List<?>) value;
             Object array = Array.newInstance(plain.getComponentType(), items.size());
@@ -110,6 +122,11 @@ public final class CallFunction {
         throw new IllegalArgumentException("a parameter takes " + type.getTypeName());
     }
 
+    /** A fraction is rounded in every language, but an integer must arrive as it is. */
+    private static boolean holds(double rounded, BigDecimal number) {
+        return number.scale() > 0 || new BigDecimal(rounded).compareTo(number) == 0;
+    }
+
     private static StringBuilder write(Object value, StringBuilder out) {
         if (value instanceof CharSequence || value instanceof Character) {
             out.append('"');
@@ -118,16 +135,34 @@ public final class CallFunction {
             }
             return out.append('"');
         }
+        if (value instanceof Optional) return write(((Optional<?>) value).orElse(null), out);
+        if (value instanceof Map) {
+            out.append('{');
+            String separator = "";
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                write(entry.getValue(), write(entry.getKey(), out.append(separator)).append(':'));
+                separator = ",";
+            }
+            return out.append('}');
+        }
         List<Object> items = new ArrayList<>();
-        if (value instanceof Iterable) {
+        if (value instanceof Map.Entry) {
+            items.add(((Map.Entry<?, ?>) value).getKey());
+            items.add(((Map.Entry<?, ?>) value).getValue());
+        } else if (value instanceof Iterable) {
             for (Object item : (Iterable<?>) value) items.add(item);
         } else if (value != null && value.getClass().isArray()) {
             for (int at = 0; at < Array.getLength(value); at++) items.add(Array.get(value, at));
-        } else {
+        } else if (value == null || value instanceof Number || value instanceof Boolean) {
             return out.append(value instanceof Float ? (Object) ((Float) value).doubleValue() : value);
+        } else if (value.toString().endsWith("@" + Integer.toHexString(value.hashCode()))) {
+            throw new IllegalArgumentException("the value cannot be compared: it holds a " + value.getClass().getName());
+        } else {
+            return write(value.toString(), out);
         }
-        out.append('[');
+        boolean isSet = value instanceof Set && !(value instanceof SortedSet) && !items.isEmpty();
+        out.append(isSet ? '{' : '[');
         for (int at = 0; at < items.size(); at++) write(items.get(at), out.append(at > 0 ? "," : ""));
-        return out.append(']');
+        return out.append(isSet ? '}' : ']');
     }
 }

@@ -1,10 +1,11 @@
-// Calls a function on the JSON list in twincheck.case, and writes its value to twincheck.answer. It
-// comes before the user's source, out of reach of that source's macros.
+// Calls a function on the JSON list in twincheck.case, and writes its value to twincheck.answer, as
+// value.rs describes. It comes before the user's source, out of reach of that source's macros.
 //
 // TWINCHECK_TYPES and TWINCHECK_PARAMETERS name as many types as there are arguments, so that a
 // helper with the same name and other parameters is passed over.
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -35,12 +36,13 @@ public:
         long long whole;
         require(std::fscanf(file, "%lld", &whole) == 1 && !takes('.'), "an integer");
         value = T(whole);
-        require(static_cast<long long>(value) == whole, "a narrower integer");
+        require(static_cast<long long>(value) == whole && (std::is_signed<T>::value || whole >= 0), "a narrower integer");
     }
     template <class T> std::enable_if_t<std::is_floating_point<T>::value> get(T &value) {
-        double real;
-        require(std::fscanf(file, "%lf", &real) == 1, "a number");
-        value = T(real);
+        char token[400];
+        require(std::fscanf(file, " %399[-0-9.]", token) == 1, "a number");
+        value = sizeof(T) > sizeof(double) ? T(std::strtold(token, nullptr)) : T(std::strtod(token, nullptr));
+        require(std::strchr(token, '.') || value == std::strtold(token, nullptr), "a float, which would round this integer");
     }
     void get(std::string &text) {
         require(takes('"'), "a string");
@@ -79,6 +81,13 @@ struct Writer {
     template <class T> std::enable_if_t<std::is_floating_point<T>::value> put(T value) {
         std::fprintf(file, "%.17e", double(value));
     }
+#ifdef __SIZEOF_INT128__
+    void put(unsigned __int128 value) {
+        if (value >= 10) put(value / 10);
+        std::fputc('0' + int(value % 10), file);
+    }
+    void put(__int128 value) { value < 0 ? (std::fputc('-', file), put(-static_cast<unsigned __int128>(value))) : put(static_cast<unsigned __int128>(value)); }
+#endif
     void put(bool value) { std::fputs(value ? "true" : "false", file); }
     void put(char letter) { put(std::string(1, letter)); }
     void put(const char *text) { put(std::string(text)); }
@@ -87,11 +96,21 @@ struct Writer {
         for (unsigned char byte : text) std::fprintf(file, byte < ' ' || byte == '"' || byte == '\\' ? "\\u%04x" : "%c", byte);
         std::fputc('"', file);
     }
-    template <class T> auto put(const T &items) -> decltype(items.begin(), void()) {
-        std::fputc('[', file);
+    template <class T> auto put(const T &items) -> decltype(items.begin(), void()) { put_all(items, 0, 0); }
+    template <class T, class = typename T::mapped_type> void put_all(const T &entries, int, int) {
+        put_between("{}", entries, [&](const auto &entry) { put(entry.first), std::fputc(':', file), put(entry.second); });
+    }
+    template <class T, class = typename T::hasher> void put_all(const T &items, int, long) {
+        put_between(items.empty() ? "[]" : "{}", items, [&](const auto &item) { put(item); });
+    }
+    template <class T> void put_all(const T &items, long, long) {
+        put_between("[]", items, [&](const auto &item) { put(item); });
+    }
+    template <class T, class Put> void put_between(const char *brackets, const T &items, Put put_one) {
+        std::fputc(brackets[0], file);
         const char *separator = "";
-        for (const typename T::value_type &item : items) std::fputs(separator, file), put(item), separator = ",";
-        std::fputc(']', file);
+        for (const typename T::value_type &item : items) std::fputs(separator, file), put_one(item), separator = ",";
+        std::fputc(brackets[1], file);
     }
     template <class A, class B> void put(const std::pair<A, B> &pair) {
         std::fputc('[', file), put(pair.first), std::fputc(',', file), put(pair.second), std::fputc(']', file);

@@ -17,6 +17,7 @@ namespace {
 using Long = long long;
 
 enum Tag { Start, Taken, Asked, Refused, Ended, Matching };
+enum Reals { AllReals, OneSpelling, FewerDecimals };
 enum Manner { Stop, OwnWay, Answered, Patient };
 
 // The validator is built to report its comparisons. The last few show why a check failed.
@@ -33,7 +34,7 @@ struct Read {
 
 struct Session {
     int requests = -1, replies = -1;
-    Long manner = Stop, checks = 0;
+    Long manner = Stop, checks = 0, reals = AllReals;
     bool is_refused = false, has_read_end = false;
     std::string text, log, offers;
     size_t at = 0, next_offer = 0;
@@ -85,7 +86,7 @@ struct Session {
     }
 
     [[noreturn]] void end(bool is_whole) {
-        put(Ended), put(is_whole), put(comparisons), put(manner == OwnWay ? "" : text);
+        put(Ended), put(is_whole), put(reals), put(comparisons), put(manner == OwnWay ? "" : text);
         talk();
         _exit(0);
     }
@@ -234,18 +235,21 @@ Long integer(Site site, Long low, Long high, int run) {
     return read.value;
 }
 
-// What is drawn stays within 63 bits of `low`.
+// To twincheck, this is the distance from `low`. The upper part of a range of over 63 bits is counted
+// back from its end, as -1, -2 and so on.
 unsigned long long natural(Site site, unsigned long long low, unsigned long long high) {
     Session &it = session();
-    Read read = it.question(site, Number, 0, std::min<unsigned long long>(high - low, LLONG_MAX));
-    if (it.answer(read)) it.text += std::to_string(low + read.value);
+    Long lower = std::min<unsigned long long>(high - low, LLONG_MAX);
+    Read read = it.question(site, Number, Long(lower - (high - low)), lower);
+    if (it.answer(read)) it.text += std::to_string((read.value < 0 ? high + 1 : low) + read.value);
     unsigned long long value = spelt_within(it, strtoull, low, high);
-    read.value = std::min<unsigned long long>(value - low, read.high);
+    read.value = value - (value - low > LLONG_MAX ? high + 1 : low);
     it.note(read);
     return value;
 }
 
-// To twincheck, a real is an integer with a few of its digits after the point.
+// To twincheck, a real is an integer with some of its digits after the point: as many as the validator
+// allows, or if it sets no limit, a few.
 double real(Site site, double low, double high, int least_digits, int most_digits) {
     const int USUAL_DIGITS = 2, MOST_DIGITS = 15;
     const double WIDEST = 1e15, LEAST_STEPS = 100;
@@ -253,11 +257,19 @@ double real(Site site, double low, double high, int least_digits, int most_digit
     int allowed = most_digits < 0 ? MOST_DIGITS : most_digits;
     int digits = std::min(allowed, std::max(least_digits, USUAL_DIGITS));
     while (digits < allowed && low < high && (high - low) * std::pow(10, digits) < LEAST_STEPS) digits++;
+    double widest = std::max(std::fabs(low), std::fabs(high));
+    while (digits < most_digits && widest * std::pow(10, digits + 1) <= WIDEST && digits < MOST_DIGITS) digits++;
+    Reals reals = digits < allowed ? FewerDecimals : least_digits < digits ? OneSpelling : AllReals;
+    it.reals = std::max<Long>(it.reals, reals);
     double unit = std::pow(10, std::min(digits, MOST_DIGITS));
     auto steps = [&](double value) { return std::max(-WIDEST, std::min(WIDEST, value * unit)); };
     Read read = it.question(site, Number, std::ceil(steps(low)), std::floor(steps(high)));
     read.high = std::max(read.low, read.high);
-    if (it.answer(read)) it.text += format("%.*f", digits, read.value / unit);
+    if (it.answer(read)) {
+        std::string spelt = format("%.*f", digits, read.value / unit);
+        for (int left = digits; left > std::max(least_digits, USUAL_DIGITS) && spelt.back() == '0'; left--) spelt.pop_back();
+        it.text += spelt;
+    }
 
     std::string token = it.token();
     char *rest;

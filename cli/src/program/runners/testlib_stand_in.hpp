@@ -22,6 +22,7 @@
 #include <set>
 #include <sstream>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace twincheck {
@@ -104,6 +105,9 @@ public:
     int readInt(int low, int high, Text = "", Site at = Site()) { return twincheck::integer(at, low, high); }
     Long readLong(Site at = Site()) { return twincheck::integer(at, LLONG_MIN, LLONG_MAX); }
     Long readLong(Long low, Long high, Text = "", Site at = Site()) { return twincheck::integer(at, low, high); }
+    // As a template, this leaves bounds of plain `int` to the one above.
+    template <class T, class = typename std::enable_if<std::is_same<T, Natural>::value>::type>
+    Natural readLong(Natural low, T high, Text = "", Site at = Site()) { return twincheck::natural(at, low, high); }
     Natural readUnsignedLong(Natural low = 0, Natural high = ULLONG_MAX, Text = "", Site at = Site()) {
         return twincheck::natural(at, low, high);
     }
@@ -130,6 +134,14 @@ public:
     std::vector<Long> readLongs(int count, Site at = Site()) { return readLongs(count, LLONG_MIN, LLONG_MAX, "", 1, at); }
 
     // These are templates so that they cost no time to compile unless they are used.
+    template <class T = Natural>
+    std::vector<T> readUnsignedLongs(int count, Natural low = 0, Natural high = ULLONG_MAX, Text = "", int = 1, Site at = Site()) {
+        return several(count, true, [&] { return T(twincheck::natural(at, low, high)); });
+    }
+    template <class T, class = typename std::enable_if<std::is_same<T, Natural>::value>::type>
+    std::vector<T> readLongs(int count, Natural low, T high, Text = "", int = 1, Site at = Site()) {
+        return readUnsignedLongs<T>(count, low, high, "", 1, at);
+    }
     template <class T = double>
     std::vector<T> readDoubles(int count, double low = -HUGE_VAL, double high = HUGE_VAL, Text = "", int = 1, Site at = Site()) {
         return several(count, true, [&] { return T(readDouble(low, high, "", at)); });
@@ -186,12 +198,41 @@ extern InStream inf;
 #define readStrings readLines
 #define readStringTo readLineTo
 
-// A validator is run with no arguments, so it has no test set or group.
 static struct {
-    std::string testset() const { return ""; }
-    std::string group() const { return ""; }
+    std::string given_testset = "tests", given_group;
+    std::string testset() const { return given_testset; }
+    std::string group() const { return given_group; }
 } validator;
-inline void registerValidation(int = 0, char ** = nullptr) {}
+static inline void registerValidation(int count = 0, char **words = nullptr) {
+    for (int at = 1; at + 1 < count; at++) {
+        if (!strcmp(words[at], "--testset")) validator.given_testset = words[++at];
+        else if (!strcmp(words[at], "--group")) validator.given_group = words[++at];
+    }
+}
+
+// A validator flips coins only to be quick, as in joining two sets, so any numbers will do.
+class random_t {
+    unsigned long long state = 1;
+    unsigned long long bits() { return (state = state * 6364136223846793005ULL + 1442695040888963407ULL) >> 11; }
+
+public:
+    void setSeed(long long seed) { state = seed; }
+    double next() { return bits() / 9007199254740992.0; }
+    double next(double end) { return next() * end; }
+    double next(double low, double end) { return low + next(end - low); }
+    template <class T, class = typename std::enable_if<std::is_integral<T>::value>::type> T next(T end) {
+        return T((bits() << 32 ^ bits()) % static_cast<unsigned long long>(end));
+    }
+    template <class T, class = typename std::enable_if<std::is_integral<T>::value>::type> T next(T low, T high) {
+        return T(low + next(1ULL + high - low));
+    }
+    template <class Items> typename Items::value_type any(const Items &items) { return *std::next(items.begin(), next(items.size())); }
+};
+static random_t rnd;
+template <class Place> void shuffle(Place first, Place end) {
+    for (Place at = first; at != end; ++at) std::iter_swap(at, first + rnd.next(at - first + 1));
+}
+
 inline void setName(const char *, ...) {}
 inline void setTestCase(int) {}
 inline void unsetTestCase() {}

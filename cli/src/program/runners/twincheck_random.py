@@ -2,6 +2,9 @@
 
 In a search the numbers are `random`'s own, and are only noted. While shrinking they come from
 twincheck, always within what the call could have returned. dialogue/wire.rs describes the messages.
+
+What the generator's own numbers all but promise is kept too. Values from a wide range stay distinct,
+the same seed gives the same numbers again, and a constant seed gives constant ones.
 """
 
 from __future__ import annotations
@@ -12,21 +15,34 @@ import struct
 import sys
 import zlib
 from array import array
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from types import FrameType
 from typing import Any
 
 START, TAKEN, ASKED, ENDED = 0, 1, 2, 4
 STOP, OWN_WAY = 0, 1
 READ = struct.Struct("=9q")
-SITE, VALUE = 1, 6
+SITE, RUN, VALUE = 1, 5, 6
 # A wider range is chosen in several parts.
 PART = 1 << 62
 FLOATS = 1 << 53
 # A shuffle is a sort by keys below this, so that an item can go and leave the others in order.
 KEYS = 1 << 30
 
+# From a range of this many bits, a small input all but never has one value twice.
+WIDE_BITS = 11
+# A fraction is often scaled and rounded, so two that share all but these bits count as equal.
+FRACTION_GRAIN = 33
+
 Choose = Callable[[], int]
+# Stands for the place of a `Random` whose seed is written in the source.
+CONSTANT = "constant"
+
+
+class State(tuple):  # type: ignore[type-arg]
+    """What `getstate` gives, with the place in its stream."""
+
+    place: Any
 
 
 class Dialogue:
@@ -38,7 +54,14 @@ class Dialogue:
         self.is_answered = self.talk() != OWN_WAY
         # True while `random` itself is at work, whose own calls are no choices.
         self.is_busy = False
-        self.seed = self.offers.pop()[VALUE]
+        opening = self.offers.pop()
+        self.seed = opening[VALUE]
+        # The bits of the widest range that gave a value twice, when the numbers were its own.
+        self.repeated_bits = opening[RUN]
+        # For each grain and value that is taken, a greater value that may be free.
+        self.taken: dict[tuple[int, int], int] = {}
+        # For each seed, the ranges that were asked for after it, with their values.
+        self.streams: dict[str, list[tuple[int, int, int]]] = {}
 
     def talk(self) -> int:
         message = struct.pack("=I", 8 * len(self.log) | 1 << 31) + self.log.tobytes()
@@ -58,7 +81,9 @@ class Dialogue:
         return received
 
     def end(self) -> None:
-        self.log.extend([ENDED, 1, 0, 8 * len(self.noted)])
+        if self.noted:
+            self.noted.insert(0, self.repeated_bits)
+        self.log.extend([ENDED, 1, 0, 0, 8 * len(self.noted)])
         self.log.extend(self.noted)
         self.talk()
 
@@ -69,10 +94,62 @@ class Dialogue:
         finally:
             self.is_busy = False
 
-    def choose(self, low: int, high: int, own: Choose) -> int:
+    def place_after(self, seed: Any) -> Any:
+        """Where a `Random` stands once it has got `seed`: a stream, and how far into it."""
+        if seed is None:
+            return None
+        is_ours = str(self.seed) in repr(seed)
+        if not is_ours and any(seed in it.f_code.co_consts for it in users_frames()):
+            return CONSTANT
+        return self.streams.setdefault(repr(seed), []), 0
+
+    def choose(
+        self, source: Any, low: int, high: int, own: Choose, grain: int | None = 0
+    ) -> int:
+        """With no `grain`, the value is not kept apart from others."""
         if self.is_busy:
             return own()
+        place = getattr(source, "twincheck_place", None)
+        if place is CONSTANT:
+            return int(self.own(own))
         value = 0 if self.is_answered else self.own(own)
+        stream, at = place or ([], 0)
+        is_known = at < len(stream) and stream[at][:2] == (low, high)
+        source.twincheck_place = place and (is_known or at == len(stream)) and (stream, at + 1)
+        if is_known:
+            return int(stream[at][2])
+        value = self.in_parts(low, high, value)
+        if grain is not None:
+            value = self.kept_apart(low, high, value, grain)
+        if at == len(stream):
+            stream.append((low, high, value))
+        return value
+
+    def kept_apart(self, low: int, high: int, value: int, grain: int) -> int:
+        bits = (high - low >> grain).bit_length()
+        if bits < WIDE_BITS or bits <= self.repeated_bits:
+            return value
+        coarse = value >> grain
+        if (grain, coarse) not in self.taken:
+            self.taken[grain, coarse] = coarse + 1
+        elif not self.is_answered:
+            self.repeated_bits = bits
+        else:
+            for free in (self.next_free(grain, it) << grain for it in (coarse, low >> grain)):
+                if low <= free <= high:
+                    self.taken[grain, free >> grain] = (free >> grain) + 1
+                    return free
+        return value
+
+    def next_free(self, grain: int, at: int) -> int:
+        passed = []
+        while (grain, at) in self.taken:
+            passed.append((grain, at))
+            at = self.taken[grain, at]
+        self.taken.update(dict.fromkeys(passed, at))
+        return at
+
+    def in_parts(self, low: int, high: int, value: int) -> int:
         if -PART <= low and high <= PART:
             return self.part(low, high, value)
         offset, span = 0, high - low
@@ -94,11 +171,18 @@ class Dialogue:
         return self.offers.pop()[VALUE]
 
 
+def users_frames() -> Iterator[FrameType]:
+    """Innermost first."""
+    frame: FrameType | None = sys._getframe()
+    while frame and not frame.f_code.co_filename.endswith("twincheck_runner.py"):
+        if frame.f_globals.get("__name__") not in (__name__, "random"):
+            yield frame
+        frame = frame.f_back
+
+
 def caller() -> int:
     """A number for the place in the generator that is calling `random`."""
-    frame: FrameType | None = sys._getframe()
-    while frame and frame.f_globals.get("__name__") in (__name__, "random"):
-        frame = frame.f_back
+    frame = next(users_frames(), None)
     place = frame and (frame.f_code.co_name, frame.f_lineno, frame.f_lasti)
     return zlib.crc32(repr(place).encode()) or 1
 
@@ -113,24 +197,39 @@ def take_over(dialogue: Dialogue) -> None:
         low, end = (0, start) if stop is None else (start, stop)
         if step != 1 or not (type(low) is type(end) is int and low < end):
             return int(real["randrange"](self, start, stop, step))
-        return choose(low, end - 1, lambda: real["randrange"](self, low, end))
+        return choose(self, low, end - 1, lambda: real["randrange"](self, low, end))
 
     def _randbelow(self: Any, bound: int) -> int:
-        return choose(0, max(bound - 1, 0), lambda: real["_randbelow"](self, bound))
+        return choose(self, 0, max(bound - 1, 0), lambda: real["_randbelow"](self, bound))
 
     def getrandbits(self: Any, bits: int) -> int:
-        return choose(0, (1 << bits) - 1, lambda: real["getrandbits"](self, bits))
+        return choose(self, 0, (1 << bits) - 1, lambda: real["getrandbits"](self, bits))
 
     def fraction(self: Any) -> float:
-        return (
-            choose(0, FLOATS - 1, lambda: int(real["random"](self) * FLOATS)) / FLOATS
-        )
+        def own() -> int:
+            return int(real["random"](self) * FLOATS)
+
+        return choose(self, 0, FLOATS - 1, own, FRACTION_GRAIN) / FLOATS
+
+    def seed(self: Any, a: Any = None, *rest: Any, **named: Any) -> None:
+        real["seed"](self, a, *rest, **named)
+        self.twincheck_place = dialogue.place_after(a)
+
+    def getstate(self: Any) -> State:
+        state = State(real["getstate"](self))
+        state.place = getattr(self, "twincheck_place", None) or ([], 0)
+        self.twincheck_place = state.place
+        return state
+
+    def setstate(self: Any, state: Any) -> None:
+        real["setstate"](self, tuple(state))
+        self.twincheck_place = getattr(state, "place", None)
 
     def shuffle(self: Any, items: MutableSequence[Any]) -> None:
         order = list(range(len(items)))
         dialogue.own(real["shuffle"], self, order)
         ranks = sorted(range(len(order)), key=order.__getitem__)
-        keys = [choose(0, KEYS, rank.__int__) for rank in ranks]
+        keys = [choose(self, 0, KEYS, rank.__int__, None) for rank in ranks]
         shuffled = [items[at] for at in sorted(range(len(keys)), key=keys.__getitem__)]
         for at, item in enumerate(shuffled):
             items[at] = item
@@ -141,7 +240,7 @@ def take_over(dialogue: Dialogue) -> None:
         # For each place that is taken, a later one that may be free.
         taken: dict[int, int] = {}
         for own in dialogue.own(real["sample"], self, range(len(items)), k):
-            at, passed = choose(0, len(items) - 1, own.__int__), []
+            at, passed = choose(self, 0, len(items) - 1, own.__int__, None), []
             while at in taken:
                 passed.append(at)
                 at = taken[at]
@@ -152,7 +251,7 @@ def take_over(dialogue: Dialogue) -> None:
         if weights is not None or named.get("cum_weights") is not None:
             return list(real["choices"](self, items, weights, **named))
         places = dialogue.own(real["choices"], self, range(len(items)), **named)
-        return [items[choose(0, len(items) - 1, own.__int__)] for own in places]
+        return [items[choose(self, 0, len(items) - 1, own.__int__)] for own in places]
 
     def by_keyword(method: Callable[..., Any]) -> Callable[..., Any]:
         def renamed(self: Any, *arguments: Any, **named: Any) -> Any:
@@ -168,9 +267,11 @@ def take_over(dialogue: Dialogue) -> None:
     )
     kind.random, kind.shuffle = fraction, by_keyword(shuffle)
     kind.sample, kind.choices = by_keyword(sample), by_keyword(choices)
+    kind.seed, kind.getstate, kind.setstate = seed, getstate, setstate
     shared = vars(random)["_inst"]
-    for name in ("randrange", "getrandbits", "random", "shuffle", "sample", "choices"):
+    for name in set(random.__all__) & set(real):
         setattr(random, name, getattr(shared, name))
     # A generator that sets no seed of its own still follows twincheck's.
-    random.seed(dialogue.seed)
-    sys.argv.append(str(dialogue.seed))
+    random.seed(f"twincheck {dialogue.seed}")
+    given = [word.replace("{seed}", str(dialogue.seed)) for word in sys.argv]
+    sys.argv[:] = given if given != sys.argv else [*given, str(dialogue.seed)]

@@ -43,7 +43,7 @@ PRELOADED = [
 ]
 
 
-def compile_program(function: str) -> CodeType:
+def compile_program(function: str, namespace: dict[str, object]) -> CodeType:
     with open(PROGRAM, "rb") as file:
         source = file.read()
     if not function:
@@ -52,7 +52,10 @@ def compile_program(function: str) -> CodeType:
 
     import twincheck_call
 
-    module = twincheck_call.without_trial_calls(ast.parse(source, PROGRAM), function)
+    module = ast.parse(source, PROGRAM)
+    left_out = twincheck_call.trials(module, function)
+    module.body = [statement for statement in module.body if statement not in left_out]
+    namespace.update(twincheck_call.prelude(module))
     return compile(module, PROGRAM, "exec", dont_inherit=True)
 
 
@@ -140,7 +143,8 @@ def main() -> None:
     mode, _, function = sys.argv[1].partition(":")
     sys.argv[:2] = [PROGRAM]
     # Whatever is made before the fork spares each case the pages that it would touch.
-    code, module = compile_program(function), empty_module(function)
+    module = empty_module(function)
+    code = compile_program(function, vars(module))
 
     def program() -> int:
         return run(code, module, function)

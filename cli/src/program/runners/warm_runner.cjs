@@ -121,8 +121,11 @@ const untouched = sharedState();
 
 let running = null;
 
-// A failure is run again cold, and that run's message is the one that is shown.
-process.on("uncaughtException", () => running.exit(1));
+// A validator's crash is told from its refusal by the trace alone.
+process.on("uncaughtException", (thrown) => {
+  if (thrown !== EXIT && !running.hasExited) fs.writeFileSync(2, `${require("util").inspect(thrown)}\n`);
+  running.exit(1);
+});
 
 // The event loop is empty, so the case has ended.
 process.on("beforeExit", () => {

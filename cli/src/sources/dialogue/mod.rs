@@ -94,6 +94,16 @@ pub(super) struct Rejection {
     pub(super) compared: Vec<[i64; 2]>,
 }
 
+/// Which of the real numbers that a validator allows can be drawn.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Reals {
+    #[default]
+    All,
+    /// Each value, but none with needless zeros at its end.
+    OneSpelling,
+    FewerDecimals,
+}
+
 /// What was heard of one run.
 #[derive(Default)]
 pub(super) struct Heard {
@@ -102,6 +112,7 @@ pub(super) struct Heard {
     pub(super) rejection: Option<Rejection>,
     /// Whether it ran to its end, refused or not.
     pub(super) is_whole: bool,
+    pub(super) reals: Reals,
     /// A measure of its work that is the same on every machine.
     pub(super) comparisons: u64,
     /// The input that a validator was given piece by piece, or the numbers that a generator drew.
@@ -152,8 +163,9 @@ impl Heard {
             Record::Refused(rejection) => {
                 self.rejection = Some(Rejection { reads: self.reads.len(), ..rejection });
             }
-            Record::Ended { is_whole, comparisons, bytes } => {
-                (self.is_whole, self.comparisons, self.bytes) = (is_whole, comparisons, bytes);
+            Record::Ended { is_whole, reals, comparisons, bytes } => {
+                (self.is_whole, self.reals, self.comparisons, self.bytes) =
+                    (is_whole, reals, comparisons, bytes);
                 return Some(Some(Vec::new()));
             }
         }

@@ -11,9 +11,11 @@ use std::sync::Arc;
 use twincheck::__private::choice::Site;
 
 use super::pattern::Pattern;
-use super::{Kind, Mode, Read, Rejection};
+use super::{Kind, Mode, Read, Reals, Rejection};
 
 const KINDS: [Kind; 5] = [Kind::Number, Kind::More, Kind::Token, Kind::Line, Kind::Character];
+
+const REALS: [Reals; 3] = [Reals::All, Reals::OneSpelling, Reals::FewerDecimals];
 
 /// In the order of their tags.
 pub(super) enum Record {
@@ -23,6 +25,7 @@ pub(super) enum Record {
     Refused(Rejection),
     Ended {
         is_whole: bool,
+        reals: Reals,
         comparisons: u64,
         bytes: Vec<u8>,
     },
@@ -71,6 +74,7 @@ impl Decoder {
             }
             4 => Record::Ended {
                 is_whole: number(rest)? != 0,
+                reals: *REALS.get(number(rest)? as usize)?,
                 comparisons: number(rest)? as u64,
                 bytes: text(rest)?.to_vec(),
             },

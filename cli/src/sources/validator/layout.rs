@@ -67,6 +67,15 @@ impl Layout {
         Some(question.with_answer_of(ending)).filter(Read::is_legal)
     }
 
+    /// Whether some count is read within the loop of `count`, which then is a loop of tests.
+    pub(super) fn holds_tests(&self, count: Site) -> bool {
+        self.sites.values().any(|role| role.is_count && role.counts.contains(&count))
+    }
+
+    pub(super) fn has_tests(&self) -> bool {
+        self.sites.values().any(|role| role.is_count && !role.counts.is_empty())
+    }
+
     pub(super) fn has_open_loop(&self) -> bool {
         self.has_flag || self.sites.values().any(|role| role.ending.is_some())
     }

@@ -18,9 +18,11 @@ mod transcript;
 mod words;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use twincheck::__private::source::{DrawCost, DynInput, Source};
+use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
+use twincheck::__private::values::HEAVIEST;
 use twincheck::Draw;
 
 use self::invent::Inventor;
@@ -28,12 +30,12 @@ use self::layout::Layout;
 use self::literals::Literals;
 use self::plan::Plan;
 use self::rules::Rules;
-use super::dialogue::{Heard, Kind, Mode, Read, Replayer, TiedLengths};
+use super::dialogue::{Heard, Kind, Mode, Read, Reals, Replayer, TiedLengths};
 use crate::program::text::decode_file;
-use crate::program::{BuildOptions, Entry, Language, Program, ProgramError};
+use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, source_file};
 use crate::spec::{Instance, Load, describes_instances};
 use crate::tuning::limits::HELPER_TIMEOUT;
-use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS};
+use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS, TIME_PER_UNIT};
 
 #[derive(Clone)]
 pub(crate) struct Validator(Arc<Subject>);
@@ -46,11 +48,14 @@ struct Subject {
     /// Both are worked out when first needed, the same way whoever asks.
     layout: OnceLock<Layout>,
     rules: OnceLock<Rules>,
+    /// Whether it allows reals that cannot be drawn.
+    has_finer_reals: AtomicBool,
 }
 
 impl Validator {
     pub(crate) fn uses_testlib(path: &Path) -> bool {
         let mentions_it = |source: Vec<u8>| decode_file(&source).contains("testlib.h");
+        let path = &source_file(path);
         Language::of(path) == Some(Language::Cpp) && std::fs::read(path).is_ok_and(mentions_it)
     }
 
@@ -69,7 +74,8 @@ impl Validator {
                 .map_or("it reads nothing through `inf`".to_owned(), |error| error.to_string());
             return Err(ProgramError::CannotDrive { name: program.name().to_owned(), why });
         }
-        let literals = Literals::of(&decode_file(&std::fs::read(path).unwrap_or_default()));
+        let literals =
+            Literals::of(&decode_file(&std::fs::read(source_file(path)).unwrap_or_default()));
         let (layout, rules) = Default::default();
         Ok(Validator(Arc::new(Subject {
             program,
@@ -77,6 +83,7 @@ impl Validator {
             max_size: max_size.unwrap_or(usize::MAX),
             layout,
             rules,
+            has_finer_reals: false.into(),
         })))
     }
 
@@ -135,18 +142,24 @@ impl Subject {
     /// One run that starts with `offers`, and goes on with whatever `inventor` makes up.
     fn run(&self, mode: Mode, offers: Vec<Read>, mut inventor: Inventor<'_>) -> Heard {
         let mut offers = Some(offers);
-        self.hear(mode, &mut |reads, question| match question {
+        self.hear(mode, inventor.size(), &mut |reads, question| match question {
             Some(question) => inventor.answer(reads, question),
             None => offers.take().unwrap_or_default(),
         })
     }
 
-    fn hear(&self, mode: Mode, answerer: &mut super::dialogue::Answerer<'_>) -> Heard {
-        let (heard, result) = self.program.converse(mode, "", DRAWING_TIME, answerer);
+    fn hear(&self, mode: Mode, size: usize, answerer: &mut super::dialogue::Answerer<'_>) -> Heard {
+        let (heard, result) = self.program.converse(
+            mode,
+            "",
+            DRAWING_TIME + TIME_PER_UNIT * size.min(HEAVIEST) as u32,
+            answerer,
+        );
         Heard { is_whole: heard.is_whole && result.is_ok_and(|run| run.status.success()), ..heard }
     }
 
     fn accepted(&self, heard: Heard) -> Option<Instance> {
+        self.has_finer_reals.fetch_or(heard.reals == Reals::FewerDecimals, Ordering::Relaxed);
         let text = String::from_utf8(heard.bytes)
             .ok()
             .filter(|_| heard.is_whole && heard.rejection.is_none())?;
@@ -172,10 +185,12 @@ impl Subject {
         // every input, or a legal one could be missed.
         let tied = if is_listing { TiedLengths::new() } else { self.rules().tied_lengths() };
         let is_count = |site| self.layout().is_count(site);
+        let size = draw.upcoming(0).left;
         let mut replayer = Replayer::new(draw, &tied, &is_count).listing(is_listing);
         let heard =
-            self.hear(Mode::Patient, &mut |reads, question| replayer.answer(reads, question));
+            self.hear(Mode::Patient, size, &mut |reads, question| replayer.answer(reads, question));
         replayer.catch_up(&heard.reads);
+        self.has_finer_reals.fetch_or(is_listing && heard.reals != Reals::All, Ordering::Relaxed);
         self.accepted(heard).map(DynInput::new)
     }
 }
@@ -210,6 +225,21 @@ impl Source for Validator {
     }
 
     describes_instances!();
+
+    fn domain(&self) -> Domain {
+        let cap = self
+            .0
+            .has_finer_reals
+            .load(Ordering::Relaxed)
+            .then(|| "reals with more decimals than those drawn".to_owned());
+        Domain {
+            largest: self.largest(),
+            is_largest_stated: true,
+            cap,
+            backs_off: true,
+            ..Domain::default()
+        }
+    }
 
     fn cost(&self) -> DrawCost {
         // Going through all its choices must come to an end, and miss nothing.

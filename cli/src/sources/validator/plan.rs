@@ -15,6 +15,8 @@ pub(super) struct Plan {
     pub(super) size: usize,
     pub(super) max_size: usize,
     pub(super) purpose: Purpose,
+    /// Whether no earlier plan for this input has been refused.
+    is_first: bool,
     /// The sites that have been given another style, and the most that some may have.
     pub(super) salts: HashMap<Site, u64>,
     pub(super) limits: HashMap<Site, i64>,
@@ -30,6 +32,7 @@ impl Plan {
             size,
             max_size,
             purpose,
+            is_first: true,
             salts: HashMap::new(),
             limits: HashMap::new(),
             probe: None,
@@ -46,7 +49,13 @@ impl Plan {
 
     pub(super) fn anew(&self, attempt: u64, size: usize) -> Plan {
         let purpose = if attempt == 0 { self.purpose } else { self.purpose.relaxed() };
-        Plan { seed: self.seed.wrapping_add(attempt), size, purpose, ..self.clone() }
+        Plan {
+            seed: self.seed.wrapping_add(attempt),
+            size,
+            purpose,
+            is_first: attempt == 0,
+            ..self.clone()
+        }
     }
 
     pub(super) fn random(&self, stream: u64) -> Random {
@@ -74,9 +83,23 @@ impl Plan {
         }
     }
 
+    /// What the sides of a grid may multiply to. Few validators bound that, so at first it is all that
+    /// can be afforded.
+    pub(super) fn area(&self) -> usize {
+        let whole = self.size.saturating_mul(self.size).min(HEAVIEST / 4);
+        if self.is_first && self.purpose.fills_size() {
+            whole.max(self.total())
+        } else {
+            self.total()
+        }
+    }
+
     /// The weight at which a run is given up.
     pub(super) fn heaviest(&self, layout: &Layout) -> usize {
-        let own = (16 * self.total()).max(self.size.saturating_mul(self.size)).min(HEAVIEST);
+        let own = (16 * self.total())
+            .max(2 * self.area())
+            .max(self.size.saturating_mul(self.size))
+            .min(HEAVIEST);
         self.probe.as_ref().map_or(own + 64 * layout.least_weight + 2000, |&(_, heaviest)| heaviest)
     }
 }

@@ -9,7 +9,7 @@ use twincheck::__private::choice::Site;
 use twincheck::__private::values::grids::Rows;
 use twincheck::__private::values::quotes::Quotes;
 use twincheck::__private::values::words::{Words, grid_palette};
-use twincheck::__private::values::{Random, Scale, integers, sizes};
+use twincheck::__private::values::{Purpose, Random, Scale, Timing, integers, sizes};
 
 use super::Subject;
 use super::habit::Habit;
@@ -66,6 +66,10 @@ impl<'a> Inventor<'a> {
             quotes: Quotes::default(),
             grid: Rows::default(),
         }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.plan.size.min(self.transcript.layout.largest)
     }
 
     pub(super) fn answer(&mut self, reads: &[Read], question: &Read) -> Vec<Read> {
@@ -384,7 +388,25 @@ impl<'a> Inventor<'a> {
             .unwrap_or(1);
         let rows = rows.max(self.transcript.visits(site).len());
         let is_outer = rows == 1 && layout.factors_beside(site).next().is_some();
+        // A judge is sure to try one test that takes the whole total.
+        let wants_one_test = matches!(
+            self.plan.purpose,
+            Purpose::Timing(Timing::Typical) | Purpose::Extreme(None | Some(Scale::High))
+        );
+        let is_whole_grid = self.plan.area() > self.plan.total() && !layout.has_tests();
         let cap = match self.random.below(4) {
+            _ if is_outer
+                && wants_one_test
+                && self.plan.probe.is_none()
+                && layout.holds_tests(site) =>
+            {
+                1
+            }
+            _ if is_whole_grid
+                && self.plan.size.saturating_mul(self.plan.size) <= self.plan.area() =>
+            {
+                SMALL.max(self.plan.area() / rows)
+            }
             // Many small tests, one large one, or a square.
             0 if is_outer => self.plan.size,
             1 if is_outer => 1,
