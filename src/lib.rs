@@ -109,6 +109,19 @@
 //! # assert!(twincheck::Search::new().cases(300).run(&heap).agreed());
 //! ```
 //!
+//! # When a test is green
+//!
+//! A search that found nothing must also have shown something. It is an error, with the remedy, if:
+//!
+//! - an operation of a [`Model`] never ran;
+//! - every answer was `()`, `None`, an error or empty. If that is the one right answer, return a `bool`
+//!   that says so;
+//! - `valid_if` or a filter left only a handful of different inputs. If there are no more, narrow the
+//!   generator to those.
+//!
+//! A domain that is small enough to go through passes, and so does a search of under 20 cases that you
+//! asked for. `docs/verdicts.md` has the exact rules.
+//!
 //! # Hangs and crashes
 //!
 //! Under [`tests!`], a solver that hangs, aborts, overflows its stack or segfaults fails the test
@@ -122,6 +135,9 @@
 //! - A saved value that twincheck cannot parse is rebuilt from its choices, bytes or recipe. If the
 //!   generator has changed so that those give another value, the test fails and says so; move the
 //!   value, which the file shows, into an example.
+//! - A saved value that its generator no longer draws is passed over, with a warning.
+//! - One input has at most 20 million values, and its generators nest at most 10,000 deep. A larger one is
+//!   left out, with a warning.
 //! - Solvers are called from several threads at once.
 
 // Much that is public in these modules is only for `__private`. The files of the API turn it back on.

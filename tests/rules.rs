@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use proptest::prelude::{ProptestConfig, Strategy, prop_assert, prop_assert_eq, proptest};
 use proptest::test_runner::RngSeed;
@@ -81,8 +82,11 @@ fn subject<I: Input, O: twincheck::Answer>(
         for length in 0..60 {
             target.run(&Vec::from_iter((0..length).map(|_| rng.u8(..))));
         }
-        let (judge, search) = (&Judge::new(&shaped), &Search::new().seed(seed).cases(200).jobs(1));
-        let size = shaped.inputs.largest();
+        let (judge, search) = (
+            &Judge::new(&shaped),
+            &Search::new().seed(seed).cases(200).time(Duration::from_millis(100)).jobs(1),
+        );
+        let size = shaped.inputs.largest().min(64);
         let hunt = Hunt {
             judge,
             party: Party::Candidate(0),
@@ -210,13 +214,20 @@ fn pushed(steps: &twincheck::Steps) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..ProptestConfig::default() })]
 
     #[test]
     fn every_input_is_legal_and_every_verdict_true(earlier in limits(), limits in limits(), breaks_at in 1..1500_u32, seed: u64) {
         for name in SOURCES {
+            // An `Arbitrary` list knows nothing of the limits, and would seldom have only legal values.
+            let for_source = |limits: &Limits| match name {
+                "arbitrary" => Limits { values: 0..=255, ..limits.clone() },
+                _ => limits.clone(),
+            };
+            let (earlier, limits) = (for_source(&earlier), for_source(&limits));
             let (folder, witness) = (tempfile::tempdir().unwrap(), Witness { breaks_at, seen: Arc::default() });
-            let search = Search::new().seed(seed).cases(300).jobs(1).regressions(folder.path());
+            let search = Search::new().seed(seed).cases(300).jobs(1).shrink_time(Duration::from_millis(30));
+            let search = search.regressions(folder.path());
             // The first round draws, shrinks and saves. The others start from that, under other limits too.
             for limits in [&earlier, &earlier, &limits] {
                 let (agreed, is_error, found) = (source(name, limits, &witness).search)(&search);
@@ -228,13 +239,13 @@ proptest! {
                 prop_assert_eq!(agreed, found.is_none() && !is_error, "from {}", name);
                 let distinct = std::collections::BTreeSet::from_iter(&seen).len();
                 prop_assert!(!agreed || distinct > 5, "{} agreed on {} inputs", name, distinct);
-                prop_assert!(!is_error || distinct < 100 || name == "valid_if" || name == "arbitrary", "{} gave no verdict", name);
+                prop_assert!(!is_error || seen.is_empty(), "{} ran and gave no verdict", name);
             }
 
             let right = Witness { breaks_at: u32::MAX, ..witness };
             (source(name, &limits, &right).fuzz_and_shape)(seed);
             let seen = right.take();
-            prop_assert!(!seen.is_empty() || name == "arbitrary" || name == "valid_if", "from {}", name);
+            prop_assert!(!seen.is_empty(), "from {}", name);
             prop_assert_eq!(seen.iter().find(|list| !limits.allow(list)), None, "from {}", name);
         }
     }

@@ -83,7 +83,7 @@ fn a_large_domain_must_give_many_inputs() {
     let lists = || vec(0..=1000_usize, 0..=1000);
     assert_thin(twins(lists(), Vec::len).valid_if(is_rare), "all larger ones were rejected");
     assert_thin(twins(filter(lists(), is_rare), Vec::len), "different inputs");
-    assert_thin(twins(any::<u64>(), |&n| n).valid_if(|&n| n < 3), "different inputs");
+    assert_thin(twins(any::<u64>(), |&n| n).valid_if(|&n| n < 3), "rejected as illegal");
 }
 
 #[test]

@@ -147,7 +147,7 @@ impl DynReport {
     /// Whether there is reason to think that the inputs which ran are a small part of many. A Rust
     /// generator that gives only a few, and has few turned away, has shown all that it has.
     fn is_narrowed(&self) -> bool {
-        self.is_of_programs || self.tally.refused.len() >= VARIED
+        self.is_of_programs || self.tally.has_unseen || self.tally.refused.len() >= VARIED
     }
 
     fn nearly_all_rejected(&self) -> Option<Gap> {

@@ -36,6 +36,8 @@ pub struct Tally {
     pub digests: HashSet<u64>,
     /// Likewise of the rejected ones.
     pub(super) refused: HashSet<u64>,
+    /// Whether the generator has itself turned inputs away, which nobody saw.
+    pub(super) has_unseen: bool,
     pub(super) answers: Answers,
     /// The places of a model's operations that have run.
     pub(super) operations: BTreeSet<usize>,
@@ -154,20 +156,18 @@ impl Tally {
         }
     }
 
-    /// Counts case `index`, which was not legal. Where the generator gave no `input`, it is taken to be
-    /// unlike all others.
+    /// Counts a case that was not legal, with its input if the generator gave one.
     pub(crate) fn count_rejected(
         &mut self,
         problem: &DynProblem,
-        index: u64,
         input: Option<&DynInput>,
         wants: Wants,
     ) {
         self.rejected += 1;
-        let size = input.map_or(0, |input| problem.inputs.size(input));
-        self.largest_passed_over = self.largest_passed_over.max(size);
+        let Some(input) = input else { return self.has_unseen = true };
+        self.largest_passed_over = self.largest_passed_over.max(problem.inputs.size(input));
         if wants.refused {
-            self.refused.insert(input.map_or(index, |input| digest(problem, input)));
+            self.refused.insert(digest(problem, input));
         }
     }
 
@@ -188,6 +188,7 @@ impl Tally {
         self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
         self.digests.extend(other.digests);
         self.refused.extend(other.refused);
+        self.has_unseen |= other.has_unseen;
         self.answers.add(other.answers);
         self.operations.extend(other.operations);
         self.statistics.answers.extend(other.statistics.answers);

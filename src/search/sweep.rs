@@ -158,7 +158,7 @@ impl Sweep<'_> {
     ) -> Option<Result<Box<Failure>, Error>> {
         let problem = self.judge.problem;
         let Some(input) = self.plan.case(index) else {
-            tally.count_rejected(problem, index, None, wants);
+            tally.count_rejected(problem, None, wants);
             self.visit(index, tally);
             return problem.inputs.error().map(|cause| Err(Error::broken(cause)));
         };
@@ -166,7 +166,7 @@ impl Sweep<'_> {
             Outcome::Agreed(answer) => {
                 tally.count_checked(problem, &input, answer.as_ref().map(DynAnswer::value), wants)
             }
-            Outcome::Rejected => tally.count_rejected(problem, index, Some(&input), wants),
+            Outcome::Rejected => tally.count_rejected(problem, Some(&input), wants),
             Outcome::Failed(failure) => return Some(Ok(failure)),
             Outcome::Skipped => {
                 tally.count_skipped(problem.inputs.size(&input));

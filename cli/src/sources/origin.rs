@@ -98,6 +98,11 @@ impl Origin {
         Origin { largest: size, ..self.clone() }
     }
 
+    /// The same, but drawing from its form if it has no other source, as under `--from`.
+    pub(crate) fn with_any_form(&self) -> Origin {
+        Origin { is_form_drawn: self.is_form_drawn || self.generators.is_empty(), ..self.clone() }
+    }
+
     pub(crate) fn has_source(&self) -> bool {
         self.is_form_drawn || !self.generators.is_empty()
     }

@@ -39,8 +39,8 @@ pub(crate) const AUDIT_SHARE: u32 = 16;
 pub(crate) const VALIDATOR_PROBES: u64 = 300;
 pub(crate) const PROBE_SIZE: usize = 6;
 
-/// The build with overflow checks gets one part in this many of the time for small inputs, and as
-/// much again for large ones. A few inputs show an overflow if any do.
+/// The build with overflow checks gets one part in this many of the time for its large inputs. A
+/// few inputs show an overflow if any do.
 pub(crate) const CHECKED_SHARE: u32 = 8;
 
 /// It gets this many of the largest inputs however long they take, since the first may be too tame.

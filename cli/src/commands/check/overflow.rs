@@ -12,7 +12,7 @@ use std::time::Instant;
 use twincheck::__private::judge::{Care, Judge, Outcome};
 use twincheck::__private::problem::{DynAnswer, DynProblem, Party, RunError, Solver, Terms};
 use twincheck::__private::report::{DynReport, Wants};
-use twincheck::__private::source::{DynInput, Value};
+use twincheck::__private::source::{DynInput, Source, Value};
 use twincheck::__private::support::lock;
 use twincheck::__private::values::{Purpose, Random, Scale, Timing, sizes};
 use twincheck::FailureKind;
@@ -22,7 +22,7 @@ use crate::spec::Instance;
 use crate::task::{Parts, Tested};
 use crate::terminal::progress;
 use crate::tuning::limits::USUAL_LIMIT;
-use crate::tuning::phases::{CHECKED_SHARE, CHECKED_SIZES, LEAST_CHECKED, SMALL_SIZE};
+use crate::tuning::phases::{CHECKED_SHARE, CHECKED_SIZES, LARGE_SHARE, LEAST_CHECKED, SMALL_SIZE};
 
 /// The kinds of input that make sums and counts large, likeliest first.
 const PURPOSES: [Purpose; 8] = [
@@ -100,12 +100,12 @@ struct Phase<'a> {
 pub(super) fn search(parts: &Parts<'_>, report: &mut DynReport, saved: Vec<DynInput>) {
     let Some(phase) = Phase::new(parts, report) else { return };
     parts.task.progress.show("overflow checks", || {
-        phase.try_small(report);
+        phase.learn_harmless();
         saved.iter().for_each(|input| phase.try_one(report, input));
         let largest = phase.problem.inputs.largest();
         for size in (0..CHECKED_SIZES).map(|step| (largest >> (2 * step)).max(1)) {
             phase.checked.was_too_slow.store(false, Ordering::Relaxed);
-            phase.try_drawn(report, [size].into_iter());
+            phase.try_drawn(report, size);
             if !phase.checked.was_too_slow.load(Ordering::Relaxed) {
                 break;
             }
@@ -120,6 +120,7 @@ pub(super) fn search(parts: &Parts<'_>, report: &mut DynReport, saved: Vec<DynIn
 /// Likewise for one input of the user's.
 pub(super) fn check_one(parts: &Parts<'_>, report: &mut DynReport, input: &DynInput) {
     if let Some(phase) = Phase::new(parts, report) {
+        phase.learn_harmless();
         phase.try_one(report, input);
     }
 }
@@ -160,18 +161,29 @@ impl<'a> Phase<'a> {
         Some(Phase { parts, checked, problem })
     }
 
-    /// These show the harmless lines, which spares shrinking a large input to learn the same.
-    fn try_small(&self, report: &mut DynReport) {
-        self.try_drawn(
-            report,
-            sizes::ladder(self.problem.inputs.largest().min(SMALL_SIZE)).filter(|&size| size > 1),
-        );
+    /// Small inputs show the harmless lines, which shrinking a large one may take too long to do.
+    fn learn_harmless(&self) {
+        let (task, start) = (self.parts.task, Instant::now());
+        let inputs = self.parts.origin.with_any_form();
+        let plans = sizes::ladder(inputs.largest().min(SMALL_SIZE))
+            .flat_map(|size| PURPOSES.map(|purpose| (size, purpose)));
+        let is_in_time = |_: &_| {
+            task.time.is_none_or(|time| start.elapsed() < time / LARGE_SHARE)
+                && !progress::was_interrupted()
+                && !self.checked.was_too_slow.load(Ordering::Relaxed)
+        };
+        for (case, (size, purpose)) in (0..).zip(plans).take_while(is_in_time) {
+            if let Some(input) = inputs
+                .invent(&mut Random::for_case(task.seed, case, size).for_purpose(purpose).into())
+            {
+                Judge::new(&self.problem).run(&input, &[Party::Candidate(0)], Care::Quick);
+            }
+        }
     }
 
-    fn try_drawn(&self, report: &mut DynReport, sizes: impl Iterator<Item = usize>) {
+    fn try_drawn(&self, report: &mut DynReport, size: usize) {
         let (task, start) = (self.parts.task, Instant::now());
-        let plans = sizes.flat_map(|size| PURPOSES.map(|purpose| (size, purpose)));
-        for (case, (size, purpose)) in plans.enumerate() {
+        for (case, purpose) in PURPOSES.into_iter().enumerate() {
             let is_late = task.time.is_some_and(|time| start.elapsed() > time / CHECKED_SHARE);
             if !report.is_clean()
                 || is_late && case >= LEAST_CHECKED

@@ -51,7 +51,9 @@ def globals_of(definition: ast.AST) -> set[str]:
     nodes = list(ast.walk(definition))
     own = names_in(definition, ast.Store)
     own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    declared = {it for node in nodes if isinstance(node, ast.Global) for it in node.names}
+    declared = {
+        it for node in nodes if isinstance(node, ast.Global) for it in node.names
+    }
     return names_in(definition, ast.Load) - own | declared
 
 

@@ -115,7 +115,9 @@ class Dialogue:
         value = 0 if self.is_answered else self.own(own)
         stream, at = place or ([], 0)
         is_known = at < len(stream) and stream[at][:2] == (low, high)
-        source.twincheck_place = place and (is_known or at == len(stream)) and (stream, at + 1)
+        source.twincheck_place = (
+            place and (is_known or at == len(stream)) and (stream, at + 1)
+        )
         if is_known:
             return int(stream[at][2])
         value = self.in_parts(low, high, value)
@@ -135,7 +137,9 @@ class Dialogue:
         elif not self.is_answered:
             self.repeated_bits = bits
         else:
-            for free in (self.next_free(grain, it) << grain for it in (coarse, low >> grain)):
+            for free in (
+                self.next_free(grain, it) << grain for it in (coarse, low >> grain)
+            ):
                 if low <= free <= high:
                     self.taken[grain, free >> grain] = (free >> grain) + 1
                     return free
@@ -200,7 +204,9 @@ def take_over(dialogue: Dialogue) -> None:
         return choose(self, low, end - 1, lambda: real["randrange"](self, low, end))
 
     def _randbelow(self: Any, bound: int) -> int:
-        return choose(self, 0, max(bound - 1, 0), lambda: real["_randbelow"](self, bound))
+        return choose(
+            self, 0, max(bound - 1, 0), lambda: real["_randbelow"](self, bound)
+        )
 
     def getrandbits(self: Any, bits: int) -> int:
         return choose(self, 0, (1 << bits) - 1, lambda: real["getrandbits"](self, bits))
