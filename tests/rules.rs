@@ -57,10 +57,12 @@ impl Witness {
     }
 }
 
+/// Whether a search agreed, whether it had an error, and its counterexample.
+type Ending = (bool, bool, Option<Vec<u8>>);
+
 /// What a test needs of a problem, whatever its types.
 struct Subject {
-    /// Gives whether it agreed, whether there was an error, and the counterexample.
-    search: Box<dyn Fn(&Search) -> (bool, bool, Option<Vec<u8>>)>,
+    search: Box<dyn Fn(&Search) -> Ending>,
     fuzz_and_shape: Box<dyn FnOnce(u64)>,
 }
 

@@ -113,6 +113,7 @@ class Dialogue:
         if place is CONSTANT:
             return int(self.own(own))
         value = 0 if self.is_answered else self.own(own)
+        stream: list[tuple[int, int, int]]
         stream, at = place or ([], 0)
         is_known = at < len(stream) and stream[at][:2] == (low, high)
         source.twincheck_place = (
