@@ -255,7 +255,7 @@ fn an_input_that_cannot_be_ended_is_given_up() {
     }
     let rows = from_fn(|draw| if draw.one_in(2) { Some(0) } else { endless(draw) });
     let report = Search::new().cases(10).run(&twins(rows, |&n| n));
-    assert!(report.agreed() && report.to_string().contains("deep were left out"), "{report}");
+    assert!(report.agreed() && report.to_string().contains("deep, were left out"), "{report}");
 
     let cube = vec(vec(vec(any::<u8>(), 1000), 1000), 1000);
     let drawn = twins(cube, Vec::len).draw(&mut Draw::seeded(0, 1000));

@@ -3,29 +3,51 @@
 //! Past `HEAVIEST` values, every length that is left to chance is its least, which ends most inputs
 //! gracefully. One that still grows, as a user's own loop or recursion may, is given up.
 
+use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::draw::Draw;
 use crate::tuning::values::{DEEPEST, MOST_VALUES, PLAIN_DEPTH};
 
 /// What a draw unwinds with when it is given up.
-#[derive(Debug, thiserror::Error)]
-#[error("inputs of over {MOST_VALUES} values, or nested over {DEEPEST} deep")]
-pub struct OverBudget;
+struct OverBudget;
 
-impl Draw<'_> {
+/// A source's budget for each input, which remembers whether it has bitten.
+#[derive(Default)]
+pub struct Budget(AtomicBool);
+
+impl Budget {
     /// Runs a whole generator. Only within this is an input ever given up.
     #[inline]
-    pub(crate) fn within_budget<T>(
-        &mut self,
-        generate: impl FnOnce(&mut Self) -> T,
-    ) -> Result<T, OverBudget> {
-        let was_budgeted = std::mem::replace(&mut self.is_budgeted, true);
-        let drawn = panic::catch_unwind(AssertUnwindSafe(|| generate(self)));
-        self.is_budgeted = was_budgeted;
-        drawn.map_err(over_budget)
+    pub fn draw<'a, T>(
+        &self,
+        draw: &mut Draw<'a>,
+        generate: impl FnOnce(&mut Draw<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let was_budgeted = std::mem::replace(&mut draw.is_budgeted, true);
+        let drawn = panic::catch_unwind(AssertUnwindSafe(|| generate(draw)));
+        draw.is_budgeted = was_budgeted;
+        drawn.map_err(|payload| self.note(payload)).ok()?
     }
 
+    #[cold]
+    fn note(&self, payload: Box<dyn Any + Send>) {
+        if !payload.is::<OverBudget>() {
+            panic::resume_unwind(payload);
+        }
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// What it has left out, if anything.
+    pub fn cap(&self) -> Option<String> {
+        self.0
+            .load(Ordering::Relaxed)
+            .then(|| format!("inputs of over {MOST_VALUES} values, or nested over {DEEPEST} deep,"))
+    }
+}
+
+impl Draw<'_> {
     /// Counts a sequence before it is built, with all the copies that will be made of it.
     #[inline]
     pub(super) fn count_sequence(&mut self, length: usize, least: usize) {
@@ -69,9 +91,4 @@ impl Draw<'_> {
             panic::resume_unwind(Box::new(OverBudget));
         }
     }
-}
-
-#[cold]
-fn over_budget(payload: Box<dyn std::any::Any + Send>) -> OverBudget {
-    *payload.downcast().unwrap_or_else(|panic| panic::resume_unwind(panic))
 }

@@ -11,7 +11,7 @@ mod sequences;
 mod supply;
 pub mod trace;
 
-pub use self::budget::OverBudget;
+pub use self::budget::Budget;
 pub use self::columns::{Column, Edit, Key, Reshaper, columns};
 pub use self::draw::Draw;
 pub use self::fuzzer::{Bytes, GUESSABLE, Number};

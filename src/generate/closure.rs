@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::choice::{Draw, Site};
+use crate::choice::{Budget, Draw, Site};
 use crate::source::{Generator, Input};
 use crate::support::catch_quietly;
 use crate::tuning::values::DEFAULT_LARGEST;
@@ -60,7 +60,7 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
 
     /// The greatest length that it is seen to ask for.
     fn largest(&self) -> usize {
-        *self.largest.get_or_init(|| longest_allowed(&|draw| drop(self.draw(draw))))
+        *self.largest.get_or_init(|| longest_allowed(&|draw| self.draw(draw).map(drop)))
     }
 
     fn knows_size(&self) -> bool {
@@ -68,10 +68,10 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
     }
 }
 
-fn longest_allowed(generate: &dyn Fn(&mut Draw<'_>)) -> usize {
+fn longest_allowed(generate: &dyn Fn(&mut Draw<'_>) -> Option<()>) -> usize {
     let asked_for = |seed| {
         let mut draw = Draw::seeded(seed, TRIAL_SIZE);
-        let _ = catch_quietly(|| draw.within_budget(generate));
+        let _ = catch_quietly(|| Budget::default().draw(&mut draw, generate));
         draw.footprint.longest_allowed
     };
     (0..TRIAL_DRAWS).map(asked_for).fold(DEFAULT_LARGEST, usize::max)

@@ -75,9 +75,7 @@ impl DynReport {
             doubts.extend((percent >= MANY).then_some(Gap::ManyRejected { percent }));
             let is_repetitive = distinct < FEW_CASES as usize && 2 * distinct as u64 <= checked;
             doubts.extend(is_repetitive.then_some(Gap::Repeats { checked, distinct }));
-            doubts.extend(
-                self.tally.answers.constant().filter(|_| !self.is_few()).map(Gap::Constant),
-            );
+            doubts.extend(self.tally.answers.constant().map(Gap::Constant));
         }
         doubts
     }
@@ -126,7 +124,10 @@ impl DynReport {
         // A program that works in place may still return early from a trivial input.
         let is_trivial =
             largest <= TINY_SIZE && (self.is_of_programs || answers.telling.len() <= HANDFUL);
-        (is_trivial && most >= ROOMY_SIZE).then_some(Gap::BlankAbove(largest))
+        // Answers are not even looked at for long where the generator has only small inputs.
+        let has_room =
+            most >= ROOMY_SIZE && (self.is_of_programs || self.domain.largest >= ROOMY_SIZE);
+        (is_trivial && has_room).then_some(Gap::BlankAbove(largest))
     }
 
     fn only_smallest(&self) -> Option<Gap> {

@@ -123,7 +123,12 @@ impl DynReport {
         }
         self.has_sought_largest |= phase.has_sought_largest;
         self.domain.cap = self.domain.cap.take().or(phase.domain.cap);
-        self.stall = self.stall.take().or(phase.stall);
+        self.stall = self
+            .stall
+            .take()
+            .into_iter()
+            .chain(phase.stall)
+            .max_by_key(|stall| stall.is_unexplained);
         self.warnings.extend(phase.warnings);
         self.reference_failure = self.reference_failure.take().or(phase.reference_failure);
         self.error = self.error.take().or(phase.error);

@@ -7,7 +7,7 @@ use crate::problem::DynProblem;
 use crate::source::{DynInput, Value};
 use crate::support::excerpt::cut;
 use crate::support::fingerprint;
-use crate::tuning::evidence::{HANDFUL, MOST, PLENTY, ROOMY_SIZE, TINY_SIZE, VARIED};
+use crate::tuning::evidence::{FEW_CASES, HANDFUL, MOST, PLENTY, ROOMY_SIZE, TINY_SIZE, VARIED};
 
 /// The width of the longest bar in a histogram.
 const BAR: u64 = 30;
@@ -78,10 +78,12 @@ pub(super) struct Answers {
     /// Digests of those that held something, and the greatest size of their inputs.
     pub(super) telling: HashSet<u64>,
     pub(super) largest_telling: Option<usize>,
+    counted: u64,
 }
 
 impl Answers {
     fn count(&mut self, problem: &DynProblem, size: usize, answer: &dyn Value) {
+        self.counted += 1;
         if (problem.is_blank)(answer) {
             self.blank.get_or_insert_with(|| cut(answer));
             return;
@@ -94,6 +96,7 @@ impl Answers {
     }
 
     fn add(&mut self, other: Answers) {
+        self.counted += other.counted;
         self.blank = self.blank.take().or(other.blank);
         self.first_telling = self.first_telling.take().or(other.first_telling);
         self.largest_telling = self.largest_telling.max(other.largest_telling);
@@ -106,7 +109,9 @@ impl Answers {
     }
 
     pub(super) fn constant(&self) -> Option<String> {
-        self.first_telling.clone().filter(|_| self.telling.len() == 1 && self.blank.is_none())
+        self.first_telling.clone().filter(|_| {
+            self.telling.len() == 1 && self.blank.is_none() && self.counted >= FEW_CASES
+        })
     }
 }
 

@@ -28,7 +28,6 @@ const SMALL_VALUES: &[Purpose] = &[Purpose::Extreme(Some(Scale::Within(10)))];
 
 enum Cases {
     Listed(Vec<Traced>),
-
     Family(Family<DynInput>),
     RandomUpTo(usize),
     RandomOfAnySize,

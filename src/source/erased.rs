@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::family::Family;
 use super::generator::{Fails, Generator};
 use super::input::DynInput;
-use crate::choice::{Draw, OverBudget, Site};
+use crate::choice::{Budget, Draw, Site};
 use crate::shrink::OutOfTime;
 use crate::tuning::search::REDRAWS;
 
@@ -124,22 +123,20 @@ impl DrawCost {
 
 /// This is all that is compiled for each type of input, beside the generator itself.
 pub fn erase<G: Generator>(generator: G) -> Arc<dyn Source> {
-    Arc::new(Erased { knows_size: generator.knows_size(), generator, has_overflowed: false.into() })
+    Arc::new(Erased { knows_size: generator.knows_size(), generator, budget: Budget::default() })
 }
 
 struct Erased<G> {
     generator: G,
     knows_size: bool,
-    /// Whether some input was too large to build.
-    has_overflowed: AtomicBool,
+    budget: Budget,
 }
 
 impl<G: Generator> Source for Erased<G> {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let drawn =
-            draw.within_budget(|draw| self.generator.draw_at(draw, Site::default().part(0)));
-        let drawn = drawn.inspect_err(|_| self.has_overflowed.store(true, Ordering::Relaxed));
-        let mut input = DynInput::new(drawn.ok()??);
+        let mut input = DynInput::new(
+            self.budget.draw(draw, |draw| self.generator.draw_at(draw, Site::default().part(0)))?,
+        );
         if !self.knows_size {
             input.size = Some(draw.footprint.longest.unwrap_or(draw.footprint.choices));
         }
@@ -164,8 +161,7 @@ impl<G: Generator> Source for Erased<G> {
     }
 
     fn domain(&self) -> Domain {
-        let cap = self.has_overflowed.load(Ordering::Relaxed).then(|| OverBudget.to_string());
-        Domain { largest: self.largest(), cap, ..Domain::default() }
+        Domain { largest: self.largest(), cap: self.budget.cap(), ..Domain::default() }
     }
 
     fn size(&self, input: &DynInput) -> usize {

@@ -52,7 +52,7 @@ pub(super) fn cached(
     product: &str,
     build: impl FnOnce(&Path) -> Result<(), ProgramError>,
 ) -> Result<Built, ProgramError> {
-    let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
+    let mut hash = Sha256::new_with_prefix([env!("CARGO_PKG_VERSION"), DIGEST_FILE].concat());
     for ingredient in ingredients {
         hash.update(Sha256::digest(ingredient));
     }

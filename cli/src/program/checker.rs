@@ -52,20 +52,29 @@ enum Ruling {
     Scored(f64, String),
 }
 
+/// How it has taken nonsense.
+#[derive(Default)]
+struct Probes {
+    tries: AtomicU32,
+    has_refused: AtomicBool,
+}
+
 pub(crate) struct Checker {
     program: Program,
     style: CheckerStyle,
-    nonsense_tries: AtomicU32,
-    has_refused: AtomicBool,
+    /// With an answer, and with none.
+    probes: [Probes; 2],
     /// Whether it has been trusted with an output that is not just the answer.
     has_decided: AtomicBool,
     needs_answer: AtomicBool,
+    /// Whether it has passed an output with no answer, and would not with a wrong one.
+    reads_answer: AtomicBool,
 }
 
 impl Checker {
     pub(crate) fn new(program: Program, style: CheckerStyle) -> Self {
-        let (nonsense_tries, has_refused, has_decided, needs_answer) = Default::default();
-        Checker { program, style, nonsense_tries, has_refused, has_decided, needs_answer }
+        let (probes, has_decided, needs_answer, reads_answer) = Default::default();
+        Checker { program, style, probes, has_decided, needs_answer, reads_answer }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -74,7 +83,14 @@ impl Checker {
 
     /// Whether it has accepted everything so far, nonsense too.
     pub(crate) fn accepts_anything(&self) -> bool {
-        self.nonsense_tries.load(Ordering::Relaxed) > 0 && !self.has_refused.load(Ordering::Relaxed)
+        self.probes.iter().any(|probes| {
+            probes.tries.load(Ordering::Relaxed) > 0 && !probes.has_refused.load(Ordering::Relaxed)
+        })
+    }
+
+    /// Whether some of its work was left undone for want of an answer.
+    pub(crate) fn reads_answer(&self) -> bool {
+        self.reads_answer.load(Ordering::Relaxed)
     }
 
     /// Whether some output has passed on nothing but its word.
@@ -94,17 +110,21 @@ impl Checker {
         actual: &str,
     ) -> Result<(), RunError> {
         let objection = |output, mode| self.objection(input, answer, output, mode);
-        if !self.has_refused.load(Ordering::Relaxed)
-            && self.nonsense_tries.fetch_add(1, Ordering::Relaxed) < NONSENSE_TRIES
-        {
+        let probes = &self.probes[usize::from(matches!(answer, Answer::Unknown))];
+        let is_probed = probes.tries.load(Ordering::Relaxed) < NONSENSE_TRIES;
+        probes.tries.fetch_add(is_probed.into(), Ordering::Relaxed);
+        if is_probed && !probes.has_refused.load(Ordering::Relaxed) {
             // Dying of it is not accepting it.
             let is_refused = !matches!(objection(NONSENSE, Mode::Warm), Ok(None));
-            self.has_refused.fetch_or(is_refused, Ordering::Relaxed);
+            probes.has_refused.fetch_or(is_refused, Ordering::Relaxed);
         }
         let is_the_answer = !matches!(answer, Answer::Unknown)
             && answer.text().split_whitespace().eq(actual.split_whitespace());
         self.has_decided.fetch_or(!is_the_answer, Ordering::Relaxed);
         if matches!(objection(actual, Mode::Warm), Ok(None)) {
+            if is_probed {
+                self.learn_use_of_answer(input, answer, actual);
+            }
             return Ok(());
         }
         let ruling = objection(actual, Mode::Standalone);
@@ -121,9 +141,11 @@ impl Checker {
             return Err(ProgramError::CheckerNeedsAnswer(self.name().to_owned()).into());
         }
         let mut detail = format!("The checker says: {}", ruling?.unwrap_or_default());
-        self.has_refused.store(true, Ordering::Relaxed);
+        probes.has_refused.store(true, Ordering::Relaxed);
         match answer {
-            Answer::Unknown => {}
+            Answer::Unknown => {
+                detail += "\nIts answer file was empty, since there is no reference."
+            }
             Answer::File(text) if !is_the_answer => {
                 if !matches!(objection(text, Mode::Standalone), Ok(None)) {
                     detail += "\nIt would not take the sample's answer file as an output either.";
@@ -139,6 +161,17 @@ impl Checker {
             }
         }
         Err(RunError::fault(FailureKind::WrongAnswer, detail))
+    }
+
+    /// Asks again about an `output` that has passed: a sample's with no answer, and any other with a wrong one.
+    fn learn_use_of_answer(&self, input: &str, answer: Answer<'_>, output: &str) {
+        let (other, lesson) = match answer {
+            Answer::Output(_) => return,
+            Answer::File(_) => ("", &self.needs_answer),
+            Answer::Unknown => (NONSENSE, &self.reads_answer),
+        };
+        let passes = matches!(self.ask(input, other, output, Mode::Warm), Ok(Ruling::Accepted));
+        lesson.fetch_or(!passes, Ordering::Relaxed);
     }
 
     /// The checker's reason to reject `output`, or `None` if it accepts it. A score is full if it is that
@@ -157,13 +190,22 @@ impl Checker {
             Ruling::Scored(score, comment) => (score, comment),
         };
         let full = if let Answer::Unknown = answer { None } else { Some(ask(answer.text())?) };
-        match full {
-Some(Ruling::Accepted) => Ok(Some(comment)),
-Some(Ruling::Scored(full, _)) if (score - full).abs() <= SCORE_ERROR * full.abs().max(1.0) => Ok(None),
-Some(Ruling::Scored(full, _)) if score < full => Ok(Some(format!("{comment}\nThe expected answer gets {full}."))),
-Some(Ruling::Scored(full, _)) => Err(self.failure(input, format!("it gives the program {score} points, and the expected answer only {full}"))),
-_ => Err(self.failure(input, format!("it gives a score, and there is no right output to show what a full score is\n{comment}"))),
-}
+        let why = match full {
+            Some(Ruling::Accepted) => return Ok(Some(comment)),
+            // An answer file that is no output scores nothing, as a wrong output does.
+            Some(Ruling::Scored(full, _)) if full > 0.0 || matches!(answer, Answer::Output(_)) => {
+                let margin = SCORE_ERROR * full.abs().max(1.0);
+                if score <= full + margin {
+                    return Ok((score < full - margin)
+                        .then(|| format!("{comment}\nThe answer gets {full}.")));
+                }
+                format!("it gives the program {score} points, and the answer only {full}")
+            }
+            _ => {
+                format!("it gives a score, and no right output shows what a full one is\n{comment}")
+            }
+        };
+        Err(self.failure(input, why))
     }
 
     fn failure(&self, input: &str, why: String) -> ProgramError {

@@ -67,10 +67,19 @@ const ACCIDENTS: [&str; 23] = [
 ];
 
 /// Crashes that say nothing about the program's logic, with the remedy.
-const UNSERVED: [(&[&str], &str); 6] = [
+const UNSERVED: [(&[&str], &str); 7] = [
     (
         &["the call does not fit"],
         "cannot be called like that. Make --call and the spec match its parameters",
+    ),
+    (
+        &[
+            "ReferenceError: _ is not",
+            "PriorityQueue is not defined",
+            "ReferenceError: Queue is not",
+            "ReferenceError: Deque is not",
+        ],
+        "needs a library that LeetCode loads by itself. Install lodash, or the one from @datastructures-js, beside it",
     ),
     (
         &["the value cannot be compared"],
@@ -93,7 +102,6 @@ const UNSERVED: [(&[&str], &str); 6] = [
             "NoClassDefFoundError: org/",
             "NoClassDefFoundError: com/",
             "UnsatisfiedLinkError",
-            "ReferenceError: _ is not defined",
             "Cannot find module",
             "Cannot find package",
             "error while loading shared libraries",

@@ -204,7 +204,7 @@ fn folder_of(args: &CheckArgs) -> Option<PathBuf> {
 }
 
 /// The programs whose names start with the first of `prefixes` that any do. In a folder for a whole
-/// contest, `brute_b.py` is for `b.py`, and the others are not.
+/// contest, `brute_b.py` comes first for `b.py`, and `brute_a.py` is left out.
 fn programs(files: &[PathBuf], prefixes: &[&str], tested: &Path) -> Vec<PathBuf> {
     let name = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().to_lowercase();
     let with_prefix = |prefix: &&str| {
@@ -216,13 +216,17 @@ fn programs(files: &[PathBuf], prefixes: &[&str], tested: &Path) -> Vec<PathBuf>
     };
     let mut found =
         prefixes.iter().flat_map(with_prefix).find(|found| !found.is_empty()).unwrap_or_default();
-    let is_its_own = |path: &PathBuf| {
+    let is_for = |path: &Path, program: &str| {
         let stem = name(path.file_stem());
-        let rest = stem.strip_suffix(&name(tested.file_stem()));
-        rest.is_some_and(|rest| rest.ends_with(['_', '-', '.']) || prefixes.contains(&rest))
+        stem.strip_suffix(program)
+            .is_some_and(|rest| rest.ends_with(['_', '-', '.']) || prefixes.contains(&rest))
     };
-    if found.iter().any(is_its_own) {
-        found.retain(is_its_own);
+    let own = name(tested.file_stem());
+    if found.iter().any(|path| is_for(path, &own)) {
+        let letters = ('a'..='z').map(String::from);
+        let others = Vec::from_iter(files.iter().map(|file| name(file.file_stem())).chain(letters));
+        found.retain(|path| is_for(path, &own) || !others.iter().any(|other| is_for(path, other)));
+        found.sort_by_key(|path| !is_for(path, &own));
     }
     found
 }

@@ -22,7 +22,6 @@ pub(crate) struct Reference {
     feed: Arc<dyn Feed>,
     /// The answers to the samples, by their inputs.
     known: Mutex<HashMap<String, String>>,
-
     /// The most bits in a value over its finished runs, and over those that were skipped too.
     bits: AtomicU32,
     offered_bits: AtomicU32,

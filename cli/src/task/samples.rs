@@ -38,6 +38,16 @@ impl Sample {
             .is_some_and(|(before, after)| before.is_empty() && !after.contains(char::is_numeric))
     }
 
+    /// As `a.in` and `input3.txt` have, and `work_in_progress.txt` has not.
+    fn has_test_name(&self) -> bool {
+        let is_numbered = |(before, after): (&str, &str)| {
+            before.is_empty()
+                && after.trim_start_matches(['_', '-', '.']).starts_with(char::is_numeric)
+        };
+        self.path.extension().is_some_and(|end| end == "in")
+            || input_word(&self.path).is_some_and(is_numbered)
+    }
+
     pub(crate) fn may_be_own_output(&self) -> bool {
         word_in(&self.answer_path, &OUTPUT_WORDS).is_some()
     }
@@ -48,7 +58,7 @@ pub(crate) fn at(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<
     let is_folder =
         fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir();
     let samples = match is_folder {
-        true => among(&files_below(path, DEEPEST), warnings)?,
+        true => among(&files_below(path, DEEPEST), &[path.to_owned()], warnings)?,
         false => vec![read(path, warnings)?],
     };
     ensure!(
@@ -61,12 +71,21 @@ pub(crate) fn at(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<
 
 /// Those in a problem's folder itself, and in its folders of tests.
 pub(crate) fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
-    let below = SAMPLE_FOLDERS.iter().flat_map(|name| files_below(&folder.join(name), DEEPEST));
-    among(&Vec::from_iter(below.chain(files_in(folder))), warnings)
+    let mut homes = Vec::from(SAMPLE_FOLDERS.map(|name| folder.join(name)));
+    let files = Vec::from_iter(
+        homes.iter().flat_map(|home| files_below(home, DEEPEST)).chain(files_in(folder)),
+    );
+    homes.push(folder.to_owned());
+    among(&files, &homes, warnings)
 }
 
-/// Shortest first.
-fn among(files: &[PathBuf], warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
+/// Shortest first. An input with no answer counts only in one of `homes`, since a folder below may hold
+/// illegal ones.
+fn among(
+    files: &[PathBuf],
+    homes: &[PathBuf],
+    warnings: &mut Vec<String>,
+) -> anyhow::Result<Vec<Sample>> {
     let is_input = |path: &&PathBuf| input_word(path).is_some() || polygon_answer(path).is_file();
     let inputs: Vec<&PathBuf> = files.iter().filter(is_input).collect();
     let mut samples: Vec<Sample> =
@@ -88,7 +107,15 @@ fn among(files: &[PathBuf], warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sa
             .map(|names| format!("no input was found for {names}")),
     );
     let has_text = |text: &String| !text.trim().is_empty();
-    samples.retain(|sample| sample.answer.is_some() || !sample.is_scratch());
+    samples.retain(|sample| sample.answer.is_some() || sample.has_test_name());
+    let at_home = HashSet::<PathBuf>::from_iter(homes.iter().flat_map(|home| files_in(home)));
+    let below = Vec::from_iter(
+        samples.extract_if(.., |sample| sample.answer.is_none() && !at_home.contains(&sample.path)),
+    );
+    warnings.extend(
+        listed(below.iter().map(|sample| sample.path.as_path()))
+            .map(|names| format!("{names} did not run, for want of an answer beside it")),
+    );
     samples
         .retain(|sample| has_text(&sample.input) || sample.answer.as_ref().is_some_and(has_text));
     samples.sort_by_key(|sample| sample.input.len());

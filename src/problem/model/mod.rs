@@ -15,7 +15,7 @@ use self::sequences::{DrawArgument, Sequences};
 pub use self::steps::{Answers, Steps};
 use self::steps::{StepAnswer, depict};
 use super::builder::{Answer, Problem};
-use crate::choice::{Draw, Site};
+use crate::choice::{Budget, Draw, Site};
 use crate::source::{Generator, Input, Lengths, Value};
 use crate::tuning::values::MOST_STEPS;
 
@@ -64,6 +64,7 @@ impl<S: Input, M: 'static> Model<S, M> {
             lengths: 0..=MOST_STEPS,
             operations: Vec::new(),
             model: machine(model),
+            budget: Budget::default(),
         };
         Model { name: name.to_owned(), sequences, fast: machine(|_: &S| ()), types: PhantomData }
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::machine::Machine;
 use super::steps::{Step, Steps};
-use crate::choice::{Choice, Draw, Site};
+use crate::choice::{Budget, Choice, Draw, Site};
 use crate::source::{Domain, DynInput, Source, Value};
 use crate::support::catch_quietly;
 use crate::support::printed::show_the_same;
@@ -29,6 +29,7 @@ pub(super) struct Sequences {
     pub(super) lengths: RangeInclusive<usize>,
     pub(super) operations: Vec<(Arc<str>, Box<DrawArgument>)>,
     pub(super) model: Machine,
+    pub(super) budget: Budget,
 }
 
 /// Gives the place of the next operation, from a draw that is making so many steps.
@@ -130,7 +131,7 @@ impl Source for Sequences {
             Some(draw.choose(Choice::pick(site, count), invent) as usize)
         };
         draw.leave_extremes(|| self.largest());
-        draw.within_budget(|draw| self.steps(draw, pick)).ok()?.map(DynInput::new)
+        self.budget.draw(draw, |draw| self.steps(draw, pick)).map(DynInput::new)
     }
 
     fn largest(&self) -> usize {
@@ -151,7 +152,7 @@ impl Source for Sequences {
 
     fn domain(&self) -> Domain {
         let operations = self.operations.iter().map(|(name, _)| name.to_string()).collect();
-        Domain { largest: self.largest(), operations, ..Domain::default() }
+        Domain { largest: self.largest(), operations, cap: self.budget.cap(), ..Domain::default() }
     }
 
     fn operations_in(&self, input: &DynInput, places: &mut BTreeSet<usize>) {

@@ -14,7 +14,6 @@ pub(super) struct Commentary {
     /// From standard error, with a heading.
     pub(super) errors: Option<(&'static str, String)>,
     pub(super) hint: Option<String>,
-
     /// The slowest of the large inputs that the program ran on alone.
     pub(super) slowest: Option<Slowest>,
 }

@@ -14,8 +14,8 @@ use twincheck::FailureKind;
 use super::commentary::Commentary;
 use super::file::InputFile;
 use super::{report, search};
-use crate::program::Program;
 use crate::program::text::with_plain_line_ends;
+use crate::program::{Checker, Program};
 use crate::sources::Form;
 use crate::spec::{Inputs, Instance};
 use crate::task::{Files, Parts, Task, read_text};
@@ -88,13 +88,13 @@ impl Parts<'_> {
         let is_new = |lesson: &String| !self.warnings.contains(lesson) && !report.interrupted;
         // A checker that was named for a search is all there is to judge by, so its lack is an error.
         let is_spare = !self.files.is_checker_named || self.files.has_answers();
-        if let Some(checker) =
-            self.comparison.checker.as_ref().filter(|checker| checker.needs_answer() && is_spare)
+        if let Some(checker) = self
+            .comparison
+            .checker
+            .as_ref()
+            .filter(|checker| checker.needs_answer() && is_spare && report.error.is_some())
         {
-            let lesson = format!(
-                "the checker {} needs the right answer, so it was not asked where there is none",
-                checker.name()
-            );
+            let lesson = lacking_answer(checker);
             if is_new(&lesson) {
                 return Ok(Some(lesson));
             }
@@ -133,6 +133,9 @@ impl Parts<'_> {
             _ if sample.is_some() => {
                 return sample.map(|it| format!("This is the sample {}.", it.path.display()));
             }
+            (_, Form::Unknown) if self.origin.can_shrink(input) && self.filter.is_some() => {
+                return None;
+            }
             (_, Form::Unknown) if self.origin.can_shrink(input) => {
                 "This is what the generator prints with simpler random numbers. If it breaks a rule that the generator keeps only by luck, add --validator."
             }
@@ -169,6 +172,15 @@ impl Parts<'_> {
                 "only the samples {done}; add a brute force, named brute.*, to search further"
             ));
         }
+        if self.files.reference.is_none() && self.origin.has_source() {
+            let lack = self
+                .comparison
+                .checker
+                .as_deref()
+                .filter(|checker| checker.needs_answer())
+                .map(lacking_answer);
+            warnings.extend(lack.filter(|lack| !self.warnings.contains(lack)));
+        }
         let is_own_reference = self
             .reference
             .brute
@@ -185,8 +197,21 @@ impl Parts<'_> {
                 "the checker {name} accepts even nonsense; it must reject by its exit code"
             ));
             report.is_compared &= !checker.has_decided();
+        } else if let Some(checker) =
+            self.comparison.checker.as_ref().filter(|it| it.reads_answer())
+        {
+            let name = checker.name();
+            warnings.push(format!("the checker {name} also compares with the answer, and there is none; add a brute force with --reference"));
+            report.is_compared = false;
         }
     }
+}
+
+fn lacking_answer(checker: &Checker) -> String {
+    format!(
+        "the checker {} needs the right answer, so it was not asked where there is none",
+        checker.name()
+    )
 }
 
 fn is_same_program(one: &Program, other: &Program) -> bool {

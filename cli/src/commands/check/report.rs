@@ -30,7 +30,6 @@ pub(super) fn conclude(
     task: &Task,
     mut report: DynReport,
     tested: &Tested,
-
     mut commentary: Commentary,
 ) -> Status {
     diagnosis::rule_out_interactive(&mut report, tested);

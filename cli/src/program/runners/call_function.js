@@ -1,9 +1,12 @@
 // Follows the user's source. Calls its function on the JSON list in twincheck.case, and writes the
 // value to twincheck.answer, as value.rs describes. The words in capitals are filled in by javascript.rs.
-(typeof require === "function" ? Promise.resolve(require("fs")) : import("node:fs")).then(async (files) => {
+(async (find) => {
+  // The user's source may have taken any of these names.
+  const { Array, BigInt, JSON, Map, Number, Object, Set, String, Symbol } = globalThis;
+  const files = await (typeof require === "function" ? require("fs") : import("node:fs"));
   const refuse = (why) => (console.error(why), process.exit(1));
 
-  // LeetCode loads these itself. One that is not installed is then missed by name.
+  // LeetCode loads these itself. crash.rs knows their names too, for when one is not installed.
   const libraries = {
     _: ["lodash"],
     PriorityQueue: ["@datastructures-js/priority-queue", "PriorityQueue"],
@@ -13,13 +16,18 @@
     Deque: ["@datastructures-js/deque", "Deque"],
   };
   for (const [name, [library, member]] of Object.entries(libraries)) {
-    if (name in globalThis || typeof require !== "function") continue;
+    if (name in globalThis) continue;
+    try {
+      // A warm runner cannot tell, and hands over to a cold run if the name is used.
+      require.resolve?.(library);
+    } catch {
+      continue;
+    }
     const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true })[name];
     Object.defineProperty(globalThis, name, { get: () => set(member ? require(library)[member] : require(library)), set, configurable: true });
   }
 
-  const owner = typeof Solution === "function" && (Solution.FUNCTION ? Solution : new Solution());
-  const called = owner && owner.FUNCTION ? owner.FUNCTION.bind(owner) : typeof FUNCTION === "function" && FUNCTION;
+  const called = find();
   if (!called) refuse("the call does not fit: there is no function FUNCTION");
 
   const text = files.readFileSync("twincheck.case", "utf8");
@@ -54,4 +62,9 @@
   }
   files.writeFileSync("twincheck.answer", json(answer));
   process.exitCode = 0;
+})(() => {
+  // No name of ours is in scope here, so none can hide the function.
+  const twincheckOwner = typeof Solution === "function" && (Solution.FUNCTION ? Solution : new Solution());
+  if (twincheckOwner && twincheckOwner.FUNCTION) return twincheckOwner.FUNCTION.bind(twincheckOwner);
+  return typeof FUNCTION === "function" && FUNCTION;
 });

@@ -39,7 +39,8 @@ PRELUDE = [
 SORTED_CONTAINERS = {"SortedDict", "SortedKeyList", "SortedList", "SortedSet"}
 RECURSION_LIMIT = 550_000
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-OUTSIDE = {"exit", "quit", "input", "stdin"}
+READERS = {"input", "stdin"}
+OUTSIDE = {"exit", "quit", *READERS}
 
 
 def names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
@@ -103,16 +104,17 @@ def trials(module: ast.Module, function: str) -> list[ast.stmt]:
     gone, owners, found = set(OUTSIDE), {"Solution"}, []
     for statement in module.body:
         bound, used = names_in(statement, ast.Store), names_in(statement, ast.Load)
-        is_outside = uses_system(statement, OUTSIDE)
         if isinstance(statement, DEFINITIONS):
             # As a `main` of its own does.
-            is_driver = is_outside or globals_of(statement) & {"input", "stdin"}
+            is_driver = (
+                uses_system(statement, READERS) or globals_of(statement) & READERS
+            )
             if is_driver and statement.name not in (function, "Solution"):
                 gone.add(statement.name)
         elif function in bound:
             continue
         elif (
-            is_outside
+            uses_system(statement, OUTSIDE)
             or used & gone
             or calls(statement, function, owners)
             and not prepares(statement, needed)
