@@ -114,7 +114,7 @@
 //! A search that found nothing must also have shown something. It is an error, with the remedy, if:
 //!
 //! - an operation of a [`Model`] never ran;
-//! - every answer was `()`, `None`, an error or empty. If that is the one right answer, return a `bool`
+//! - every answer to a drawn input was `()`, `None`, NaN, an error or empty. If that is the one right answer, return a `bool`
 //!   that says so;
 //! - `valid_if` or a filter left only a handful of different inputs. If there are no more, narrow the
 //!   generator to those.
@@ -135,7 +135,8 @@
 //! - A saved value that twincheck cannot parse is rebuilt from its choices, bytes or recipe. If the
 //!   generator has changed so that those give another value, the test fails and says so; move the
 //!   value, which the file shows, into an example.
-//! - A saved value that its generator no longer draws is passed over, with a warning.
+//! - A saved value that a ready-made generator no longer draws, or that breaks a rule, is passed over with a
+//!   warning.
 //! - One input has at most 20 million values, and its generators nest at most 10,000 deep. A larger one is
 //!   left out, with a warning.
 //! - Solvers are called from several threads at once.

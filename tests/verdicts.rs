@@ -61,6 +61,11 @@ fn some_answer_must_hold_something() {
         twins(any::<String>(), |s| s.parse::<Ipv4Addr>().map_err(|_| s.len())),
         "such as `Err(",
     );
+    assert_thin(
+        twins(string("xyz", 0..=30), |s| s.parse::<u32>().ok()).example("12".into(), Some(12)),
+        "such as `None`",
+    );
+    assert_thin(twins(floats(1.0_f64..=2.0), |x| (-x).sqrt()).accept_ulps(1), "such as `NaN`");
     assert_thin(twins(any::<u32>(), |_| ()), "such as `()`");
     assert_thin(
         twins(any::<Vec<u8>>(), |a| std::vec![None::<u8>; a.len()]),
@@ -71,6 +76,9 @@ fn some_answer_must_hold_something() {
 
 #[test]
 fn a_constant_function_passes() {
+    assert_agrees(twins(one_of((just("true".to_owned()), text(0..=10))), |s| {
+        s.parse::<bool>().ok()
+    }));
     assert_agrees(twins(any::<Vec<u8>>(), |_| true));
     assert_agrees(twins(any::<u32>(), |_| Ok::<(), ()>(())));
     assert_agrees(twins(any::<String>(), |s| s.parse::<u8>().ok()));
@@ -83,6 +91,7 @@ fn a_large_domain_must_give_many_inputs() {
     let lists = || vec(0..=1000_usize, 0..=1000);
     assert_thin(twins(lists(), Vec::len).valid_if(is_rare), "all larger ones were rejected");
     assert_thin(twins(filter(lists(), is_rare), Vec::len), "different inputs");
+    assert_thin(twins(vec(5..5, 0..=50), Vec::len), "1 different inputs");
     assert_thin(twins(any::<u64>(), |&n| n).valid_if(|&n| n < 3), "rejected as illegal");
 }
 
@@ -104,6 +113,61 @@ fn a_tiny_domain_passes() {
 fn a_search_that_stays_small_says_so() {
     let short = twins(vec(any::<u8>(), 0..=1000), Vec::len).valid_if(|a| a.len() < 10);
     assert!(assert_agrees(short).contains("no legal input above size 9 was found"));
+    let short = twins(filter(vec(any::<u8>(), 0..=1000), |a| a.len() < 10), Vec::len);
+    assert!(assert_agrees(short).contains("lengths above 9, of the 1000"));
+}
+
+struct Lengths;
+
+impl Generator for Lengths {
+    type Input = usize;
+
+    fn draw(&self, draw: &mut Draw<'_>) -> Option<usize> {
+        Some(draw.length(0..=5000))
+    }
+}
+
+#[test]
+fn every_length_that_is_asked_for_is_reached() {
+    fn least_failing(inputs: impl Generator<Input = usize>) -> usize {
+        let problem =
+            Problem::new("long", inputs, |_| false).solver("short", |&length| length >= 200);
+        *search().run(&problem).counterexamples()[0].input()
+    }
+    assert_eq!(least_failing(Lengths), 200);
+    assert_eq!(
+        least_failing(from_fn(|draw| {
+            let first = draw.length(0..=100);
+            Some(draw.length(0..=first * first))
+        })),
+        200
+    );
+    let writes =
+        Model::new("writes", (), |()| ()).against(|()| ()).operation("write", |()| bytes(0..=5000));
+    let writes = writes.runs(|(), b| b.len(), |(), b| b.len().min(1000)).steps(1..=10).problem();
+    assert_eq!(search().shrink_time(Default::default()).run(&writes).counterexamples().len(), 1);
+}
+
+#[test]
+fn a_loop_that_draws_until_it_is_content_ends() {
+    assert_agrees(twins(
+        from_fn(|draw| {
+            std::iter::repeat_with(|| draw.integer(0..=1000)).find(|n| (400..600).contains(n))
+        }),
+        |&n| n,
+    ));
+    let lists = from_fn(|draw| {
+        std::iter::from_fn(|| vec(0..=9_u8, 0..=50).draw(draw)).find(|a| a.len() >= 10)
+    });
+    assert_agrees(twins(lists, Vec::clone));
+    let sets = from_fn(|draw| {
+        let mut set = std::collections::BTreeSet::new();
+        while set.len() < 10 {
+            set.insert((0..=1000_u32).draw(draw)?);
+        }
+        Some(set)
+    });
+    assert_agrees(twins(sets, Clone::clone));
 }
 
 #[test]
@@ -147,6 +211,11 @@ fn a_saved_input_outside_the_narrowed_generator_blames_nobody() {
     };
     let report = after_saving(&largest(0), &largest(1), 500);
     assert!(report.agreed() && report.to_string().contains(".txt was not run"), "{report}");
+    let report = after_saving(&largest(0), &largest(0).valid_if(|a| !a.is_empty()), 500);
+    assert!(
+        report.agreed() && report.to_string().contains("1 of the saved failures did not run"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -253,7 +322,7 @@ fn an_input_that_cannot_be_ended_is_given_up() {
     fn endless(draw: &mut Draw<'_>) -> Option<usize> {
         Some(1 + from_fn(endless).draw(draw)?)
     }
-    let rows = from_fn(|draw| if draw.one_in(2) { Some(0) } else { endless(draw) });
+    let rows = from_fn(|draw| if draw.one_in(2) { Some(draw.below(1000)) } else { endless(draw) });
     let report = Search::new().cases(10).run(&twins(rows, |&n| n));
     assert!(report.agreed() && report.to_string().contains("deep, were left out"), "{report}");
 

@@ -5,30 +5,43 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::draw::Draw;
-use crate::tuning::values::{DEEPEST, MOST_VALUES, PLAIN_DEPTH};
+use crate::tuning::evidence::ROOMY_SIZE;
+use crate::tuning::values::{
+    DEEPEST, FREE_TURN_RARITY, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM,
+};
+use crate::values::Random;
 
 /// What a draw unwinds with when it is given up.
 struct OverBudget;
 
-/// A source's budget for each input, which remembers whether it has bitten.
+/// A source's budget for each input. It remembers what has been left out.
 #[derive(Default)]
-pub struct Budget(AtomicBool);
+pub struct Budget {
+    has_given_up: AtomicBool,
+    /// The greatest length that was allowed, and the greatest in an input that came of it.
+    allowed: AtomicUsize,
+    reached: AtomicUsize,
+}
 
 impl Budget {
-    /// Runs a whole generator. Only within this is an input ever given up.
+    /// Runs a whole generator, whose size is at most `largest`. Only within this is an input ever given up.
     #[inline]
     pub fn draw<'a, T>(
         &self,
         draw: &mut Draw<'a>,
+        largest: usize,
         generate: impl FnOnce(&mut Draw<'a>) -> Option<T>,
     ) -> Option<T> {
-        let was_budgeted = std::mem::replace(&mut draw.is_budgeted, true);
+        let outer = draw.budgeted.replace(largest);
         let drawn = panic::catch_unwind(AssertUnwindSafe(|| generate(draw)));
-        draw.is_budgeted = was_budgeted;
-        drawn.map_err(|payload| self.note(payload)).ok()?
+        draw.budgeted = outer;
+        raise(&self.allowed, draw.footprint.longest_allowed);
+        let input = drawn.map_err(|payload| self.note(payload)).ok()??;
+        raise(&self.reached, draw.footprint.longest.unwrap_or(0));
+        Some(input)
     }
 
     #[cold]
@@ -36,14 +49,29 @@ impl Budget {
         if !payload.is::<OverBudget>() {
             panic::resume_unwind(payload);
         }
-        self.0.store(true, Ordering::Relaxed);
+        self.has_given_up.store(true, Ordering::Relaxed);
     }
 
     /// What it has left out, if anything.
     pub fn cap(&self) -> Option<String> {
-        self.0
-            .load(Ordering::Relaxed)
-            .then(|| format!("inputs of over {MOST_VALUES} values, or nested over {DEEPEST} deep,"))
+        let [allowed, reached] =
+            [&self.allowed, &self.reached].map(|length| length.load(Ordering::Relaxed));
+        if self.has_given_up.load(Ordering::Relaxed) {
+            return Some(format!(
+                "inputs of over {MOST_VALUES} values, or nested over {DEEPEST} deep,"
+            ));
+        }
+        (allowed >= ROOMY_SIZE && 2 * reached < allowed).then(|| {
+            format!("lengths above {reached}, of the {allowed} that the generator allows,")
+        })
+    }
+}
+
+/// It seldom writes, so that workers do not contend for it.
+#[inline]
+fn raise(most: &AtomicUsize, value: usize) {
+    if value > most.load(Ordering::Relaxed) {
+        most.fetch_max(value, Ordering::Relaxed);
     }
 }
 
@@ -61,12 +89,31 @@ impl Draw<'_> {
         }
     }
 
+    /// Counts a choice, and says whether it should owe nothing to the input's style or size. A user's loop
+    /// may draw until it gets something that those never give.
     #[inline(always)]
-    pub(super) fn count_choice(&mut self) {
+    pub(super) fn count_choice(&mut self) -> bool {
         self.footprint.choices += 1;
+        self.turns += 1;
+        self.turns > PATIENT_TURNS && self.breaks_free()
+    }
+
+    #[inline(never)]
+    fn breaks_free(&mut self) -> bool {
         if self.footprint.choices > MOST_VALUES {
             self.give_up();
         }
+        // A loop over a length that was drawn is no such loop.
+        self.turns / TURNS_PER_ITEM > self.footprint.longest.unwrap_or(0)
+            && self.sampler.closures > 0
+            && self.supply.as_ref().is_none_or(|supply| !supply.is_random())
+            && self.sampler.random.one_in(FREE_TURN_RARITY)
+    }
+
+    /// Random numbers with styles of their own.
+    pub(super) fn free_random(&mut self) -> Random {
+        let random = &mut self.sampler.random;
+        Random::seeded(random.up_to(u64::MAX), random.size)
     }
 
     /// Runs a user's own generator, and counts it so that a recursion can be ended.
@@ -76,7 +123,7 @@ impl Draw<'_> {
         if sampler.closures > PLAIN_DEPTH {
             sampler.recursive_calls = sampler.recursive_calls.saturating_add(sampler.copies);
         }
-        if sampler.closures > DEEPEST {
+        if sampler.closures > DEEPEST || self.footprint.choices > MOST_VALUES {
             self.give_up();
         }
         let drawn = closure(self);
@@ -87,7 +134,7 @@ impl Draw<'_> {
     /// Nothing else gets out of a user's loop. This skips the panic hook, so nothing is printed.
     #[cold]
     fn give_up(&self) {
-        if self.is_budgeted {
+        if self.budgeted.is_some() {
             panic::resume_unwind(Box::new(OverBudget));
         }
     }

@@ -26,7 +26,10 @@ pub struct Draw<'a> {
     pub(super) recording: Option<Trace>,
     /// Whether the next choice is the first of an item.
     pub(super) starts_item: bool,
-    pub(super) is_budgeted: bool,
+    /// The largest size of the source, while it draws within its budget.
+    pub(super) budgeted: Option<usize>,
+    /// The choices of the innermost item so far, without those of the sequences in it.
+    pub(super) turns: usize,
     pub(crate) footprint: Footprint,
 }
 
@@ -114,7 +117,8 @@ impl From<Random> for Draw<'_> {
             sampler,
             recording: None,
             starts_item: false,
-            is_budgeted: false,
+            budgeted: None,
+            turns: 0,
             footprint,
         }
     }
@@ -171,6 +175,20 @@ impl<'a> Draw<'a> {
         read: impl FnOnce(&mut Bytes) -> Option<i128>,
         invent: impl FnOnce(&mut Sampler) -> i128,
     ) -> i128 {
+        if self.count_choice() {
+            let free = &mut Sampler::new(self.free_random());
+            return self.answer(request, read, |_| invent(free));
+        }
+        self.answer(request, read, invent)
+    }
+
+    #[inline]
+    fn answer(
+        &mut self,
+        request: Choice,
+        read: impl FnOnce(&mut Bytes) -> Option<i128>,
+        invent: impl FnOnce(&mut Sampler) -> i128,
+    ) -> i128 {
         let starts_item = std::mem::take(&mut self.starts_item);
         let request = Choice { depth: self.sampler.depth, starts_item, ..request };
         let supplied = self.supply.as_mut().and_then(|supply| {
@@ -180,7 +198,6 @@ impl<'a> Draw<'a> {
                 .or_else(|| supply.answer(&request, &mut self.sampler.random))
         });
         let value = supplied.unwrap_or_else(|| invent(&mut self.sampler));
-        self.count_choice();
         if let Some(trace) = &mut self.recording {
             trace.push(Choice { value, ..request });
         }
@@ -199,10 +216,18 @@ impl<'a> Draw<'a> {
     pub(crate) fn integer_at(&mut self, site: Site, low: i128, high: i128) -> i128 {
         // This is the most common request, so a search that only draws is spared the rest.
         if self.supply.is_none() && self.recording.is_none() {
-            self.count_choice();
-            return self.sampler.integer(low, high);
+            return if self.count_choice() {
+                self.free_integer(low, high)
+            } else {
+                self.sampler.integer(low, high)
+            };
         }
         self.chosen_integer(site, low, high)
+    }
+
+    #[cold]
+    fn free_integer(&mut self, low: i128, high: i128) -> i128 {
+        Sampler::new(self.free_random()).integer(low, high)
     }
 
     #[inline(never)]
@@ -220,14 +245,22 @@ impl<'a> Draw<'a> {
         invent: fn(&mut Sampler, RangeInclusive<usize>) -> usize,
     ) -> usize {
         let allowed = *lengths.end();
-        let (least, most) = sizes::within(self.sampler.random.size, lengths).into_inner();
+        let mut size = self.sampler.random.size;
+        if self.count_choice() {
+            // The items that follow are in the new style too.
+            let random = self.free_random();
+            self.sampler.restart(random);
+            size = size.max(self.footprint.longest_allowed);
+        }
+        let (least, most) = sizes::within(size, lengths).into_inner();
         let request = Choice::request(site, Kind::Length, least as i128, most as i128);
-        let length = self.choose(request, |sampler| invent(sampler, least..=most) as i128) as usize;
+        let length = self.answer(request, |_| None, |sampler| invent(sampler, least..=most) as i128)
+            as usize;
         self.count_sequence(length, least);
         let footprint = &mut self.footprint;
         footprint.longest = footprint.longest.max(Some(length));
         footprint.was_capped |= most < allowed;
-        if allowed <= LONGEST {
+        if least < allowed && allowed <= LONGEST {
             footprint.longest_allowed = footprint.longest_allowed.max(allowed);
         }
         length
@@ -273,10 +306,11 @@ impl<'a> Draw<'a> {
 
     /// Makes the rest an ordinary input. A user's code may draw until it gets another value, which an
     /// extreme never gives, and may count on the size being no less than random inputs have.
-    pub(crate) fn leave_extremes(&mut self, largest: impl FnOnce() -> usize) {
+    pub(crate) fn leave_extremes(&mut self) {
         if matches!(self.sampler.random.purpose, Purpose::Extreme(Some(_)) | Purpose::LongestPath) {
             let mut random = self.sampler.random.fork().for_purpose(Purpose::Check);
-            random.size = random.size.max(FIRST_RANDOM_SIZE.min(largest()));
+            random.size =
+                random.size.max(FIRST_RANDOM_SIZE.min(self.budgeted.unwrap_or(usize::MAX)));
             self.sampler.restart(random);
         }
     }

@@ -34,10 +34,13 @@ impl<'a> Draw<'a> {
     /// The items of the sequence whose length was the last choice, in the order drawn.
     pub(crate) fn items(&mut self, count: usize, item: &mut Item<'_, 'a>) -> Option<()> {
         self.mark(Boundary::Start);
+        let outer_turns = self.turns;
         let drawn = (0..count).try_for_each(|_| {
             self.mark(Boundary::Item);
+            self.turns = 0;
             item(self)
         });
+        self.turns = outer_turns;
         self.mark(Boundary::End);
         drawn
     }
@@ -147,12 +150,13 @@ impl<'a> Draw<'a> {
         mut attempt: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<T> {
         let (start, starts_item) = (self.recording.as_ref().map_or(0, Vec::len), self.starts_item);
+        let longest = self.footprint.longest;
         let is_random = self.supply.as_ref().is_none_or(|supply| supply.is_random());
         for _ in 0..if is_random { tries } else { 1 } {
             if let Some(trace) = &mut self.recording {
                 trace.truncate(start);
             }
-            self.starts_item = starts_item;
+            (self.starts_item, self.footprint.longest) = (starts_item, longest);
             if let Some(value) = attempt(self) {
                 return Some(value);
             }

@@ -2,14 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::choice::{Budget, Draw, Site};
+use crate::choice::{Draw, Site, longest_allowed};
 use crate::source::{Generator, Input};
-use crate::support::catch_quietly;
+
 use crate::tuning::values::DEFAULT_LARGEST;
 
-/// How many small inputs are drawn to learn which lengths a closure asks for, and their size.
-const TRIAL_DRAWS: u64 = 200;
-const TRIAL_SIZE: usize = 4;
 /// Inputs from a closure, which may use other generators and any method of [`Draw`]. It returns
 /// `None` to reject an attempt.
 ///
@@ -54,25 +51,18 @@ impl<I: Input, F: Fn(&mut Draw<'_>) -> Option<I> + Send + Sync + 'static> Genera
     }
 
     fn draw_at(&self, draw: &mut Draw<'_>, _: Site) -> Option<I> {
-        draw.leave_extremes(|| self.largest());
+        draw.leave_extremes();
         self.draw(draw)
     }
 
     /// The greatest length that it is seen to ask for.
     fn largest(&self) -> usize {
-        *self.largest.get_or_init(|| longest_allowed(&|draw| self.draw(draw).map(drop)))
+        *self
+            .largest
+            .get_or_init(|| longest_allowed(DEFAULT_LARGEST, &|draw| self.draw(draw).map(drop)))
     }
 
     fn knows_size(&self) -> bool {
         false
     }
-}
-
-fn longest_allowed(generate: &dyn Fn(&mut Draw<'_>) -> Option<()>) -> usize {
-    let asked_for = |seed| {
-        let mut draw = Draw::seeded(seed, TRIAL_SIZE);
-        let _ = catch_quietly(|| Budget::default().draw(&mut draw, generate));
-        draw.footprint.longest_allowed
-    };
-    (0..TRIAL_DRAWS).map(asked_for).fold(DEFAULT_LARGEST, usize::max)
 }

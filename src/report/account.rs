@@ -14,9 +14,14 @@ impl DynReport {
         let stall = self.stall.as_ref().filter(|stall| !stall.is_unexplained).map(|stall| {
             format!("{} is close to its time limit, and went over it once", stall.solver)
         });
+        let illegal = Some(self.tally.rejected_saved).filter(|&count| count > 0);
+        let illegal = illegal.map(|count| {
+            format!("{count} of the saved failures did not run, since they are no longer legal")
+        });
         self.warnings
             .iter()
             .cloned()
+            .chain(illegal)
             .chain(cap)
             .chain(stall)
             .chain(self.doubts().iter().map(word))
@@ -42,7 +47,9 @@ impl Display for DynReport {
         let (checked, sizes, rest) = (tally.checked, tally.size_range(), tally.passed_over());
         writeln!(f, "{problem}, seed {seed}: {checked} checked, {rest}")?;
         writeln!(f, "  sizes {sizes}, in {elapsed:.1?}")?;
-        for enumeration in &self.enumerations {
+        // The last is the whole space, which is not exhausted if a cap has cut it down.
+        let is_cut = self.is_listed && !self.is_exhausted();
+        for enumeration in &self.enumerations[..self.enumerations.len() - usize::from(is_cut)] {
             writeln!(f, "  {enumeration}")?;
         }
         tally.statistics.write(tally.digests.len(), f)?;

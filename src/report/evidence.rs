@@ -75,7 +75,7 @@ impl DynReport {
             doubts.extend((percent >= MANY).then_some(Gap::ManyRejected { percent }));
             let is_repetitive = distinct < FEW_CASES as usize && 2 * distinct as u64 <= checked;
             doubts.extend(is_repetitive.then_some(Gap::Repeats { checked, distinct }));
-            doubts.extend(self.tally.answers.constant().map(Gap::Constant));
+            doubts.extend(self.tally.answers.is_constant().then_some(Gap::Constant));
         }
         doubts
     }
@@ -107,7 +107,14 @@ impl DynReport {
             self.is_listed && !self.is_of_programs && self.domain.operations.is_empty();
         self.never_ran()
             .or_else(|| self.blank().filter(|_| !is_constant))
-            .or_else(|| if is_whole { None } else { thin() })
+            .or_else(|| if is_whole { self.stunted() } else { thin() })
+    }
+
+    /// A Rust generator with a part that draws nothing has few inputs, though it allows long ones.
+    fn stunted(&self) -> Option<Gap> {
+        let (distinct, checked) = (self.tally.digests.len(), self.tally.checked);
+        (!self.is_of_programs && self.domain.cap.is_some() && distinct <= HANDFUL)
+            .then_some(Gap::Repeats { checked, distinct })
     }
 
     fn never_ran(&self) -> Option<Gap> {
@@ -121,13 +128,9 @@ impl DynReport {
         let blank = answers.blank.as_ref().filter(|_| self.is_compared)?;
 
         let Some(largest) = answers.largest_telling else { return Some(Gap::Blank(blank.clone())) };
-        // A program that works in place may still return early from a trivial input.
-        let is_trivial =
-            largest <= TINY_SIZE && (self.is_of_programs || answers.telling.len() <= HANDFUL);
-        // Answers are not even looked at for long where the generator has only small inputs.
-        let has_room =
-            most >= ROOMY_SIZE && (self.is_of_programs || self.domain.largest >= ROOMY_SIZE);
-        (is_trivial && has_room).then_some(Gap::BlankAbove(largest))
+        // A program that works in place may still return early from a short input.
+        let trivial = if self.is_of_programs { TINY_SIZE } else { 0 };
+        (largest <= trivial && most >= ROOMY_SIZE).then_some(Gap::BlankAbove(largest))
     }
 
     fn only_smallest(&self) -> Option<Gap> {

@@ -12,8 +12,7 @@ pub enum Gap {
     Blank(String),
     /// With the greatest size at which an answer held anything.
     BlankAbove(usize),
-    /// With the one answer that there was.
-    Constant(String),
+    Constant,
     OnlySmallest {
         sizes: String,
         hindrance: Hindrance,
@@ -70,7 +69,7 @@ impl Display for Gap {
             Gap::BlankAbove(size) => {
                 write!(f, "above size {size}, every answer was empty or an error")
             }
-            Gap::Constant(answer) => write!(f, "every answer was {answer}"),
+            Gap::Constant => write!(f, "every answer was the same"),
             Gap::OnlySmallest { sizes, hindrance } => {
                 write!(f, "only inputs of size {sizes} ran, since {hindrance}")
             }
@@ -116,7 +115,7 @@ impl Gap {
     pub fn for_rust(&self) -> String {
         let remedy = match self {
             Gap::NeverRan(_) => {
-                "The generator of its arguments draws nothing in any state that the model reached: check its range, or allow more steps"
+                "The generator of its arguments draws nothing in any state that the model reached: check its range and any `valid_if`, or allow more steps"
             }
             Gap::Blank(_) | Gap::BlankAbove(_) => {
                 "Return what the solvers compute, give a model an operation that reads its state, or draw inputs that are valid. \

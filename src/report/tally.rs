@@ -7,7 +7,7 @@ use crate::problem::DynProblem;
 use crate::source::{DynInput, Value};
 use crate::support::excerpt::cut;
 use crate::support::fingerprint;
-use crate::tuning::evidence::{FEW_CASES, HANDFUL, MOST, PLENTY, ROOMY_SIZE, TINY_SIZE, VARIED};
+use crate::tuning::evidence::{FEW_CASES, MOST, PLENTY, VARIED};
 
 /// The width of the longest bar in a histogram.
 const BAR: u64 = 30;
@@ -27,6 +27,8 @@ pub enum Counting {
 pub struct Tally {
     pub checked: u64,
     pub rejected: u64,
+    /// How many of those had been saved as failures.
+    pub(crate) rejected_saved: u64,
     pub skipped: u64,
     /// The least and the greatest size among the checked cases.
     pub sizes: Option<(usize, usize)>,
@@ -75,8 +77,8 @@ pub(super) struct Answers {
     /// The first that held nothing, and the first that held something.
     pub(super) blank: Option<String>,
     first_telling: Option<String>,
-    /// Digests of those that held something, and the greatest size of their inputs.
-    pub(super) telling: HashSet<u64>,
+    /// Whether another has differed from that, and the greatest size among their inputs.
+    is_varied: bool,
     pub(super) largest_telling: Option<usize>,
     counted: u64,
 }
@@ -88,48 +90,41 @@ impl Answers {
             self.blank.get_or_insert_with(|| cut(answer));
             return;
         }
-        self.first_telling.get_or_insert_with(|| cut(answer));
+        let text = format!("{answer:?}");
+        self.is_varied |= self.first_telling.as_ref().is_some_and(|first| *first != text);
+        self.first_telling.get_or_insert(text);
         self.largest_telling = self.largest_telling.max(Some(size));
-        if self.telling.len() <= HANDFUL {
-            self.telling.insert(fingerprint(format!("{answer:?}").as_bytes()));
-        }
     }
 
     fn add(&mut self, other: Answers) {
         self.counted += other.counted;
         self.blank = self.blank.take().or(other.blank);
+        self.is_varied |= other.is_varied
+            || self
+                .first_telling
+                .as_ref()
+                .zip(other.first_telling.as_ref())
+                .is_some_and(|(a, b)| a != b);
         self.first_telling = self.first_telling.take().or(other.first_telling);
         self.largest_telling = self.largest_telling.max(other.largest_telling);
-        self.telling.extend(
-            other
-                .telling
-                .into_iter()
-                .take((HANDFUL + 1) * usize::from(self.telling.len() <= HANDFUL)),
-        );
     }
 
-    pub(super) fn constant(&self) -> Option<String> {
-        self.first_telling.clone().filter(|_| {
-            self.telling.len() == 1 && self.blank.is_none() && self.counted >= FEW_CASES
-        })
+    pub(super) fn is_constant(&self) -> bool {
+        !self.is_varied && self.blank.is_none() && self.counted >= FEW_CASES
     }
 }
 
 impl Tally {
-    /// `largest` and `operations` are those of the problem's domain.
-    pub(crate) fn wants(&self, counting: Counting, largest: usize, operations: usize) -> Wants {
+    /// The problem has so many `operations`.
+    pub(crate) fn wants(&self, counting: Counting, operations: usize) -> Wants {
         let (enough, is_all) = (
             if self.percent_rejected() >= MOST { PLENTY } else { VARIED },
             counting >= Counting::DistinctInputs,
         );
-        let has_told = self
-            .answers
-            .largest_telling
-            .is_some_and(|size| size > TINY_SIZE || largest < ROOMY_SIZE);
         Wants {
             inputs: is_all || self.digests.len() < enough,
             refused: self.refused.len() < VARIED,
-            answers: is_all || !has_told && self.answers.telling.len() <= HANDFUL,
+            answers: is_all || self.answers.largest_telling.is_none_or(|size| size == 0),
             operations: self.operations.len() < operations,
             statistics: counting == Counting::Statistics,
         }
@@ -189,6 +184,7 @@ impl Tally {
     pub fn add(&mut self, other: Tally) {
         self.checked += other.checked;
         self.rejected += other.rejected;
+        self.rejected_saved += other.rejected_saved;
         self.skipped += other.skipped;
         self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
         self.digests.extend(other.digests);

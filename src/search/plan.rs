@@ -177,6 +177,10 @@ impl<'a> Plan<'a> {
         self.stages.last().is_some_and(|last| matches!(last.cases, Cases::Space(_)))
     }
 
+    pub(super) fn is_listed(&self, index: u64) -> bool {
+        matches!(self.stage(index).cases, Cases::Listed(_))
+    }
+
     pub(super) fn is_endless(&self) -> bool {
         self.len() == u64::MAX
     }

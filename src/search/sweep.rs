@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::options::Options;
+use super::options::{Extent, Options};
 use super::plan::Plan;
 use super::schedule::Schedule;
 use crate::judge::{Error, Failure, Judge, Outcome};
@@ -91,11 +91,7 @@ impl Sweep<'_> {
                 let (ledger, domain) = (&mut lock(ledger), self.domain);
                 (
                     self.claim(ledger, wanted),
-                    ledger.tally.wants(
-                        self.options.counting,
-                        domain.largest,
-                        domain.operations.len(),
-                    ),
+                    ledger.tally.wants(self.options.counting, domain.operations.len()),
                 )
             };
             if cases.is_empty() {
@@ -164,9 +160,21 @@ impl Sweep<'_> {
         };
         match self.judge.check(&input, self.candidates) {
             Outcome::Agreed(answer) => {
-                tally.count_checked(problem, &input, answer.as_ref().map(DynAnswer::value), wants)
+                // An example's answer says nothing of the inputs that are drawn.
+                let is_telling =
+                    |_: &_| self.options.extent == Extent::Given || !self.plan.is_listed(index);
+                tally.count_checked(
+                    problem,
+                    &input,
+                    answer.as_ref().map(DynAnswer::value).filter(is_telling),
+                    wants,
+                );
             }
-            Outcome::Rejected => tally.count_rejected(problem, Some(&input), wants),
+            Outcome::Rejected => {
+                tally.count_rejected(problem, Some(&input), wants);
+                tally.rejected_saved +=
+                    u64::from(self.options.extent != Extent::Given && self.plan.is_listed(index));
+            }
             Outcome::Failed(failure) => return Some(Ok(failure)),
             Outcome::Skipped => {
                 tally.count_skipped(problem.inputs.size(&input));

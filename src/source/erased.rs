@@ -1,7 +1,7 @@
 //! A source of inputs as the engine sees it.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::family::Family;
 use super::generator::{Fails, Generator};
@@ -123,20 +123,27 @@ impl DrawCost {
 
 /// This is all that is compiled for each type of input, beside the generator itself.
 pub fn erase<G: Generator>(generator: G) -> Arc<dyn Source> {
-    Arc::new(Erased { knows_size: generator.knows_size(), generator, budget: Budget::default() })
+    Arc::new(Erased {
+        knows_size: generator.knows_size(),
+        generator,
+        budget: Budget::default(),
+        largest: OnceLock::new(),
+    })
 }
 
 struct Erased<G> {
     generator: G,
     knows_size: bool,
     budget: Budget,
+    /// It may take many draws to work out.
+    largest: OnceLock<usize>,
 }
 
 impl<G: Generator> Source for Erased<G> {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let mut input = DynInput::new(
-            self.budget.draw(draw, |draw| self.generator.draw_at(draw, Site::default().part(0)))?,
-        );
+        let mut input = DynInput::new(self.budget.draw(draw, self.largest(), |draw| {
+            self.generator.draw_at(draw, Site::default().part(0))
+        })?);
         if !self.knows_size {
             input.size = Some(draw.footprint.longest.unwrap_or(draw.footprint.choices));
         }
@@ -157,7 +164,7 @@ impl<G: Generator> Source for Erased<G> {
     }
 
     fn largest(&self) -> usize {
-        self.generator.largest()
+        *self.largest.get_or_init(|| self.generator.largest())
     }
 
     fn domain(&self) -> Domain {

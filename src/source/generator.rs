@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use super::family::Family;
-use crate::choice::{Draw, Site};
+use crate::choice::{Draw, Site, longest_allowed};
 use crate::shrink::{self, OutOfTime, Subject};
 use crate::tuning::values::DEFAULT_LARGEST;
 
@@ -49,9 +49,10 @@ pub trait Generator: Send + Sync + 'static {
         Vec::new()
     }
 
-    /// The largest [`Draw::size`] that still makes a difference.
+    /// The largest [`Draw::size`] that still makes a difference. By default it is the greatest length that
+    /// `draw` is seen to ask for, and at least 100.
     fn largest(&self) -> usize {
-        DEFAULT_LARGEST
+        longest_allowed(DEFAULT_LARGEST, &|draw| self.draw(draw).map(drop))
     }
 
     /// The longest side, length or count in `input`.
@@ -70,10 +71,11 @@ pub trait Generator: Send + Sync + 'static {
     }
 
     /// Reads what [`print`](Self::print) wrote from the front of `text`, and advances past it.
-    /// Without this, a failure is saved as its choices, which a change to `draw` may outdate.
+    /// Without this, a failure is saved as its choices, which a change to `draw` may outdate. With it, a
+    /// saved input runs for as long as this takes it, so it should refuse one that `draw` could not give.
     fn read(&self, text: &mut &str) -> Result<Self::Input, String> {
         let _ = text;
-        Err("this generator does not implement `read`".to_owned())
+        Err("this generator cannot read a value back from its print; keep the value with `Problem::example`, and delete any file that holds it".to_owned())
     }
 
     /// Like `draw`, for a part of a ready-made generator, whose choices are asked for at `site`.
@@ -81,7 +83,7 @@ pub trait Generator: Send + Sync + 'static {
     #[doc(hidden)]
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
         let _ = site;
-        draw.leave_extremes(|| self.largest());
+        draw.leave_extremes();
         draw.nested(|draw| self.draw(draw))
     }
 

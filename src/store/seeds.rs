@@ -3,6 +3,7 @@
 //! That release saved no input beside a seed if the generator could not read one back, so such a seed
 //! is all that a user has of that failure. It must be drawn by the rules of that release.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -13,22 +14,29 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use crate::choice::{Choice, Draw, Kind, Role, Supply, choice_to_float, float_to_choice};
 use crate::source::{Source, Traced, tracing};
 use crate::support::fingerprint;
+use crate::tuning::values::DEFAULT_LARGEST;
 use crate::values::{Random, Scale, integers};
 
 /// How many bytes one seed stands for.
 const BYTES_PER_SEED: usize = 256;
 
 pub fn load(file: &Path, inputs: &dyn Source) -> Vec<Traced> {
-    let draw = |rng| {
+    let draw = |(rng, largest): (TestRng, usize)| {
         let bytes = Just(()).prop_perturb(|(), mut rng| rng.random::<[u8; BYTES_PER_SEED]>());
         let bytes =
             bytes.new_tree(&mut TestRunner::new_with_rng(Config::default(), rng)).ok()?.current();
         let mut random = Random::from_bytes(&bytes, fingerprint(&bytes));
-        random.size = first_releases_size(&mut random).min(inputs.largest());
+        random.size = first_releases_size(&mut random).min(largest);
         tracing::decode(inputs, Draw::supplied(FirstRelease { scale: None }, random))
     };
     let text = fs::read_to_string(file).unwrap_or_default();
-    text.trim_start_matches('\u{feff}').lines().filter_map(generator_in).filter_map(draw).collect()
+    // That release took a generator that did not state its largest size to have the default.
+    let sizes = BTreeSet::from([inputs.largest(), inputs.largest().min(DEFAULT_LARGEST)]);
+    let seeds = text.trim_start_matches('\u{feff}').lines().filter_map(generator_in);
+    seeds
+        .flat_map(|rng| sizes.iter().map(move |&size| (rng.clone(), size)))
+        .filter_map(draw)
+        .collect()
 }
 
 fn first_releases_size(random: &mut Random) -> usize {

@@ -28,7 +28,7 @@ fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-/// Whether a print holds nothing but `()`, `None`, errors and empty collections, however those are
+/// Whether a print holds nothing but `()`, `None`, NaN, errors and empty collections, however those are
 /// wrapped. `Some` or `Ok` of anything but a `None` or an error tells of a success, and so is not blank.
 pub fn is_blank(print: &str) -> bool {
     let mut tokens = tokens(print).peekable();
@@ -47,7 +47,7 @@ pub fn is_blank(print: &str) -> bool {
                     return false;
                 }
             }
-            ("None" | "\"\"" | "(" | ")" | "[" | "]" | "{" | "}" | "," | ":", _) => {}
+            ("None" | "NaN" | "\"\"" | "(" | ")" | "[" | "]" | "{" | "}" | "," | ":", _) => {}
             // The name of a type or of a field.
             (_, Some("(" | "{" | ":")) if token.starts_with(char::is_alphabetic) => {}
             _ => return false,
@@ -104,6 +104,7 @@ mod tests {
         for print in [
             "()",
             "None",
+            "[NaN]",
             "[]",
             "\"\"",
             "Err(Syntax(3, ')'))",

@@ -28,6 +28,25 @@ pub const LONG_INNER_RARITY: usize = 4;
 /// Beside a long sequence, those around it and within it have at most this many items to spare,
 /// since the lengths multiply.
 pub const SHORT_BESIDE_LONG: usize = 4;
+/// After this many choices in a row, a user's loop may be waiting for a value that the input's style never gives.
+pub const PATIENT_TURNS: usize = 128;
+
+/// That is not suspected of a loop that takes up to this many choices for each unit of a drawn length.
+pub const TURNS_PER_ITEM: usize = 8;
+
+/// One choice in this many is then free of the style, so that an honest long loop keeps most of it.
+pub const FREE_TURN_RARITY: usize = 32;
+
+/// A generator that does not say how large its inputs are is drawn this often at the first random size, so that
+/// a rare branch shows its lengths too.
+pub const SMALL_TRIALS: u64 = 1000;
+
+/// It is then drawn this often at the size that was seen, since one length may depend on another.
+pub const LARGE_TRIALS: u64 = 16;
+
+/// Either kind of trial ends once this many values have been drawn, since the user is waiting.
+pub const TRIAL_VALUES: usize = 200_000;
+
 /// A user's generators nested deeper than this are taken to be calling themselves.
 pub const PLAIN_DEPTH: usize = 3;
 

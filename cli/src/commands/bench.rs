@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use indicatif::HumanBytes;
 use rayon::prelude::*;
 use serde::Serialize;
-use twincheck::__private::judge::{Judge, Lap, Leniency, Stop};
+use twincheck::__private::judge::{Failure, Judge, Lap, Leniency, Stop};
 use twincheck::__private::problem::{DynAnswer, DynProblem, Party, Solver, Usage};
 use twincheck::__private::report::{DynCounterexample, DynReport, Gap, Tally, Verdict, Wants};
 use twincheck::__private::search::DEFAULT_TIME;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::{Curve, Point, table_and_plot, typical_inputs};
+use twincheck::__private::values::Random;
 use twincheck::FailureKind;
 
 use crate::args::BenchArgs;
@@ -23,7 +24,9 @@ use crate::terminal::json::{self, Summary, as_printed};
 use crate::terminal::output::{self, BAD, section};
 use crate::terminal::{Status, progress, verdict};
 use crate::tuning::limits::LEAST_TIMEOUT;
-use crate::tuning::phases::{MOST_REPEATS, REPEATS_SHARE, TRIFLING_WEIGHT};
+use crate::tuning::phases::{
+    COMPARED_CASES, MOST_REPEATS, PROBE_SIZE, REPEATS_SHARE, SMALL_SHARE, TRIFLING_WEIGHT,
+};
 
 #[derive(Serialize)]
 struct BenchKeys<'a> {
@@ -114,6 +117,7 @@ pub(super) fn run(BenchArgs { first, others }: &BenchArgs) -> anyhow::Result<Sta
         bail!(error);
     }
     ensure!(!inputs.is_empty(), "no legal input was found to time");
+    task.progress.show("answers", || bench.compare_small())?;
     task.progress
         .show("times by size", || inputs.iter().try_for_each(|input| bench.time_all(input)))?;
     for at in 0..bench.records.len() {
@@ -133,6 +137,74 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
+    /// One typical input of each size is too few to agree on, and has none of the repeats and extremes that bugs need.
+    fn compare_small(&mut self) -> anyhow::Result<()> {
+        let (problem, start) = (self.judge.problem, Instant::now());
+        let all = Vec::from_iter(0..self.records.len());
+        for case in (0..COMPARED_CASES).take_while(|_| all.len() > 1) {
+            if start.elapsed() > self.time / SMALL_SHARE
+                || !self.report.is_clean()
+                || progress::was_interrupted()
+            {
+                break;
+            }
+            let random =
+                Random::for_case(self.task.seed, case, PROBE_SIZE.min(problem.inputs.largest()));
+            let Some(input) =
+                problem.inputs.invent(&mut random.into()).and_then(|input| problem.if_legal(input))
+            else {
+                continue;
+            };
+            let (laps, leader) = self.race(&input, &all);
+            for Lap { usage, stop } in laps {
+                match stop {
+                    Some(Stop::Broken(error)) => bail!("{error}"),
+                    Some(Stop::Failed(failure)) => {
+                        self.blame_lap(*failure, leader.filter(|_| usage.is_some()))
+                    }
+                    Some(Stop::Excused(_)) | None => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs these programs and counts what was compared. It also gives the one whose answer was taken as right.
+    fn race(&mut self, input: &DynInput, running: &[usize]) -> (Vec<Lap>, Option<usize>) {
+        let problem = self.judge.problem;
+        let (laps, answer) =
+            self.judge.race(input, &Vec::from_iter(running.iter().copied().map(Party::Candidate)));
+        let finished = Vec::from_iter(
+            running.iter().zip(&laps).filter(|(_, lap)| lap.usage.is_some()).map(|(&at, _)| at),
+        );
+        for (at, record) in self.records.iter_mut().enumerate() {
+            match finished.len() > 1 && finished.contains(&at) {
+                true => record.compared.count_checked(
+                    problem,
+                    input,
+                    answer.as_ref().map(DynAnswer::value),
+                    Wants::ALL,
+                ),
+                false => record.compared.count_skipped(problem.inputs.size(input)),
+            }
+        }
+        if !finished.is_empty() {
+            self.report.tally.count_checked(problem, input, None, Wants::ALL);
+        }
+        (laps, finished.first().copied())
+    }
+
+    /// With the program that it differs from, if it gave an answer.
+    fn blame_lap(&mut self, mut failure: Failure, leader: Option<usize>) {
+        if let Some(Record { name, .. }) = leader.map(|at| &self.records[at]) {
+            failure.fault.detail.insert_str(
+                0,
+                &format!("differs from {name}, whose answer is shown as expected\n"),
+            );
+        }
+        self.blame(DynCounterexample::new(self.judge.problem, failure, "typical inputs", 0));
+    }
+
     /// Times each program that is still in, and has its answer held against the first.
     fn time_all(&mut self, input: &DynInput) -> anyhow::Result<()> {
         let problem = self.judge.problem;
@@ -144,24 +216,7 @@ impl Bench<'_> {
         }
         let running: Vec<usize> =
             (0..self.records.len()).filter(|&at| !self.records[at].is_out).collect();
-        let (laps, answer) =
-            self.judge.race(input, &Vec::from_iter(running.iter().copied().map(Party::Candidate)));
-
-        let finished = Vec::from_iter(
-            running.iter().zip(&laps).filter(|(_, lap)| lap.usage.is_some()).map(|(&at, _)| at),
-        );
-        let leader = finished.first().copied();
-        for (at, record) in self.records.iter_mut().enumerate() {
-            match finished.len() > 1 && finished.contains(&at) {
-                true => record.compared.count_checked(
-                    problem,
-                    input,
-                    answer.as_ref().map(DynAnswer::value),
-                    Wants::ALL,
-                ),
-                false => record.compared.count_skipped(size),
-            }
-        }
+        let (laps, leader) = self.race(input, &running);
         for (at, Lap { mut usage, mut stop }) in running.into_iter().zip(laps) {
             if let (Some(first), None) = (usage, &stop) {
                 let least = self.least_of_several(at, input, first);
@@ -181,20 +236,10 @@ impl Bench<'_> {
                 None => {}
                 Some(Stop::Broken(error)) => bail!("{error}"),
                 Some(Stop::Excused(fault)) => self.drop_out(at, size, fault.kind),
-                Some(Stop::Failed(mut failure)) => {
-                    if let Some(leader) = leader.filter(|_| usage.is_some()) {
-                        let name = &self.records[leader].name;
-                        failure.fault.detail.insert_str(
-                            0,
-                            &format!("differs from {name}, whose answer is shown as expected\n"),
-                        );
-                    }
-                    self.blame(DynCounterexample::new(problem, *failure, "typical inputs", 0));
+                Some(Stop::Failed(failure)) => {
+                    self.blame_lap(*failure, leader.filter(|_| usage.is_some()))
                 }
             }
-        }
-        if leader.is_some() {
-            self.report.tally.count_checked(problem, input, None, Wants::ALL);
         }
         Ok(())
     }
@@ -227,7 +272,7 @@ impl Bench<'_> {
         self.report.warnings.push(format!("{name} needs {need} from size {size} on, so it was not timed or compared there; see {flag}"));
     }
 
-    /// Sizes rise, so the first failure of a program is its smallest.
+    /// Small inputs come first, so only a program's first failure is kept.
     fn blame(&mut self, mut found: DynCounterexample) {
         if self.report.counterexamples.iter().all(|earlier| earlier.party != found.party) {
             found.fault.detail.insert_str(0, &format!("{}: ", found.solver));
@@ -276,7 +321,13 @@ impl Bench<'_> {
             .collect::<Vec<_>>()
         {
             comparison.tally = record.compared.clone();
-            if let Verdict::Thin(gap) = comparison.verdict() {
+            // Where there are few inputs, they are all that could be asked for.
+            let gap = match comparison.verdict() {
+                Verdict::Thin(Gap::Repeats { .. }) if record.compared.skipped == 0 => None,
+                Verdict::Thin(gap) => Some(gap),
+                _ => None,
+            };
+            if let Some(gap) = gap {
                 let cause = match gap {
                     Gap::Blank(_) | Gap::BlankAbove(_) => verdict::with_remedy(&gap),
                     _ => format!(

@@ -2,9 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
+use regex::Captures;
 use twincheck::__private::problem::{Mode, RunError};
 use twincheck::FailureKind;
 
+use super::function::pattern;
 use super::{Finished, Job, Program, ProgramError};
 use crate::tuning::limits::HELPER_TIMEOUT;
 
@@ -56,6 +58,7 @@ enum Ruling {
 #[derive(Default)]
 struct Probes {
     tries: AtomicU32,
+    has_accepted: AtomicBool,
     has_refused: AtomicBool,
 }
 
@@ -81,10 +84,11 @@ impl Checker {
         self.program.name()
     }
 
-    /// Whether it has accepted everything so far, nonsense too.
+    /// Whether it has accepted nonsense, and refused nothing so far.
     pub(crate) fn accepts_anything(&self) -> bool {
         self.probes.iter().any(|probes| {
-            probes.tries.load(Ordering::Relaxed) > 0 && !probes.has_refused.load(Ordering::Relaxed)
+            probes.has_accepted.load(Ordering::Relaxed)
+                && !probes.has_refused.load(Ordering::Relaxed)
         })
     }
 
@@ -114,9 +118,14 @@ impl Checker {
         let is_probed = probes.tries.load(Ordering::Relaxed) < NONSENSE_TRIES;
         probes.tries.fetch_add(is_probed.into(), Ordering::Relaxed);
         if is_probed && !probes.has_refused.load(Ordering::Relaxed) {
-            // Dying of it is not accepting it.
-            let is_refused = !matches!(objection(NONSENSE, Mode::Warm), Ok(None));
-            probes.has_refused.fetch_or(is_refused, Ordering::Relaxed);
+            // Dying of one shows nothing, since it may parse an output and then accept whatever that says.
+            for nonsense in [NONSENSE.to_owned()].into_iter().chain(with_wrong_numbers(actual)) {
+                match self.objection(input, answer, &nonsense, Mode::Warm) {
+                    Ok(None) => probes.has_accepted.store(true, Ordering::Relaxed),
+                    Ok(Some(_)) => probes.has_refused.store(true, Ordering::Relaxed),
+                    Err(_) => {}
+                }
+            }
         }
         let is_the_answer = !matches!(answer, Answer::Unknown)
             && answer.text().split_whitespace().eq(actual.split_whitespace());
@@ -273,6 +282,14 @@ impl Checker {
             _ => "",
         }
     }
+}
+
+/// Nonsense in the layout of `output`, if that has numbers.
+fn with_wrong_numbers(output: &str) -> Option<String> {
+    let mut wrong = (987_654_321_u64..).step_by(7);
+    let text = pattern(r"-?\b\d+\b")
+        .replace_all(output, |_: &Captures<'_>| wrong.next().unwrap_or(0).to_string());
+    (text != output).then(|| text.into_owned())
 }
 
 impl<'a> Answer<'a> {

@@ -2,8 +2,12 @@
 
 use std::env;
 use std::path::{MAIN_SEPARATOR, Path};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use super::Finished;
+use super::function::pattern;
 
 /// How many lines of standard error are shown, and how many characters of each.
 const SHOWN_LINES: usize = 12;
@@ -161,26 +165,30 @@ impl Finished {
         shown.map(|line| format!("{line:.SHOWN_COLUMNS$}")).collect::<Vec<_>>().join("\n")
     }
 
-    /// What a build with checks has said of overflows and bad indexes: each place, with its message.
-    pub(crate) fn tripped_checks(&self) -> Vec<(String, String)> {
-        let lines: Vec<&str> = self.errors.lines().collect();
-        let tripped = |(at, line): (usize, &&str)| {
-            let next = lines.get(at + 1).copied().unwrap_or_default();
-            let (place, message) = match line.split_once(" panicked at ") {
-                Some((_, place)) if next.ends_with("with overflow") => {
-                    (place, format!("{place} {next}"))
-                }
-                // The standard library's own, which name neither a column nor the user's line.
-                _ if line.contains("/include/") && line.contains("Assertion '") => {
-                    return Some((line.to_string(), line.to_string()));
-                }
-                _ => (line.split_once(RUNTIME_ERROR)?.0, line.to_string()),
+    /// What a build with checks has said of overflows and bad indexes: each place, with its message. The place
+    /// is a line of the user's `source`, if the report gets to one.
+    pub(crate) fn tripped_checks(&self, source: &Path) -> Vec<(String, String)> {
+        static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(concat!(
+                r"(?m)^(?<at>.*):\d+: runtime error: (?<what>.*)",
+                r"|panicked at (?<rust_at>.*):\d+:\n(?<rust>attempt to .* with overflow)",
+                r"|AddressSanitizer: (?<memory>\S*(?:buffer|container)-(?:over|under)flow) on address"
+            ))
+        });
+        let own_line = pattern(&format!(r"{}:\d+", regex::escape(&source.to_string_lossy())));
+        let tripped = |report: Captures<'_>| {
+            let part = |names: &[&str]| {
+                names.iter().find_map(|name| report.name(name)).map(|part| part.as_str())
             };
-            let without_column =
-                place.trim_end_matches(':').rsplit_once(':').map_or(place, |(line, _)| line);
-            Some((without_column.to_owned(), message))
+            // Its first trace ends at a blank line.
+            let trace = self.errors[report.get_match().start()..].split("\n\n").next()?;
+            let place = own_line
+                .find(trace)
+                .map(|line| line.as_str())
+                .or(part(&["at", "rust_at", "memory"]))?;
+            Some((place.to_owned(), format!("{place}: {}", part(&["what", "rust", "memory"])?)))
         };
-        lines.iter().enumerate().filter_map(tripped).collect()
+        REPORT.captures_iter(&self.errors).filter_map(tripped).collect()
     }
 
     pub(super) fn ran_out_of_memory(&self) -> bool {

@@ -61,6 +61,9 @@ impl Files {
         if let Some(folder) = files.folder.clone() {
             files.fill_from(&folder, args, wants_answers)?;
         }
+        if let Some(from) = args.from.as_deref().filter(|_| wants_answers && !files.has_answers()) {
+            files.samples.extend(samples::if_answered(from, &mut files.warnings)?);
+        }
         files.doubt_samples(args);
         let place =
             files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));

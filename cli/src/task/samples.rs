@@ -69,6 +69,19 @@ pub(crate) fn at(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<
     Ok(samples)
 }
 
+/// The input at `path` as a sample, if it has an answer beside it.
+pub(crate) fn if_answered(
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> anyhow::Result<Option<Sample>> {
+    let words = [&ANSWER_WORDS[..], &OUTPUT_WORDS].concat();
+    answer_paths(path, &words)
+        .iter()
+        .any(|answer| answer.is_file())
+        .then(|| read(path, warnings))
+        .transpose()
+}
+
 /// Those in a problem's folder itself, and in its folders of tests.
 pub(crate) fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
     let mut homes = Vec::from(SAMPLE_FOLDERS.map(|name| folder.join(name)));
@@ -86,7 +99,11 @@ fn among(
     homes: &[PathBuf],
     warnings: &mut Vec<String>,
 ) -> anyhow::Result<Vec<Sample>> {
-    let is_input = |path: &&PathBuf| input_word(path).is_some() || polygon_answer(path).is_file();
+    let is_input = |path: &&PathBuf| {
+        input_word(path).is_some()
+            || polygon_answer(path).is_file()
+            || path.parent().is_some_and(is_folder_of_inputs)
+    };
     let inputs: Vec<&PathBuf> = files.iter().filter(is_input).collect();
     let mut samples: Vec<Sample> =
         inputs.iter().map(|path| read(path, warnings)).collect::<Result<_, _>>()?;
@@ -197,6 +214,13 @@ fn text_of(path: &Path, warnings: &mut Vec<String>) -> anyhow::Result<String> {
     Ok(without_invisibles(&text))
 }
 
+/// As AtCoder has it, `in/1.txt` is answered by `out/1.txt`.
+fn is_folder_of_inputs(folder: &Path) -> bool {
+    folder
+        .file_name()
+        .is_some_and(|name| INPUT_WORDS.contains(&name.to_string_lossy().trim_end_matches('s')))
+}
+
 fn polygon_answer(input: &Path) -> PathBuf {
     let mut name = input.as_os_str().to_owned();
     name.push(format!(".{POLYGON_ANSWER}"));
@@ -226,6 +250,20 @@ fn word_in<'a>(path: &'a Path, words: &[&str]) -> Option<(&'a str, &'a str)> {
 
 /// Where the answer to `input` may be, with one of `words` in its name.
 fn answer_paths(input: &Path, words: &[&str]) -> Vec<PathBuf> {
+    if let Some((folder, name)) =
+        input.parent().filter(|folder| is_folder_of_inputs(folder)).zip(input.file_name())
+    {
+        let folders = words
+            .iter()
+            .flat_map(|word| [word.to_string(), format!("{word}s")])
+            .map(|word| folder.with_file_name(word));
+        let names =
+            Vec::from_iter(answer_paths(Path::new(name), words).into_iter().chain([name.into()]));
+        let apart = folders.flat_map(|folder| names.iter().map(move |name| folder.join(name)));
+        return apart
+            .chain(names.iter().map(|name| folder.join(name)).filter(|path| path != input))
+            .collect();
+    }
     let polygons = words.contains(&POLYGON_ANSWER).then(|| polygon_answer(input));
     let Some((before, after)) = input_word(input) else { return Vec::from_iter(polygons) };
     let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
@@ -254,6 +292,8 @@ mod tests {
             ("in3", "ans3"),
             ("SUM.IN", "SUM.OUT"),
             ("01", "01.a"),
+            ("t/in/1.txt", "t/out/1.txt"),
+            ("inputs/1.in", "outputs/1.out"),
             ("1.in", "1.a"),
         ] {
             assert!(

@@ -85,6 +85,9 @@ pub(crate) fn section(heading: &str, text: &str) -> String {
         let _ = writeln!(section, "  {}{cut}", escaped(&format!("{line:.MOST_COLUMNS$}")));
     }
     match lines.count() {
+        0 if text.trim().is_empty() && text.contains([' ', '\t']) => {
+            format!("{section}  (only blanks: {:.MOST_COLUMNS$})\n", format!("{text:?}"))
+        }
         0 if text.trim().is_empty() => section + "  (nothing)\n",
         0 => section,
         more => format!("{section}  … and {more} more lines\n"),

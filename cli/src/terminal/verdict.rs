@@ -22,10 +22,7 @@ pub(crate) fn with_remedy(gap: &Gap) -> String {
         Gap::Blank(_) => {
             return "neither program printed anything, so there was nothing to compare".to_owned();
         }
-        Gap::Constant(_) => {
-            return "every answer was the same, so a program that always prints it would pass too"
-                .to_owned();
-        }
+        Gap::Constant => "A program that always prints it would pass too",
         Gap::BlankAbove(_) => "A function that works in place must return its result",
         Gap::OnlySmallest { hindrance: Hindrance::SlowReference, .. } => {
             "Look for an endless loop in it, or raise --time"

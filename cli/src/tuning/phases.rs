@@ -35,8 +35,10 @@ pub(crate) const EARLY_TIME: Duration = Duration::from_secs(1);
 pub(crate) const AUDIT_SHARE: u32 = 16;
 
 /// A validator that may keep inputs by exit code 42 is shown this many before a failure is reported,
-/// in case it has only refused so far. They are small, since that is quick and more often legal.
+/// in case it has only refused so far.
 pub(crate) const VALIDATOR_PROBES: u64 = 300;
+
+/// Such inputs are small, since that is quick and more often legal.
 pub(crate) const PROBE_SIZE: usize = 6;
 
 /// The build with overflow checks gets one part in this many of the time for its large inputs. A
@@ -48,3 +50,6 @@ pub(crate) const LEAST_CHECKED: usize = 3;
 
 /// If it is too slow for those, it is tried this often in all, each time at a quarter of the size.
 pub(crate) const CHECKED_SIZES: u32 = 3;
+
+/// `bench` compares its programs on up to this many small inputs, which takes a second or two.
+pub(crate) const COMPARED_CASES: u64 = 60;

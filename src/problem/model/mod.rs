@@ -8,7 +8,7 @@ mod steps;
 
 use std::hint::black_box;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::machine::{Machine, downcast};
 use self::sequences::{DrawArgument, Sequences};
@@ -65,6 +65,7 @@ impl<S: Input, M: 'static> Model<S, M> {
             operations: Vec::new(),
             model: machine(model),
             budget: Budget::default(),
+            largest: OnceLock::new(),
         };
         Model { name: name.to_owned(), sequences, fast: machine(|_: &S| ()), types: PhantomData }
     }

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::machine::Machine;
 use super::steps::{Step, Steps};
-use crate::choice::{Budget, Choice, Draw, Site};
+use crate::choice::{Budget, Choice, Draw, Site, longest_allowed};
 use crate::source::{Domain, DynInput, Source, Value};
 use crate::support::catch_quietly;
 use crate::support::printed::show_the_same;
@@ -30,6 +30,7 @@ pub(super) struct Sequences {
     pub(super) operations: Vec<(Arc<str>, Box<DrawArgument>)>,
     pub(super) model: Machine,
     pub(super) budget: Budget,
+    pub(super) largest: OnceLock<usize>,
 }
 
 /// Gives the place of the next operation, from a draw that is making so many steps.
@@ -70,6 +71,16 @@ impl Sequences {
             Some(())
         })?;
         Some(Steps { start, steps })
+    }
+
+    fn random_steps(&self, draw: &mut Draw<'_>) -> Option<Steps> {
+        let (site, count) = (Site::caller(), self.operations.len());
+        draw.leave_extremes();
+        self.steps(draw, &mut |draw, mix, length| {
+            let invent =
+                |sampler: &mut Sampler| mix.next(&mut sampler.random, count, length) as i128;
+            Some(draw.choose(Choice::pick(site, count), invent) as usize)
+        })
     }
 
     /// Extends `places`, which gives today's place for some of the operations' saved ones, until the
@@ -124,18 +135,15 @@ struct SavedSteps<'a> {
 
 impl Source for Sequences {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let (site, count) = (Site::caller(), self.operations.len());
-        let pick = &mut |draw: &mut Draw<'_>, mix: &mut Mix, length| {
-            let invent =
-                |sampler: &mut Sampler| mix.next(&mut sampler.random, count, length) as i128;
-            Some(draw.choose(Choice::pick(site, count), invent) as usize)
-        };
-        draw.leave_extremes(|| self.largest());
-        self.budget.draw(draw, |draw| self.steps(draw, pick)).map(DynInput::new)
+        self.budget.draw(draw, self.largest(), |draw| self.random_steps(draw)).map(DynInput::new)
     }
 
+    /// The lengths of the arguments count too, which only drawing shows.
     fn largest(&self) -> usize {
-        self.largest_start.max(LONGEST.min(*self.lengths.end()))
+        let least = self.largest_start.max(LONGEST.min(*self.lengths.end()));
+        *self
+            .largest
+            .get_or_init(|| longest_allowed(least, &|draw| self.random_steps(draw).map(drop)))
     }
 
     fn weight(&self, input: &DynInput) -> usize {

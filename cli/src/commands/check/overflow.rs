@@ -3,21 +3,24 @@
 //!
 //! Some lines overflow on purpose, as a hash does. A line is harmless if it does so on an input that
 //! is answered rightly. With no brute force, that is assumed of a line that does so on a small input.
+//! Such a guess, and one that a line looks like a hash, comes with a warning.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use twincheck::__private::judge::{Care, Judge, Outcome};
-use twincheck::__private::problem::{DynAnswer, DynProblem, Party, RunError, Solver, Terms};
-use twincheck::__private::report::{DynReport, Wants};
+use twincheck::__private::problem::{DynAnswer, DynProblem, Mode, Party, RunError, Solver, Terms};
+use twincheck::__private::report::{DynCounterexample, DynReport, Wants};
 use twincheck::__private::source::{DynInput, Source, Value};
 use twincheck::__private::support::lock;
 use twincheck::__private::values::{Purpose, Random, Scale, Timing, sizes};
 use twincheck::FailureKind;
 
-use crate::program::{Job, Program, ProgramError};
+use crate::program::function::pattern;
+use crate::program::{Job, Program, ProgramError, source_file};
 use crate::spec::Instance;
 use crate::task::{Parts, Tested};
 use crate::terminal::progress;
@@ -46,19 +49,47 @@ struct Checked {
     /// The plain build against the brute force, if there is one.
     compared: Option<DynProblem>,
     harmless: Mutex<BTreeSet<String>>,
+    /// Those that are only guessed to be.
+    doubtful: Mutex<BTreeSet<String>>,
     was_too_slow: AtomicBool,
+    /// The greatest size on which it has run to its end, and on which it has not.
+    finished: AtomicUsize,
+    unfinished: AtomicUsize,
 }
 
 impl Checked {
     /// The places that are not known to be harmless, each with its message.
-    fn tripped(&self, input: &dyn Value, terms: &Terms) -> Vec<(String, String)> {
+    fn tripped(&self, input: &dyn Value, mode: Mode) -> Vec<(String, String)> {
         let text = self.tested.text(input);
         // The checks make it slower and larger, so no other fault of this build is the program's.
-        let run = self.build.run(&Job::new(&text, 2 * USUAL_LIMIT, terms.mode));
+        let run = self.build.run(&Job::new(&text, 2 * USUAL_LIMIT, mode));
         self.was_too_slow.fetch_or(run.is_err(), Ordering::Relaxed);
-        let mut tripped = run.map(|run| run.tripped_checks()).unwrap_or_default();
+        let has_finished = run.as_ref().is_ok_and(|run| run.status.success());
+        let reach = if has_finished { &self.finished } else { &self.unfinished };
+        reach.fetch_max(input.get::<Instance>().load.size, Ordering::Relaxed);
+        let source = source_file(Path::new(self.build.name()));
+        let mut tripped = run.map(|run| run.tripped_checks(&source)).unwrap_or_default();
         tripped.retain(|(place, _)| !lock(&self.harmless).contains(place));
         tripped
+    }
+
+    fn excuse(&self, tripped: Vec<(String, String)>, is_guess: bool) {
+        let places = tripped.into_iter().map(|(place, _)| place);
+        lock(&self.doubtful).extend(places.clone().filter(|_| is_guess));
+        lock(&self.harmless).extend(places);
+    }
+
+    /// A hash multiplies 64-bit numbers until they wrap, which takes only a short input, and is not printed.
+    /// A product that is an answer would show as a huge or a negative number.
+    fn looks_like_hash(&self, input: &Instance, message: &str) -> bool {
+        let is_modest = |output: &str| !pattern(r"\d{10}|-\d\d").is_match(output);
+        input.load.size <= SMALL_SIZE
+            && pattern(r"\d{10} \* |\* -?\d{10}").is_match(message)
+            && message.contains("long")
+            && self
+                .tested
+                .observe(&self.tested.program, input)
+                .is_ok_and(|run| is_modest(&run.output))
     }
 
     fn is_answered_rightly(&self, input: &Instance) -> bool {
@@ -75,7 +106,7 @@ impl Checked {
 
 impl Solver for Checked {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
-        let tripped = self.tripped(input, terms);
+        let tripped = self.tripped(input, terms.mode);
         match tripped.first() {
             Some((_, message)) if !self.is_answered_rightly(input.get()) => {
                 return Err(RunError::fault(
@@ -83,7 +114,7 @@ impl Solver for Checked {
                     format!("{message}\n{EXPLANATION}"),
                 ));
             }
-            _ => lock(&self.harmless).extend(tripped.into_iter().map(|(place, _)| place)),
+            _ => self.excuse(tripped, self.compared.is_none()),
         }
         Ok(DynAnswer::new(String::new()))
     }
@@ -111,17 +142,16 @@ pub(super) fn search(parts: &Parts<'_>, report: &mut DynReport, saved: Vec<DynIn
             }
         }
     });
-    let harmless = Vec::from_iter(lock(&phase.checked.harmless).iter().cloned()).join(", ");
-    if phase.checked.compared.is_none() && !harmless.is_empty() && report.is_clean() {
-        report.warnings.push(format!("there is an overflow or a bad index at {harmless}; a brute force would show whether it does harm"));
+    if report.is_clean() {
+        report.warnings.extend(phase.warnings());
     }
 }
 
-/// Likewise for one input of the user's.
-pub(super) fn check_one(parts: &Parts<'_>, report: &mut DynReport, input: &DynInput) {
+/// Likewise for just these inputs.
+pub(super) fn check_only(parts: &Parts<'_>, report: &mut DynReport, inputs: &[DynInput]) {
     if let Some(phase) = Phase::new(parts, report) {
         phase.learn_harmless();
-        phase.try_one(report, input);
+        inputs.iter().for_each(|input| phase.try_one(report, input));
     }
 }
 
@@ -148,13 +178,16 @@ impl<'a> Phase<'a> {
             .as_ref()
             .map(|_| parts.problem())
             .or_else(|| parts.before_checker());
-        let (harmless, was_too_slow) = Default::default();
+        let (harmless, doubtful, was_too_slow, finished, unfinished) = Default::default();
         let checked = Arc::new(Checked {
             build,
             tested: parts.tested.clone(),
             compared,
             harmless,
+            doubtful,
             was_too_slow,
+            finished,
+            unfinished,
         });
         let mut problem = parts.alone(usize::MAX);
         problem.candidates[0].1 = checked.clone();
@@ -214,15 +247,47 @@ impl<'a> Phase<'a> {
             let known = lock(&self.checked.harmless).len();
             let found = task.run_only(&self.problem, vec![input.clone()]);
             if lock(&self.checked.harmless).len() == known {
-                return report.add(self.as_wrong_answer(&found).unwrap_or(found));
+                if let Some(found) = self.settled(found) {
+                    return report.add(found);
+                }
             }
         }
     }
 
-    /// If it has shrunk to within the brute force's reach, the wrong answer says more.
-    fn as_wrong_answer(&self, found: &DynReport) -> Option<DynReport> {
-        let input = found.counterexamples.first()?.input.clone();
-        let compared = self.parts.task.run_only(self.checked.compared.as_ref()?, vec![input]);
-        Some(compared).filter(|compared| !compared.counterexamples.is_empty())
+    /// Gives the brute force all its time on the shrunk input. `None` if the line is not to be blamed after all.
+    fn settled(&self, mut report: DynReport) -> Option<DynReport> {
+        let Some(found) = report.counterexamples.first_mut() else { return Some(report) };
+        let tripped = self.checked.tripped(found.input.value(), Mode::Standalone);
+        if let Some(problem) = &self.checked.compared {
+            match Judge::new(problem).run(&found.input, &[Party::Candidate(0)], Care::Full) {
+                Outcome::Agreed(_) if !tripped.is_empty() => {
+                    self.checked.excuse(tripped, false);
+                    return None;
+                }
+                Outcome::Failed(failure) if failure.party != Party::Reference => {
+                    *found = DynCounterexample::new(problem, *failure, &found.origin, found.case);
+                    return Some(report);
+                }
+                _ => {}
+            }
+        }
+        let is_hash = |(_, message): &(String, String)| {
+            self.checked.looks_like_hash(found.input.get(), message)
+        };
+        if tripped.first().is_some_and(is_hash) {
+            self.checked.excuse(tripped.into_iter().take(1).collect(), true);
+            return None;
+        }
+        Some(report)
+    }
+
+    fn warnings(&self) -> impl Iterator<Item = String> {
+        let Checked { doubtful, finished, unfinished, .. } = &*self.checked;
+        let places = Vec::from_iter(lock(doubtful).iter().cloned()).join(", ");
+        let [finished, unfinished] =
+            [finished, unfinished].map(|size| size.load(Ordering::Relaxed));
+        let doubt = (!places.is_empty()).then(|| format!("there is an overflow or a bad index at {places}. It may be meant, as in a hash; a reference that reaches it would tell"));
+        let gap = (finished < unfinished).then(|| format!("overflows were checked only up to size {finished}, since that build was too slow or stopped early on larger inputs"));
+        doubt.into_iter().chain(gap)
     }
 }

@@ -1,11 +1,12 @@
 //! The phases of a check on a user's problem: the samples, drawn inputs, and large ones. Each adds
 //! to one report.
 
+use std::slice;
 use std::time::Duration;
 
 use twincheck::__private::judge::{Care, Judge, Leniency};
 use twincheck::__private::problem::Party;
-use twincheck::__private::report::DynReport;
+use twincheck::__private::report::{DynReport, Tally};
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::typical_inputs;
 
@@ -22,8 +23,13 @@ pub(super) fn search(parts: &Parts<'_>, samples: &[DynInput]) -> (DynReport, Opt
     let (task, problem) = (parts.task, parts.problem());
     let saved = saved_inputs(parts);
     if parts.files.reference.is_some() && parts.origin.has_source() {
-        let report = task.run(&problem, [samples, &saved].concat(), task.time);
-        return beyond_reach(parts, report, saved);
+        let (small, large): (Vec<_>, Vec<_>) =
+            saved.into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
+        let mut report = run_saved_large(parts, &large);
+        if report.is_clean() {
+            report.add(task.run(&problem, [samples, &small].concat(), task.time));
+        }
+        return beyond_reach(parts, report, [small, large].concat());
     }
     let mut report = DynReport::new(&problem, task.seed);
     if report.is_compared || !parts.origin.has_source() {
@@ -50,6 +56,30 @@ pub(super) fn search(parts: &Parts<'_>, samples: &[DynInput]) -> (DynReport, Opt
     let slowest = run_large(parts, &mut report, large.clone(), time, Leniency::None);
     overflow::search(parts, &mut report, large);
     (report, slowest)
+}
+
+/// A large saved input may be beyond the brute force, which must not use up the search's time on it. So
+/// these run before that starts, and first without it.
+fn run_saved_large(parts: &Parts<'_>, saved: &[DynInput]) -> DynReport {
+    let (task, problem) = (parts.task, parts.problem());
+    let mut report = DynReport::new(&problem, task.seed);
+    if saved.is_empty() {
+        return report;
+    }
+    let add = |report: &mut DynReport, mut phase: DynReport| {
+        // It is no error here if none was legal, or none could be compared.
+        phase.error =
+            phase.error.filter(|_| phase.tally.rejected + phase.tally.skipped < saved.len() as u64);
+        report.add(phase);
+    };
+    add(&mut report, task.run_only(&parts.alone(usize::MAX), saved.to_vec()));
+    add_expected(parts, &mut report, Care::Quick);
+    overflow::check_only(parts, &mut report, saved);
+    if report.is_clean() {
+        add(&mut report, task.run_only(&problem, saved.to_vec()));
+    }
+    report.uncompared = Tally::default();
+    report
 }
 
 /// Goes on to the large inputs that a search for wrong answers did not get to.
@@ -141,13 +171,13 @@ pub(super) fn run_file(parts: &Parts<'_>, file: &InputFile) -> DynReport {
         parts.before_checker().filter(|_| !is_sample).unwrap_or_else(|| parts.problem_for_file()),
     );
     if !compared.is_compared {
-        overflow::check_one(parts, &mut compared, &file.input);
+        overflow::check_only(parts, &mut compared, slice::from_ref(&file.input));
     }
     if compared.tally.skipped == 0 || compared.tally.checked > 0 {
         return compared;
     }
     let mut alone = run_on(parts.alone(usize::MAX));
-    overflow::check_one(parts, &mut alone, &file.input);
+    overflow::check_only(parts, &mut alone, slice::from_ref(&file.input));
     if alone.is_clean() {
         let cause = "the reference is too slow for this input, so the answer was not checked. The program ran to its end; to wait longer for the reference, raise --timeout";
         return DynReport { error: Some(cause.to_owned()), ..compared };

@@ -8,6 +8,7 @@ use super::tool::Tool;
 use super::{Launch, Role, Unit, absolute, first_to_compile, variables, words};
 use crate::program::ProgramError;
 use crate::program::cache::{Built, cached, uncached, write};
+use crate::program::function::pattern;
 
 const SUPPORT: [(&str, &str); 2] = [
     ("WarmRunner.java", include_str!("../runners/WarmRunner.java")),
@@ -15,6 +16,8 @@ const SUPPORT: [(&str, &str); 2] = [
 ];
 /// LeetCode supplies these itself. They go on the first line, so that the others keep their numbers.
 const PRELUDE: &str = "import java.math.*; import java.util.*; import java.util.function.*; import java.util.stream.*; ";
+/// It also has JavaFX's `Pair`, which no JDK has now.
+const PAIR: &str = "\nclass Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> { Pair(K key, V value) { super(key, value); } }\n";
 /// Class files are named after their classes, which may be Korean.
 const LOCALE: (&str, &str) = ("LC_ALL", "C.UTF-8");
 const JAVAC_FLAGS: [&str; 6] = [
@@ -112,7 +115,12 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
 fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built, ProgramError> {
     let has_prelude = unit.function.is_some()
         && !unit.text.lines().any(|it| it.trim_start().starts_with("package "));
-    let text = [if has_prelude { PRELUDE } else { "" }, &unit.text].concat();
+    let lacks_pair = has_prelude
+        && pattern(r"\bPair\s*<").is_match(&unit.text)
+        && !pattern(r"\b(class|record|interface)\s+Pair\b|\.Pair\s*;").is_match(&unit.text);
+    let text =
+        [if has_prelude { PRELUDE } else { "" }, &unit.text, if lacks_pair { PAIR } else { "" }]
+            .concat();
     let as_class = |name: &str, folder: &Path| {
         let (classes, source) = (folder.join("classes"), folder.join(format!("{name}.java")));
         fs::create_dir_all(&classes).map_err(ProgramError::NoFolder)?;

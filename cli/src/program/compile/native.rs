@@ -25,11 +25,12 @@ const SANITIZERS: [&str; 6] = [
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
 ];
 /// Only what is undefined and seldom meant. A shift into the sign bit is common, and works.
-const CHECKS: [&str; 4] = [
+const CHECKS: [&str; 5] = [
     "-O1",
-    "-fsanitize=signed-integer-overflow,shift-exponent,bounds",
-    "-D_GLIBCXX_ASSERTIONS",
+    "-g1",
+    "-fsanitize=address,signed-integer-overflow,shift-exponent,bounds",
     "-fsanitize-recover=all",
+    "-D_GLIBCXX_SANITIZE_VECTOR",
 ];
 
 /// Flags that bring in files which the compiler does not list.
@@ -73,8 +74,11 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         can_ask: unit.options.entry == Entry::Asking,
         // Contest programs never free, and a fault in a standard header should show the user's line too.
         environment: variables(&[
-            ("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0:handle_abort=1"),
-            ("UBSAN_OPTIONS", if unit.options.sanitize { "print_stacktrace=1" } else { "" }),
+            (
+                "ASAN_OPTIONS",
+                "detect_leaks=0:verify_asan_link_order=0:handle_abort=1:halt_on_error=0",
+            ),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
         ]),
         aliases: vec![(source.to_string_lossy().into_owned(), unit.name())],
         _built: server.into_iter().chain([built]).collect(),

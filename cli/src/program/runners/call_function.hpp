@@ -5,7 +5,6 @@
 // helper with the same name and other parameters is passed over.
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -42,7 +41,7 @@ public:
         char token[400];
         require(std::fscanf(file, " %399[-0-9.]", token) == 1, "a number");
         value = sizeof(T) > sizeof(double) ? T(std::strtold(token, nullptr)) : T(std::strtod(token, nullptr));
-        require(std::strchr(token, '.') || value == std::strtold(token, nullptr), "a float, which would round this integer");
+        require(std::string(token).find('.') != std::string::npos || value == std::strtold(token, nullptr), "a float, which would round this integer");
     }
     void get(std::string &text) {
         require(takes('"'), "a string");
