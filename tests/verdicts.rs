@@ -117,6 +117,25 @@ fn a_search_that_stays_small_says_so() {
     assert!(assert_agrees(short).contains("lengths above 9, of the 1000"));
 }
 
+#[test]
+fn an_alternative_that_never_draws_is_named() {
+    let dead = twins(vec(one_of((0..9, 5..5)), 0..=50), Vec::len);
+    assert!(assert_agrees(dead).contains("never drew anything"));
+    assert!(
+        assert_agrees(twins((0..1000, option(5..5)), |pair| pair.0))
+            .contains("never drew anything")
+    );
+    let rare = twins(vec(one_of((0..9, filter(0..1000, |n| n % 7 == 5))), 0..=50), Vec::len);
+    assert!(!assert_agrees(rare).contains("warning"));
+}
+
+#[test]
+fn a_large_arbitrary_type_is_filled_to_its_end() {
+    let problem =
+        Problem::from_arbitrary("page", |page: &([u8; 4096], u32)| page.1).solver("zero", |_| 0);
+    assert_eq!(search().shrink_time(Default::default()).run(&problem).counterexamples().len(), 1);
+}
+
 struct Lengths;
 
 impl Generator for Lengths {

@@ -5,9 +5,10 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
 use super::draw::Draw;
+use super::trace::Site;
 use crate::tuning::evidence::ROOMY_SIZE;
 use crate::tuning::values::{
     DEEPEST, FREE_TURN_RARITY, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM,
@@ -24,6 +25,8 @@ pub struct Budget {
     /// The greatest length that was allowed, and the greatest in an input that came of it.
     allowed: AtomicUsize,
     reached: AtomicUsize,
+    /// As in a footprint, over all draws.
+    alternatives: [AtomicU64; 2],
 }
 
 impl Budget {
@@ -39,6 +42,11 @@ impl Budget {
         let drawn = panic::catch_unwind(AssertUnwindSafe(|| generate(draw)));
         draw.budgeted = outer;
         raise(&self.allowed, draw.footprint.longest_allowed);
+        for (all, own) in self.alternatives.iter().zip(draw.footprint.alternatives) {
+            if own & !all.load(Ordering::Relaxed) != 0 {
+                all.fetch_or(own, Ordering::Relaxed);
+            }
+        }
         let input = drawn.map_err(|payload| self.note(payload)).ok()??;
         raise(&self.reached, draw.footprint.longest.unwrap_or(0));
         Some(input)
@@ -60,6 +68,11 @@ impl Budget {
             return Some(format!(
                 "inputs of over {MOST_VALUES} values, or nested over {DEEPEST} deep,"
             ));
+        }
+        let [failed, drew] =
+            self.alternatives.each_ref().map(|sites| sites.load(Ordering::Relaxed));
+        if failed & !drew != 0 {
+            return Some("inputs with one alternative of a `one_of` or an `option`, which never drew anything,".to_owned());
         }
         (allowed >= ROOMY_SIZE && 2 * reached < allowed).then(|| {
             format!("lengths above {reached}, of the {allowed} that the generator allows,")
@@ -108,6 +121,12 @@ impl Draw<'_> {
             && self.sampler.closures > 0
             && self.supply.as_ref().is_none_or(|supply| !supply.is_random())
             && self.sampler.random.one_in(FREE_TURN_RARITY)
+    }
+
+    /// Two sites may share a bit, which can only hide a dead alternative, and never makes one up.
+    pub(crate) fn note_alternative(&mut self, site: Site, has_drawn: bool) {
+        self.footprint.alternatives[usize::from(has_drawn)] |=
+            1 << (site.0 >> (u32::BITS - u64::BITS.ilog2()));
     }
 
     /// Random numbers with styles of their own.

@@ -43,6 +43,8 @@ pub(crate) struct Footprint {
     /// Whether the size ruled out some length.
     pub(crate) was_capped: bool,
     pub(crate) size_was_read: AtomicBool,
+    /// A bit for the site of each alternative that drew nothing, and of each that drew something.
+    pub(super) alternatives: [u64; 2],
 }
 
 // A draw that a panic has cut short is still a valid draw.

@@ -10,7 +10,7 @@ use super::{Buffer, bytes, collection, map, one_of, option, text, vec};
 use crate::source::{Generator, Input};
 use crate::tuning::values::{LONGEST_ANY, LONGEST_BUFFER};
 
-/// Any value of a standard type: integers, floats (NaN and infinities too), `bool`, `char`,
+/// Any value of a standard type: integers, floats (one NaN and the infinities too), `bool`, `char`,
 /// `String`, and options, results, tuples, arrays, vectors, sets and maps of those.
 ///
 /// Strings and collections have up to 130 elements. Integers favour small values, both ends and the

@@ -18,6 +18,8 @@ use crate::values::{Random, characters, sizes};
 /// A random recipe has this many bytes, and more for each unit of size.
 const LEAST_BYTES: usize = 64;
 const BYTES_PER_SIZE: usize = 16;
+/// A type that reads more than this is taken to read all that there is.
+const MOST_NEEDED_BYTES: usize = 1 << 19;
 /// So many flag bytes are tried for each unit of size.
 const GROWTH_TRIES_PER_SIZE: usize = 4;
 /// Finding fields builds a value several times for each byte, so longer recipes stay bytes.
@@ -115,9 +117,26 @@ impl ArbitraryValues {
         if is_same { fitted } else { recipe.to_vec() }
     }
 
+    /// How many bytes the value that `recipe` starts cannot do without, or 0 if it takes all that it gets.
+    /// Zeros end every collection, so only fields such as a large array go on reading those.
+    fn bytes_needed(&self, recipe: &[u8]) -> usize {
+        let mut padded = recipe.to_vec();
+        while padded.len() <= MOST_NEEDED_BYTES {
+            match self.bytes_used(&padded) {
+                used if used < padded.len() => return used,
+                _ => padded.resize(4 * padded.len(), 0),
+            }
+        }
+        0
+    }
+
     fn random_recipe(&self, random: &mut Random) -> Vec<u8> {
         let growth = sizes::length(random, 0..=random.size);
         let mut recipe = characters::field_bytes(random, LEAST_BYTES + BYTES_PER_SIZE * growth);
+        let missing = self.bytes_needed(&recipe).saturating_sub(recipe.len());
+        if missing > 0 {
+            recipe.extend(characters::field_bytes(random, missing));
+        }
 
         // A derived collection goes on while a flag byte is odd, so it averages one element. Which
         // bytes are flags is unknown: keep each change that makes the value take more bytes.

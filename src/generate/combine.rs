@@ -168,7 +168,10 @@ impl<A: Alternatives> Generator for OneOf<A> {
     draws_at_caller!();
 
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<A::Input> {
-        self.0.draw_one(alternative(draw, site, A::COUNT), draw, site)
+        let place = alternative(draw, site, A::COUNT);
+        let drawn = self.0.draw_one(place, draw, site);
+        draw.note_alternative(site.part(place as u32), drawn.is_some());
+        drawn
     }
 
     fn largest(&self) -> usize {
@@ -201,11 +204,12 @@ impl<G: Generator> Generator for Options<G> {
     draws_at_caller!();
 
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input> {
-        if is_some(draw, site) {
-            Some(Some(self.0.draw_at(draw, site.item())?))
-        } else {
-            Some(None)
+        if !is_some(draw, site) {
+            return Some(None);
         }
+        let drawn = self.0.draw_at(draw, site.item());
+        draw.note_alternative(site.item(), drawn.is_some());
+        drawn.map(Some)
     }
 
     fn knows_size(&self) -> bool {

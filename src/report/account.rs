@@ -9,7 +9,9 @@ use super::summary::DynReport;
 impl DynReport {
     /// Its warnings, with the caps and the stall, and then its doubts as `word` puts them.
     pub fn all_warnings(&self, word: fn(&Gap) -> String) -> Vec<String> {
-        let cap = self.domain.cap.as_ref().filter(|_| self.counterexamples.is_empty());
+        let cap = self.domain.cap.as_ref().filter(|_| {
+            self.counterexamples.is_empty() && self.tally.checked + self.tally.rejected > 0
+        });
         let cap = cap.map(|cap| format!("{cap} were left out"));
         let stall = self.stall.as_ref().filter(|stall| !stall.is_unexplained).map(|stall| {
             format!("{} is close to its time limit, and went over it once", stall.solver)
