@@ -246,10 +246,10 @@ impl<'a> Phase<'a> {
             }
             let known = lock(&self.checked.harmless).len();
             let found = task.run_only(&self.problem, vec![input.clone()]);
-            if lock(&self.checked.harmless).len() == known {
-                if let Some(found) = self.settled(found) {
-                    return report.add(found);
-                }
+            if lock(&self.checked.harmless).len() == known
+                && let Some(found) = self.settled(found)
+            {
+                return report.add(found);
             }
         }
     }
