@@ -113,8 +113,8 @@ class Dialogue:
         if place is CONSTANT:
             return int(self.own(own))
         value = 0 if self.is_answered else self.own(own)
-        stream: list[tuple[int, int, int]]
-        stream, at = place or ([], 0)
+        stream: list[tuple[int, int, int]] = place[0] if place else []
+        at = place[1] if place else 0
         is_known = at < len(stream) and stream[at][:2] == (low, high)
         source.twincheck_place = (
             place and (is_known or at == len(stream)) and (stream, at + 1)
