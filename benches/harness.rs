@@ -32,7 +32,7 @@ fn from_vec(length: usize) -> Problem<Vec<i32>, i32> {
 fn main() {
     // What `tests!` expands to. It starts this program again, and searches there.
     if let Ok(length) = env::var(LENGTH) {
-        let place = Place { test: "harness::sum", package: None, root: "." };
+        let place = Place { test: "harness::sum", file: file!(), package: None, root: "." };
         if !place.ran_in_child_process() {
             place.test(&from_vec(length.parse().expect("a length")));
         }

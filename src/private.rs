@@ -4,7 +4,6 @@
 //! this package's exact version.
 
 pub use crate::entry::fuzz::Target;
-pub use crate::entry::fuzz::schedule::restart_with_plain_schedule;
 pub use crate::entry::test::Place;
 
 /// A problem with its types erased.
@@ -44,7 +43,7 @@ pub mod search {
 }
 
 pub mod source {
-    pub use crate::entry::fuzz::decode as decode_fuzzers_bytes;
+    pub use crate::entry::fuzz::Reader as FuzzReader;
     pub use crate::source::tracing::{run_passes, trace_of};
     pub use crate::source::{Domain, DrawCost, DynInput, Source, Traced, Value, erase};
 }
@@ -60,8 +59,8 @@ pub mod store {
 }
 
 pub mod support {
-    pub use crate::support::fingerprint;
     pub use crate::support::threads::{cores, lock};
+    pub use crate::support::{fingerprint, kinds, parse_duration};
 }
 
 pub mod values {

@@ -15,6 +15,7 @@ use twincheck::Search;
 use twincheck::problems::Puzzle;
 
 use crate::program::CheckerStyle;
+use twincheck::__private::support::parse_duration;
 
 /// In MiB.
 pub(crate) const DEFAULT_MEMORY: u64 = 1024;
@@ -90,7 +91,7 @@ pub(crate) struct SearchArgs {
     pub(crate) seed: Seed,
     /// How long to search. Compiling, shrinking, and large inputs after a slow reference come on top
     /// [default: 10s]
-    #[arg(long, value_parser = duration)]
+    #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
     /// Run this many inputs; given alone, it lifts the time budget
     #[arg(long, value_name = "N")]
@@ -102,7 +103,7 @@ pub(crate) struct SearchArgs {
     #[arg(long, value_name = "N", value_parser = positive(1024))]
     jobs: Option<usize>,
     /// How long to shrink [default: 10s, and up to 60s for a slow program]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     shrink_time: Option<Duration>,
     /// Neither save counterexamples nor try saved ones
     #[arg(long)]
@@ -257,7 +258,7 @@ pub(crate) struct BenchArgs {
 #[command(next_help_heading = "Building and running")]
 pub(crate) struct RunningArgs {
     /// The limit for one run [default: 5s, and more on large inputs]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub(crate) timeout: Option<Duration>,
     /// The memory limit, in MiB
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
@@ -303,18 +304,6 @@ fn problem_name(name: OsString) -> Result<ProblemName, String> {
 
 fn positive(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
-}
-
-/// `2s`, `500ms`, `1m 30s`, or a bare number of seconds.
-fn duration(text: &str) -> Result<Duration, String> {
-    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let duration = match text.parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
-    }?;
-    Some(duration)
-        .filter(|time| !time.is_zero() && *time <= YEAR)
-        .ok_or_else(|| "expected a time above zero, and under a year".to_owned())
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {

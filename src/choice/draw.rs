@@ -244,7 +244,7 @@ impl<'a> Draw<'a> {
         &mut self,
         site: Site,
         lengths: RangeInclusive<usize>,
-        invent: fn(&mut Sampler, RangeInclusive<usize>) -> usize,
+        invent: impl FnOnce(&mut Sampler, RangeInclusive<usize>) -> usize,
     ) -> usize {
         let allowed = *lengths.end();
         let mut size = self.sampler.random.size;
@@ -290,6 +290,12 @@ impl<'a> Draw<'a> {
         let size = self.opaque(|_| size as u64);
         let seed = self.opaque(|random| random.up_to(u64::MAX));
         Random::seeded(seed, size as usize).for_purpose(purpose)
+    }
+
+    /// Likewise, with the input's aims. The trace does not hold those, so this is for a source that works out
+    /// its choices afterwards.
+    pub fn aimed_recipe(&mut self) -> Random {
+        self.recipe().aimed(self.sampler.random.aims.clone())
     }
 
     /// A generator that fixes the values that it was given, by sorting them say, says here what the

@@ -32,6 +32,8 @@ pub struct Bytes {
     pub hides_a_value: bool,
     /// The numbers that were read. They are noted only if this is `Some`.
     pub numbers: Option<Vec<Number>>,
+    /// If they are a whole file, which is one sequence and nothing else, the length of that.
+    pub file_length: Option<usize>,
 }
 
 /// A number that the fuzzer cannot guess, and the bytes that are its own.
@@ -51,7 +53,13 @@ impl Number {
 
 impl Bytes {
     pub fn new(all: &[u8]) -> Self {
-        Bytes { all: all.to_vec(), wanted: 0, hides_a_value: false, numbers: None }
+        Bytes {
+            all: all.to_vec(),
+            wanted: 0,
+            hides_a_value: false,
+            numbers: None,
+            file_length: None,
+        }
     }
 
     pub fn rest(&self) -> &[u8] {
@@ -65,6 +73,9 @@ impl Bytes {
         let span = request.high.abs_diff(request.low);
         if span == 0 {
             return Some(request.low);
+        }
+        if let (Some(length), Kind::Length, 0) = (self.file_length, request.kind, self.wanted) {
+            return Some(request.nearest_legal(length as i128));
         }
         let (start, width) = (self.wanted, width(request));
         let rest = self.all.get(start..).unwrap_or(&[]);
@@ -104,6 +115,13 @@ impl Bytes {
                 .push(Number { choice: Choice { value, ..*request }, place: start..self.wanted });
         }
         Some(value)
+    }
+
+    /// For a file, which has no bytes to spare, a number that changes with most of its mutations.
+    pub fn checksum(&self) -> Option<usize> {
+        let samples = [0, self.all.len() / 2, self.all.len().wrapping_sub(1)]
+            .map(|at| self.all.get(at).copied().unwrap_or(0));
+        Some(self.file_length? + samples.map(usize::from).iter().sum::<usize>())
     }
 
     /// The choice for the next character, which stands as its own UTF-8.

@@ -1,6 +1,9 @@
 //! Answers a generator from an edited trace, which may no longer be the one that it would ask for.
 
+use std::ops::Range;
+
 use super::supply::{Guesses, Supply, Upcoming};
+use super::trace;
 use super::trace::{Choice, Kind, Site};
 use crate::values::Random;
 
@@ -12,6 +15,8 @@ pub enum OnMismatch {
     /// Look ahead for the site, since a lowered count leaves items over. Never look past a choice
     /// from this site, where the edit was: that one starts the next pass through a loop.
     SkipUpTo(Site),
+    /// Take the next choice of the item that could stand in its place, from whatever site.
+    TakeAlike,
 }
 
 pub struct Replay<'a> {
@@ -48,7 +53,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The recorded value for `request`, if there is one.
-    fn take(&mut self, request: &Choice) -> Option<i128> {
+    pub(super) fn take(&mut self, request: &Choice) -> Option<i128> {
         self.skip_leftovers(request);
         let found = match self.choices.get(self.next) {
             Some(next) if next.depth < request.depth => None,
@@ -60,11 +65,18 @@ impl<'a> Replay<'a> {
         Some(request.nearest_legal(self.choices[found?].value))
     }
 
+    /// The places of the items of the sequence whose length was the last choice to be taken.
+    pub(super) fn take_items(&mut self) -> Range<usize> {
+        let items = self.next..trace::end_of_items(self.choices, self.next - 1);
+        self.next = items.end;
+        items
+    }
+
     /// A value for a request that has none. When a variant of an enum has changed, the fields of
     /// the old one are the best guess at those of the new.
     fn guess(&mut self, request: &Choice) -> i128 {
         let reusable_choice = match self.on_mismatch {
-            OnMismatch::Insert => None,
+            OnMismatch::Insert | OnMismatch::TakeAlike => None,
             OnMismatch::SkipUpTo(edited) => {
                 let later = self.rest_of_item(request).map(|(_, choice)| choice);
                 later.take_while(|choice| choice.site != edited).nth(self.reused)
@@ -88,12 +100,17 @@ impl<'a> Replay<'a> {
     }
 
     fn find_site(&self, request: &Choice) -> Option<usize> {
+        let is_alike = |choice: &Choice| {
+            choice.is_like(request) || choice.kind == Kind::Length && request.kind == Kind::Length
+        };
         let ends_search = |choice: &Choice| match self.on_mismatch {
             OnMismatch::Insert => true,
+            OnMismatch::TakeAlike => choice.site == request.site || is_alike(choice),
             OnMismatch::SkipUpTo(edited) => [request.site, edited].contains(&choice.site),
         };
         let (at, choice) = self.rest_of_item(request).find(|(_, choice)| ends_search(choice))?;
-        (choice.site == request.site).then_some(at)
+        (choice.site == request.site || matches!(self.on_mismatch, OnMismatch::TakeAlike))
+            .then_some(at)
     }
 
     /// The choices to come that belong to the item being drawn, without those of nested sequences.

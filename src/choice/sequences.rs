@@ -3,10 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::draw::Draw;
+use super::supply::SuppliedRun;
 use super::trace::{Choice, Kind, Site};
 use crate::support::sort_places;
+use crate::tuning::variation::LONGEST_NEW;
+use crate::values::Run;
 use crate::values::sequences::Arrangement;
-use crate::values::{Run, Sampler};
+use crate::values::{edits, sizes};
 
 /// A place in the structure of an input.
 pub enum Boundary {
@@ -15,6 +18,33 @@ pub enum Boundary {
     /// The next choice is the first of an item.
     Item,
     End,
+}
+
+/// Goes between the values of a [`Run`] and the choices that stand for them.
+pub(crate) trait Numbering {
+    fn choice(&self, value: i64, item: &Choice) -> i128;
+
+    fn value(&self, choice: i128) -> i64;
+
+    fn values(&self, choices: &[Choice], item: &Choice) -> Vec<i64> {
+        choices.iter().map(|choice| self.value(item.nearest_legal(choice.value))).collect()
+    }
+}
+
+/// Each value is its own choice, wrapped to 64 bits.
+pub(crate) struct AsIs;
+
+impl Numbering for AsIs {
+    /// The least integer from the item's least that wraps to `value`.
+    #[inline]
+    fn choice(&self, value: i64, item: &Choice) -> i128 {
+        item.low + i128::from(value.wrapping_sub(item.low as i64) as u64)
+    }
+
+    #[inline]
+    fn value(&self, choice: i128) -> i64 {
+        choice as i64
+    }
 }
 
 /// Draws one item and keeps it, or gives `None` to reject the whole input.
@@ -107,25 +137,52 @@ impl<'a> Draw<'a> {
         Some(())
     }
 
-    /// A whole sequence of single values at once, if chance is to decide it. If not, it draws nothing.
-    /// The trace gets the length, and then for each value a request like `item`, answered by `choice`.
+    /// A whole sequence of single values at once, if chance or a variation is to decide it. If not, it draws
+    /// nothing. The trace gets the length, and then a request like `item` for each value.
     pub(crate) fn run(
         &mut self,
         site: Site,
         lengths: RangeInclusive<usize>,
         run: Run<'_>,
         item: Choice,
-        choice: &dyn Fn(i64) -> i128,
+        numbering: &dyn Numbering,
     ) -> Option<&[i64]> {
-        if self.supply.is_some() {
-            return None;
-        }
-        let is_fixed = lengths.start() == lengths.end();
-        let length = self.length_at(site, lengths, Sampler::run_length);
         let item = Choice { depth: self.sampler.depth.wrapping_add(1), starts_item: true, ..item };
-        let values = self.sampler.run(run, length, is_fixed);
+        let (least, most) = lengths.clone().into_inner();
+        let length = Choice {
+            depth: self.sampler.depth,
+            starts_item: self.starts_item,
+            ..Choice::request(site, Kind::Length, least as i128, most as i128)
+        };
+        let mut supply = self.supply.take();
+        let supplied = match supply.as_mut().map(|supply| supply.run(&length)) {
+            Some(None) => {
+                self.supply = supply;
+                return None;
+            }
+            supplied => supplied.flatten(),
+        };
+        let length = self.length_at(site, lengths, |sampler, lengths| match supplied {
+            None => sampler.run_length(run, lengths),
+            Some(SuppliedRun::New) => {
+                sampler.run_length(run, sizes::within(least + LONGEST_NEW, lengths))
+            }
+            Some(SuppliedRun::Edited(choices, count)) => {
+                let mut values = numbering.values(choices, &item);
+                edits::fit(&mut sampler.random, run, &mut values, &lengths);
+                (0..count)
+                    .for_each(|_| edits::edit(&mut sampler.random, run, &mut values, &lengths));
+                sampler.prepare(values)
+            }
+        });
+        self.supply = supply;
+        let values = self.sampler.run(run, length, least == most);
         if let Some(trace) = &mut self.recording {
-            trace.extend(values.iter().map(|&value| Choice { value: choice(value), ..item }));
+            trace.extend(
+                values
+                    .iter()
+                    .map(|&value| Choice { value: numbering.choice(value, &item), ..item }),
+            );
         }
         Some(values)
     }

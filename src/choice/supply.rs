@@ -18,6 +18,12 @@ pub trait Supply: Send + Sync {
         false
     }
 
+    /// What is to become of the sequence of single values that `length` asks for. `None` if its values are to
+    /// be asked for one by one.
+    fn run(&mut self, _length: &Choice) -> Option<SuppliedRun<'_>> {
+        None
+    }
+
     /// The bytes behind the answers, if they are a fuzzer's.
     fn bytes(&mut self) -> Option<&mut Bytes> {
         None
@@ -27,6 +33,13 @@ pub trait Supply: Send + Sync {
     fn upcoming(&self, _most: usize) -> Upcoming {
         Upcoming::default()
     }
+}
+
+pub enum SuppliedRun<'a> {
+    /// These items, with so many edits.
+    Edited(&'a [Choice], usize),
+    /// Left to chance, but short.
+    New,
 }
 
 /// A look ahead, for a generator in another process that would rather not ask for each value.
@@ -47,6 +60,10 @@ impl<S: Supply> Supply for &mut S {
 
     fn is_random(&self) -> bool {
         S::is_random(self)
+    }
+
+    fn run(&mut self, length: &Choice) -> Option<SuppliedRun<'_>> {
+        S::run(self, length)
     }
 
     fn bytes(&mut self) -> Option<&mut Bytes> {

@@ -128,6 +128,12 @@ impl Choice {
     }
 }
 
+/// Where the items end of the sequence whose length is at `length`.
+pub fn end_of_items(trace: &[Choice], length: usize) -> usize {
+    let depth = trace[length].depth;
+    length + 1 + trace[length + 1..].iter().take_while(|choice| choice.depth > depth).count()
+}
+
 /// The one order of shrinking: shorter first, then by the first choice that differs.
 pub fn compare(a: &[Choice], b: &[Choice]) -> Ordering {
     let by_choices = || {

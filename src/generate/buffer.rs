@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut, RangeInclusive};
 
 use super::literal;
+use crate::choice::AsIs;
 use crate::choice::{Bytes, Choice, Draw, Kind, Site};
 use crate::source::{Generator, Lengths, if_drawn};
 use crate::values::sizes::LONGEST;
@@ -39,7 +40,7 @@ impl Buffer {
         Buffer { memory, start, length: bytes.len() }
     }
 
-    fn offset(&self) -> usize {
+    pub(super) fn offset(&self) -> usize {
         self.as_ptr().addr() % ALIGNMENT
     }
 }
@@ -88,7 +89,9 @@ struct Buffers(RangeInclusive<usize>);
 impl Buffers {
     /// Up to `length` of a fuzzer's bytes as they are, so that it runs at the speed of a plain target.
     fn take_from(&self, bytes: &mut Bytes, length: usize) -> Option<Vec<u8>> {
-        let rest = bytes.rest().split_last().map_or(&[][..], |(_offset, rest)| rest);
+        // The last is left for the offset.
+        let rest =
+            &bytes.rest()[..bytes.rest().len().saturating_sub(bytes.file_length.is_none().into())];
         let taken = rest.get(..length.min(rest.len()).max(*self.0.start()))?.to_vec();
         bytes.wanted += taken.len();
         Some(taken)
@@ -96,7 +99,7 @@ impl Buffers {
 
     fn contents(&self, draw: &mut Draw<'_>, site: Site) -> Option<Vec<u8>> {
         let byte = Choice::request(site.item(), Kind::Number, 0, u8::MAX.into());
-        if let Some(run) = draw.run(site, self.0.clone(), Run::Bytes, byte, &i128::from) {
+        if let Some(run) = draw.run(site, self.0.clone(), Run::Bytes, byte, &AsIs) {
             return Some(run.iter().map(|&value| value as u8).collect());
         }
         let length = draw.length_at(site, self.0.clone(), Sampler::length);
@@ -116,8 +119,11 @@ impl Generator for Buffers {
     fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Buffer> {
         let contents = self.contents(draw, site.part(0))?;
         let request = Choice::request(site.part(1), Kind::Number, 0, ALIGNMENT as i128 - 1);
-        let offset =
-            draw.choose(request, |sampler| sampler.random.biased(0..=ALIGNMENT - 1) as i128);
+        let offset = draw.choose_from_bytes(
+            request,
+            |bytes| Some((bytes.checksum()? % ALIGNMENT) as i128),
+            |sampler| sampler.random.biased(0..=ALIGNMENT - 1) as i128,
+        );
         Some(Buffer::new(&contents, offset as usize))
     }
 

@@ -183,7 +183,7 @@ impl<A: Alternatives> Generator for OneOf<A> {
     }
 }
 
-fn alternative(draw: &mut Draw<'_>, site: Site, count: usize) -> usize {
+pub(super) fn alternative(draw: &mut Draw<'_>, site: Site, count: usize) -> usize {
     draw.choose(Choice::pick(site, count), |sampler| {
         if sampler.must_end() { 0 } else { sampler.random.below(count) as i128 }
     }) as usize

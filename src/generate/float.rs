@@ -112,8 +112,7 @@ fn draw_float(draw: &mut Draw<'_>, site: Site, width: Width, low: f64, high: f64
         |bytes: &mut Bytes| if width == Width::Single { bytes.take_word(wrapped) } else { None };
     let float = choice_to_float(draw.choose_from_bytes(request, read, |sampler| {
         let [low, high] = [request.low, request.high].map(choice_to_float);
-        let (integers, random) = sampler.integers();
-        float_to_choice(floats::Floats { width, low, high }.draw(random, integers.scale))
+        float_to_choice(sampler.float(floats::Floats { width, low, high }))
     }));
     // There is one NaN, so that what is printed reads back.
     if float.is_nan() { f64::NAN } else { float }

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Any, literal};
+use crate::choice::{AsIs, Numbering};
 use crate::choice::{Choice, Draw, Kind, Site};
 use crate::source::{Generator, Input, if_drawn};
 use crate::values::Run;
@@ -94,13 +95,7 @@ fn integer_run<'d>(
 ) -> Option<&'d [i64]> {
     let Choice { low, high, .. } = item;
     u64::try_from(high.abs_diff(low)).ok()?;
-    draw.run(site, lengths, Run::Integers(low, high), item, &|wrapped| unwrap(wrapped, low))
-}
-
-/// The least integer from `low` up that wraps to this.
-#[inline]
-fn unwrap(wrapped: i64, low: i128) -> i128 {
-    low + i128::from(wrapped.wrapping_sub(low as i64) as u64)
+    draw.run(site, lengths, Run::Integers(low, high), item, &AsIs)
 }
 
 macro_rules! integers {
@@ -118,7 +113,7 @@ macro_rules! integers {
                 (low, high): (Self, Self),
             ) -> Option<Vec<Self>> {
                 let item = Choice::request(site.item(), Kind::Number, low as i128, high as i128);
-                let value = |&wrapped: &i64| unwrap(wrapped, low as i128) as Self;
+                let value = |&wrapped: &i64| AsIs.choice(wrapped, &item) as Self;
                 Some(integer_run(draw, site, lengths, item)?.iter().map(value).collect())
             }
 
@@ -228,7 +223,7 @@ impl Scalar for char {
             Vec::from_iter(low as i64..=high as i64),
             Choice::request(site.item(), Kind::Number, low as i128, high as i128),
         );
-        let codes = draw.run(site, lengths, Run::Letters(&class), item, &i128::from)?;
+        let codes = draw.run(site, lengths, Run::Letters(&class), item, &AsIs)?;
         Some(codes.iter().map(|&code| from_code(code.into())).collect())
     }
 

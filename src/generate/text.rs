@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::literal;
 use super::sequence::draw_vec;
+use crate::choice::Numbering;
 use crate::choice::{Bytes, Choice, Draw, Kind, Site};
 use crate::source::{Generator, Lengths, if_drawn};
 use crate::values::characters::{self, from_code};
@@ -49,7 +50,11 @@ impl Strings {
     /// Up to `most` of a fuzzer's bytes, decoded by the standard library. Decoding them here would give
     /// the fuzzer branches of ours to explore, in place of the solver's.
     fn read(&self, bytes: &mut Bytes, most: usize) -> Option<String> {
-        let (least, count) = (*self.lengths.start(), most.min(bytes.rest().len()));
+        let is_whole = bytes.file_length.is_some_and(|length| length <= most);
+        let (least, count) = (
+            *self.lengths.start(),
+            if is_whole { usize::MAX } else { most }.min(bytes.rest().len()),
+        );
         let text = String::from_utf8_lossy(&bytes.rest()[..count]).into_owned();
         if least > 0 && text.chars().count() < least {
             return None;
@@ -120,6 +125,16 @@ impl Alphabet {
     }
 }
 
+impl Numbering for Alphabet {
+    fn choice(&self, code: i64, _: &Choice) -> i128 {
+        self.place_of(code).unwrap_or(0)
+    }
+
+    fn value(&self, place: i128) -> i64 {
+        self.0[place as usize]
+    }
+}
+
 impl Generator for Alphabet {
     type Input = char;
 
@@ -140,8 +155,7 @@ impl Generator for Alphabet {
         site: Site,
         lengths: RangeInclusive<usize>,
     ) -> Option<Vec<char>> {
-        let choice = |code| self.place_of(code).unwrap_or(0);
-        draw.run(site, lengths, Run::Letters(&self.0), self.request(site.item()), &choice)
+        draw.run(site, lengths, Run::Letters(&self.0), self.request(site.item()), self)
             .map(from_codes)
     }
 
@@ -151,7 +165,7 @@ impl Generator for Alphabet {
     }
 }
 
-fn from_codes(codes: &[i64]) -> Vec<char> {
+pub(super) fn from_codes(codes: &[i64]) -> Vec<char> {
     codes.iter().map(|&code| from_code(code.into())).collect()
 }
 
@@ -200,10 +214,26 @@ fn from_choice(choice: i128) -> char {
 }
 
 fn request(site: Site) -> Choice {
-    Choice::request(site, Kind::Number, 0, to_choice(char::MAX))
+    Choice::request(site, Kind::Number, 0, Characters::last_choice())
 }
 
 pub(super) struct Characters;
+
+impl Characters {
+    pub(super) fn last_choice() -> i128 {
+        to_choice(char::MAX)
+    }
+}
+
+impl Numbering for Characters {
+    fn choice(&self, code: i64, _: &Choice) -> i128 {
+        simplest_choice(from_code(code.into()))
+    }
+
+    fn value(&self, choice: i128) -> i64 {
+        from_choice(choice) as i64
+    }
+}
 
 impl Generator for Characters {
     type Input = char;
@@ -227,8 +257,7 @@ impl Generator for Characters {
         site: Site,
         lengths: RangeInclusive<usize>,
     ) -> Option<Vec<char>> {
-        let choice = |code: i64| simplest_choice(from_code(code.into()));
-        draw.run(site, lengths, Run::Text, request(site.item()), &choice).map(from_codes)
+        draw.run(site, lengths, Run::UNICODE, request(site.item()), self).map(from_codes)
     }
 
     fn write_choices(&self, input: &char, values: &mut Vec<i128>) -> bool {

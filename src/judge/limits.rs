@@ -58,7 +58,10 @@ impl Judge<'_> {
     pub fn for_shrinking(&self, failure: &Failure) -> Self {
         let is_endless =
             matches!(failure.fault.kind, FailureKind::Timeout | FailureKind::OutputLimit);
+        // A fault on one of those would come again on every input after it.
+        let dirtying = if self.is_dirtying(&failure.input) { &[] } else { self.dirtying };
         self.but(self.standard, is_endless.then_some(failure.party).or(self.hung))
+            .dirtying_with(dirtying)
     }
 
     #[inline]

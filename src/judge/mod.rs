@@ -11,6 +11,7 @@ mod monitor;
 mod outcome;
 mod rerun;
 mod run;
+mod scratch;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -21,8 +22,10 @@ pub use self::error::Error;
 pub use self::limits::{Care, Leniency, Stall};
 pub use self::monitor::{Known, Monitor};
 pub use self::outcome::{Failure, Outcome};
+pub use self::scratch::dirtying_inputs;
 pub use self::timing::{Lap, Stop};
 use crate::problem::{DynProblem, Party};
+use crate::source::DynInput;
 
 /// Runs a problem's solvers, and says who is at fault.
 pub struct Judge<'a> {
@@ -32,6 +35,8 @@ pub struct Judge<'a> {
     standard: Option<Party>,
     /// The solver that is known to hang on some input.
     hung: Option<Party>,
+    /// The inputs that a scratch value is used on first.
+    pub dirtying: &'a [DynInput],
     leniency: Leniency,
     stall: OnceLock<Stall>,
 }
@@ -47,9 +52,14 @@ impl<'a> Judge<'a> {
             monitor,
             standard: problem.reference.as_ref().map(|_| Party::Reference),
             hung: monitor.and_then(Monitor::hung),
+            dirtying: &[],
             leniency: Leniency::None,
             stall: OnceLock::new(),
         }
+    }
+
+    pub fn dirtying_with(self, dirtying: &'a [DynInput]) -> Self {
+        Judge { dirtying, ..self }
     }
 
     /// The same judge, with something changed.

@@ -1,8 +1,10 @@
-//! For a search in a process that a solver may kill. The search is then run again from its start,
-//! and told what became of each input that it had judged.
+//! For a search in a process that a solver may kill. The cases that were under way are then run again, and
+//! each later process is told what became of the inputs that were judged before it.
 
+use std::ops::Range;
 use std::time::Duration;
 
+use crate::choice::Trace;
 use crate::problem::{Fault, Party};
 
 /// An outcome that need not be seen again.
@@ -20,6 +22,12 @@ pub trait Monitor: Sync {
     fn starts(&self, party: Party, limit: Duration);
 
     fn ends(&self);
+
+    /// Until this is called again, only these cases of the plan can be under way.
+    fn may_run(&self, _cases: Range<u64>) {}
+
+    /// A case is about to be judged. `variation` gives its trace, if it is not the plan's own.
+    fn takes_up(&self, _case: u64, _variation: &dyn Fn() -> Option<Trace>) {}
 
     /// The solver that has hung in an earlier process, if one has.
     fn hung(&self) -> Option<Party> {

@@ -7,12 +7,10 @@ use super::error::Error;
 use super::limits::Care;
 use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
-use crate::problem::{DynAnswer, FailureKind, Fault, Mode, Party, RunError, Solver, Terms};
+use crate::problem::{DynAnswer, FailureKind, Fault, Party, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
 use crate::support::catch_quietly;
 use crate::support::printed::unordered_digest;
-
-const REUSED: &str = "It is right with a new scratch value, and fails when that is used again.\n";
 
 impl Judge<'_> {
     /// Runs the reference and then `candidates`, up to the first that fails. A failure is not yet
@@ -146,18 +144,14 @@ impl Judge<'_> {
         }
         for &party in candidates {
             let terms = &self.terms(party, value, care);
-            if let Err((error, actual)) = self.run_candidate(terms, party, value, expected.as_ref())
-            {
-                return self.blame(input, party, error, expected, actual);
+            let run = |solver: &dyn Solver| solver.run(value, terms);
+            let mut verdict = self.run_candidate(terms, party, value, expected.as_ref(), run);
+            if self.problem.solver(party).has_scratch() {
+                verdict = verdict.and_then(|()| {
+                    self.run_on_used_scratch(terms, party, input, expected.as_ref())
+                });
             }
-            if self.problem.solver(party).has_scratch()
-                && let terms = (&Terms { mode: Mode::Reused, ..*terms })
-                && let Err((mut error, actual)) =
-                    self.run_candidate(terms, party, value, expected.as_ref())
-            {
-                if let RunError::Fault(fault) = &mut error {
-                    fault.detail.insert_str(0, REUSED);
-                }
+            if let Err((error, actual)) = verdict {
                 return self.blame(input, party, error, expected, actual);
             }
         }
@@ -166,16 +160,15 @@ impl Judge<'_> {
 
     /// An error comes with the candidate's answer, if it gave one.
     #[inline(always)]
-    fn run_candidate(
+    pub(super) fn run_candidate(
         &self,
         terms: &Terms,
         party: Party,
         input: &dyn Value,
         expected: Option<&DynAnswer>,
+        run: impl FnOnce(&dyn Solver) -> Result<DynAnswer, RunError>,
     ) -> Result<(), (RunError, Option<DynAnswer>)> {
-        let actual = self
-            .watched(party, terms, |solver| solver.run(input, terms))
-            .map_err(|error| (error, None))?;
+        let actual = self.watched(party, terms, run).map_err(|error| (error, None))?;
         let verdict = match (expected, &self.problem.checker) {
             (Some(expected), _) => (self.problem.compare)(input, expected.value(), actual.value()),
             (None, Some(check)) => check(input, actual.value()),

@@ -99,18 +99,73 @@ impl<I: Input, O: Output> Problem<I, O> {
         self
     }
 
-    /// Adds an input with a known answer. Examples run first, and check the reference too. One that
-    /// breaks a [`valid_if`](Self::valid_if) rule is an error.
+    /// Adds an input with a known answer. Examples run first, check the reference too, and are varied as a
+    /// [`corpus`](Self::corpus) is. One that breaks a [`valid_if`](Self::valid_if) rule is an error.
     #[must_use]
     pub fn example(mut self, input: I, answer: O) -> Self {
         self.data.examples.push(Arc::new((DynInput::new(input), DynAnswer::new(answer))));
         self
     }
 
+    /// Adds real inputs whose answers are not known, such as files of the format. They run early, and a fuzz
+    /// target starts from them.
+    ///
+    /// They are also varied, which needs a generator that can work out how it would draw them: numbers,
+    /// text, bytes, a regular expression, and vectors, options and tuples of those.
+    ///
+    /// ```
+    /// use twincheck::{Problem, Search, generate};
+    ///
+    /// let minor = |line: &String| line.strip_prefix("HTTP/1.")?.parse::<u8>().ok();
+    /// let problem = Problem::new("version", generate::text(0..=40), minor)
+    ///     .solver("one-digit", |line| line.strip_prefix("HTTP/1.")?.get(..1)?.parse().ok())
+    ///     .corpus(["HTTP/1.1".to_owned()]);
+    /// assert!(Search::new().run(&problem).counterexamples()[0].input().starts_with("HTTP/1."));
+    /// ```
+    #[must_use]
+    pub fn corpus(mut self, inputs: impl IntoIterator<Item = I>) -> Self {
+        self.data.corpus.extend(inputs.into_iter().map(DynInput::new));
+        self
+    }
+
+    /// Names a class of inputs that must occur, or there is no verdict. Once the search has met one, it
+    /// spends much of its time on inputs like it.
+    ///
+    /// ```
+    /// use twincheck::{Problem, Search, generate};
+    ///
+    /// let problem = Problem::new("length", generate::text(0..=40), |s| s.chars().count())
+    ///     .solver("indices", |s| s.char_indices().count())
+    ///     .covers("an address", |s| s.starts_with("https://example.com/"));
+    /// assert!(Search::new().cases(1000).run(&problem).error().unwrap().contains("`an address`"));
+    /// ```
+    #[must_use]
+    pub fn covers(
+        mut self,
+        name: &str,
+        is_in: impl Fn(&I) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.data.classes.push((
+            name.to_owned(),
+            comparison::rule("covers", Box::new(move |input| is_in(input.get()))),
+        ));
+        self
+    }
+
+    /// Has [`tests!`](crate::tests) run just so many cases, however long they take, or all the examples,
+    /// corpus and saved failures if those are more. `PROPTEST_CASES` and `TWINCHECK_TIME` overrule it.
+    #[must_use]
+    pub fn cases(mut self, count: u64) -> Self {
+        self.data.cases = Some(count);
+        self
+    }
+
     /// Adds a rule that inputs must meet. No solver sees one that breaks it, even while shrinking.
     #[must_use]
     pub fn valid_if(mut self, rule: impl Fn(&I) -> bool + Send + Sync + 'static) -> Self {
-        comparison::add_rule(&mut self.data, Box::new(move |input| rule(input.get())));
+        self.data
+            .rules
+            .push(comparison::rule("valid_if", Box::new(move |input| rule(input.get()))));
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::data::Rule;
 use super::data::{Comparison, DynProblem};
 use super::fault::{FailureKind, RunError};
 use crate::source::Value;
@@ -11,11 +12,12 @@ use crate::support::excerpt::cut;
 type Test = dyn Fn(&dyn Value) -> bool + Send + Sync;
 type Acceptance = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> bool + Send + Sync;
 
-pub(super) fn add_rule(problem: &mut DynProblem, test: Box<Test>) {
-    problem.rules.push(Arc::new(move |input| {
+/// `method` is where the user gave it.
+pub(super) fn rule(method: &'static str, test: Box<Test>) -> Arc<Rule> {
+    Arc::new(move |input| {
         catch_quietly(|| test(input))
-            .map_err(|panic| format!("`valid_if` {panic}\non {}", cut(input)).into())
-    }));
+            .map_err(|panic| format!("`{method}` {panic}\non {}", cut(input)).into())
+    })
 }
 
 /// The first rule takes the place of `==`. An answer must pass each later one as well.

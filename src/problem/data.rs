@@ -7,10 +7,12 @@ use super::fault::RunError;
 use super::solver::{DynAnswer, Solver};
 use crate::choice::Draw;
 use crate::source::{DynInput, Source, Value};
+use crate::support::kinds;
 use crate::support::{Cause, printed};
+use crate::values::Literals;
 
 /// Says whether an input is legal.
-type Rule = dyn Fn(&dyn Value) -> Result<bool, Cause> + Send + Sync;
+pub(super) type Rule = dyn Fn(&dyn Value) -> Result<bool, Cause> + Send + Sync;
 /// Takes the input, the expected answer and the actual one.
 pub(super) type Comparison =
     dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Result<(), RunError> + Send + Sync;
@@ -20,6 +22,9 @@ type Checker = dyn Fn(&dyn Value, &dyn Value) -> Result<(), RunError> + Send + S
 type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
 /// Takes the input, the reference's answer and the solver's, where there are those.
 type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
+/// Takes an input, the magnitude of its size and its right answer, and shows a number for each of their traits.
+/// An input that shows a new one is worth varying.
+type Features = fn(&dyn Value, u64, &dyn Value, &mut dyn FnMut(u64));
 /// Gives first guesses at a smaller input, best first, from an input and its two answers.
 type ShrinkHints = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Vec<DynInput> + Send + Sync;
 
@@ -40,7 +45,13 @@ pub struct DynProblem {
     pub reference: Option<Arc<dyn Solver>>,
     pub candidates: Vec<(String, Arc<dyn Solver>)>,
     pub examples: Vec<Arc<(DynInput, DynAnswer)>>,
+    /// Real inputs with no known answer.
+    pub corpus: Vec<DynInput>,
     pub rules: Vec<Arc<Rule>>,
+    /// Classes of inputs that must occur, by name.
+    pub classes: Vec<(String, Arc<Rule>)>,
+    pub literals: Arc<Literals>,
+    pub features: Features,
     pub compare: Arc<Comparison>,
     /// Whether that is a rule of the user's, which another rule must not replace.
     pub has_own_rule: bool,
@@ -54,6 +65,8 @@ pub struct DynProblem {
     pub shrink_hints: Option<Arc<ShrinkHints>>,
     /// The limit for a solver that has none of its own.
     pub timeout: Option<Duration>,
+    /// How many cases a test runs, if the user has said.
+    pub cases: Option<u64>,
     /// Whether a run takes so long that the search and the shrinker must be sparing with them.
     pub is_costly: bool,
     pub workloads: Vec<Workload>,
@@ -81,7 +94,11 @@ impl DynProblem {
             reference,
             candidates: Vec::new(),
             examples: Vec::new(),
+            corpus: Vec::new(),
             rules: Vec::new(),
+            classes: Vec::new(),
+            literals: Arc::default(),
+            features: |_, size, answer, show| show(kinds::mix(kinds::kind_of(answer), size)),
             compare,
             has_own_rule: false,
             checker: None,
@@ -90,6 +107,7 @@ impl DynProblem {
             depict: None,
             shrink_hints: None,
             timeout: None,
+            cases: None,
             is_costly: false,
             workloads: Vec::new(),
             benchmark_limits: Vec::new(),
@@ -138,6 +156,16 @@ impl DynProblem {
             }
         }
         Ok(true)
+    }
+
+    /// The places of the classes that `input` is in.
+    #[inline]
+    pub fn classes_of(&self, input: &dyn Value) -> Result<Vec<usize>, Cause> {
+        let mut places = Vec::new();
+        for (place, (_, is_in)) in self.classes.iter().enumerate() {
+            places.extend(is_in(input)?.then_some(place));
+        }
+        Ok(places)
     }
 
     /// `input`, if it is known to keep every rule.

@@ -13,7 +13,7 @@ use super::builder::{Output, Problem};
 use super::fault::RunError;
 #[cfg(feature = "bench")]
 use super::solver::Clock;
-use super::solver::{DynAnswer, Mode, Solver, Terms};
+use super::solver::{DynAnswer, Solver, Terms};
 use crate::source::{Generator, Input, Value, erase};
 #[cfg(feature = "bench")]
 use crate::support::threads::lock;
@@ -73,7 +73,8 @@ impl<I: Input, F: Fn(&mut I) + Send + Sync> Solver for InPlace<I, F> {
 
 impl<I: Input, O: Output> Problem<I, O> {
     /// Adds a solver that works in a scratch value, such as a buffer, which `new` makes. It is
-    /// checked with a new one, and again with one that it has used. Benchmarks keep one throughout.
+    /// checked with a new one, with one that it has used on the same input, and with one that it has used
+    /// on a longer input. Benchmarks keep one throughout.
     ///
     /// # Panics
     /// If the name is taken.
@@ -109,12 +110,13 @@ where
     N: Fn() -> S + Send + Sync,
     F: Fn(&I, &mut S) -> O + Send + Sync,
 {
-    /// A check never shares a scratch value between inputs, so that a failure needs only its own.
-    fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
+    fn run(&self, input: &dyn Value, _: &Terms) -> Result<DynAnswer, RunError> {
+        Ok(DynAnswer::new((self.solve)(input.get(), &mut (self.new)())))
+    }
+
+    fn run_after(&self, earlier: &dyn Value, input: &dyn Value) -> Result<DynAnswer, RunError> {
         let mut scratch = (self.new)();
-        if terms.mode == Mode::Reused {
-            (self.solve)(input.get(), &mut scratch);
-        }
+        (self.solve)(earlier.get(), &mut scratch);
         Ok(DynAnswer::new((self.solve)(input.get(), &mut scratch)))
     }
 

@@ -18,8 +18,6 @@ pub enum Mode {
     Standalone,
     /// Likewise, with its peak memory watched.
     Timed,
-    /// With its scratch value already used once.
-    Reused,
 }
 
 /// What the judge allows one run.
@@ -109,9 +107,14 @@ pub trait Solver: Send + Sync {
     /// Makes them the same from now on.
     fn go_cold(&self) {}
 
-    /// Whether [`Mode::Reused`] is worth checking.
+    /// Whether [`run_after`](Self::run_after) is worth checking.
     fn has_scratch(&self) -> bool {
         false
+    }
+
+    /// Runs with a scratch value that it has just used on an `earlier` input.
+    fn run_after(&self, _earlier: &dyn Value, input: &dyn Value) -> Result<DynAnswer, RunError> {
+        self.run(input, &Terms::UNLIMITED)
     }
 }
 

@@ -16,9 +16,11 @@ impl DynReport {
         let stall = self.stall.as_ref().filter(|stall| !stall.is_unexplained).map(|stall| {
             format!("{} is close to its time limit, and went over it once", stall.solver)
         });
-        let illegal = Some(self.tally.rejected_saved).filter(|&count| count > 0);
+        let illegal = Some(self.tally.rejected_given).filter(|&count| count > 0);
         let illegal = illegal.map(|count| {
-            format!("{count} of the saved failures did not run, since they are no longer legal")
+            format!(
+                "{count} of the saved failures or the corpus did not run, since they are not legal"
+            )
         });
         self.warnings
             .iter()
@@ -53,6 +55,9 @@ impl Display for DynReport {
         let is_cut = self.is_listed && !self.is_exhausted();
         for enumeration in &self.enumerations[..self.enumerations.len() - usize::from(is_cut)] {
             writeln!(f, "  {enumeration}")?;
+        }
+        for (&place, cases) in &tally.classes {
+            writeln!(f, "  {cases} in the class `{}`", self.classes[place])?;
         }
         tally.statistics.write(tally.digests.len(), f)?;
         let has_failed =

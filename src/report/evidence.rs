@@ -106,6 +106,7 @@ impl DynReport {
         let is_constant =
             self.is_listed && !self.is_of_programs && self.domain.operations.is_empty();
         self.never_ran()
+            .or_else(|| self.never_covered())
             .or_else(|| self.blank().filter(|_| !is_constant))
             .or_else(|| if is_whole { self.stunted() } else { thin() })
     }
@@ -121,6 +122,12 @@ impl DynReport {
         let operations = &self.domain.operations;
         let idle = (0..operations.len()).find(|place| !self.tally.operations.contains(place))?;
         Some(Gap::NeverRan(operations[idle].clone()))
+    }
+
+    fn never_covered(&self) -> Option<Gap> {
+        let missed =
+            (0..self.classes.len()).find(|place| !self.tally.classes.contains_key(place))?;
+        Some(Gap::NeverCovered(self.classes[missed].clone()))
     }
 
     fn blank(&self) -> Option<Gap> {

@@ -8,6 +8,8 @@ pub enum Gap {
     NoCase,
     /// With the name of the operation.
     NeverRan(String),
+    /// With the name of a class from `covers`.
+    NeverCovered(String),
     /// With one of the answers.
     Blank(String),
     /// With the greatest size at which an answer held anything.
@@ -63,6 +65,7 @@ impl Display for Gap {
         match self {
             Gap::NoCase => write!(f, "no case ran"),
             Gap::NeverRan(name) => write!(f, "the operation `{name}` never ran"),
+            Gap::NeverCovered(name) => write!(f, "no input was in the class `{name}`"),
             Gap::Blank(answer) => {
                 write!(f, "every answer was empty or an error, such as `{answer}`")
             }
@@ -116,6 +119,9 @@ impl Gap {
         let remedy = match self {
             Gap::NeverRan(_) => {
                 "The generator of its arguments draws nothing in any state that the model reached: check its range and any `valid_if`, or allow more steps"
+            }
+            Gap::NeverCovered(_) => {
+                "Give one as an example or in a corpus, or have the generator build such inputs"
             }
             Gap::Blank(_) | Gap::BlankAbove(_) => {
                 "Return what the solvers compute, give a model an operation that reads its state, or draw inputs that are valid. \

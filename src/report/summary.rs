@@ -43,12 +43,16 @@ pub struct DynReport {
     pub reference_failure: Option<DynCounterexample>,
     /// What there was to be searched.
     pub domain: Domain,
+    /// The names of the classes that must occur.
+    pub classes: Vec<String>,
     /// Whether inputs were drawn, so that the verdict speaks for others than those that ran.
     pub is_search: bool,
     /// How many cases the user asked for.
     pub wanted: Option<u64>,
     /// Whether every input that the source can draw was checked, or found illegal.
     pub is_listed: bool,
+    /// Whether that was the plan.
+    pub is_being_listed: bool,
     /// Whether some answer was accepted that a stricter judge would refuse.
     pub is_lenient: bool,
     /// Whether a phase has gone straight for the largest inputs.
@@ -75,9 +79,11 @@ impl DynReport {
             counterexamples: Vec::new(),
             reference_failure: None,
             domain: problem.inputs.domain(),
+            classes: problem.classes.iter().map(|(name, _)| name.clone()).collect(),
             is_search: true,
             wanted: None,
             is_listed: false,
+            is_being_listed: false,
             is_lenient: false,
             has_sought_largest: false,
             is_of_programs: problem.is_costly,

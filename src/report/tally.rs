@@ -7,6 +7,7 @@ use crate::problem::DynProblem;
 use crate::source::{DynInput, Value};
 use crate::support::excerpt::cut;
 use crate::support::fingerprint;
+use crate::tuning::evidence::MOST_COUNTED;
 use crate::tuning::evidence::{FEW_CASES, MOST, PLENTY, VARIED};
 
 /// The width of the longest bar in a histogram.
@@ -27,8 +28,8 @@ pub enum Counting {
 pub struct Tally {
     pub checked: u64,
     pub rejected: u64,
-    /// How many of those had been saved as failures.
-    pub(crate) rejected_saved: u64,
+    /// How many of those the user had given or saved.
+    pub(crate) rejected_given: u64,
     pub skipped: u64,
     /// The least and the greatest size among the checked cases.
     pub sizes: Option<(usize, usize)>,
@@ -43,6 +44,8 @@ pub struct Tally {
     pub(super) answers: Answers,
     /// The places of a model's operations that have run.
     pub(super) operations: BTreeSet<usize>,
+    /// For the place of each class from `covers`, the cases that were in it.
+    pub(crate) classes: BTreeMap<usize, u64>,
     pub(crate) statistics: Statistics,
     /// For each enumeration of the plan, the cases that were settled: checked, or found illegal.
     pub(crate) visited: BTreeMap<usize, u64>,
@@ -122,7 +125,7 @@ impl Tally {
             counting >= Counting::DistinctInputs,
         );
         Wants {
-            inputs: is_all || self.digests.len() < enough,
+            inputs: self.digests.len() < if is_all { MOST_COUNTED } else { enough },
             refused: self.refused.len() < VARIED,
             answers: is_all || self.answers.largest_telling.is_none_or(|size| size == 0),
             operations: self.operations.len() < operations,
@@ -184,7 +187,7 @@ impl Tally {
     pub fn add(&mut self, other: Tally) {
         self.checked += other.checked;
         self.rejected += other.rejected;
-        self.rejected_saved += other.rejected_saved;
+        self.rejected_given += other.rejected_given;
         self.skipped += other.skipped;
         self.largest_passed_over = self.largest_passed_over.max(other.largest_passed_over);
         self.digests.extend(other.digests);
@@ -192,7 +195,11 @@ impl Tally {
         self.has_unseen |= other.has_unseen;
         self.answers.add(other.answers);
         self.operations.extend(other.operations);
-        self.statistics.answers.extend(other.statistics.answers);
+        let room = MOST_COUNTED.saturating_sub(self.statistics.answers.len());
+        self.statistics.answers.extend(other.statistics.answers.into_iter().take(room));
+        for (class, cases) in other.classes {
+            *self.classes.entry(class).or_default() += cases;
+        }
         for (most, cases) in other.statistics.sizes {
             *self.statistics.sizes.entry(most).or_default() += cases;
         }
@@ -243,7 +250,12 @@ impl Statistics {
 
     pub(super) fn write(&self, inputs: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(commonest) = self.sizes.values().max() else { return Ok(()) };
-        writeln!(f, "  {inputs} different inputs, {} different answers", self.answers.len())?;
+        let [inputs, answers] =
+            [inputs, self.answers.len()].map(|count| match count < MOST_COUNTED {
+                true => count.to_string(),
+                false => format!("at least {MOST_COUNTED}"),
+            });
+        writeln!(f, "  {inputs} different inputs, {answers} different answers")?;
         self.sizes.iter().try_for_each(|(most, cases)| {
             let bar = "#".repeat((cases * BAR).div_ceil(*commonest) as usize);
             writeln!(f, "  size up to {most:<7} {cases:>7} {bar}")

@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard};
 
 use super::options::Extent;
+use super::options::Options;
 use super::space::{Reading, Space};
-use crate::choice::{Draw, Odometer, Trace};
+use crate::choice::{Draw, Odometer};
 use crate::problem::DynProblem;
+use crate::source::tracing;
 use crate::source::{DynInput, Family, Traced, When};
 use crate::support::fingerprint;
 use crate::support::threads::lock;
@@ -14,6 +16,9 @@ use crate::tuning::search::{
     COMPARED_CASES, COMPARED_SIZE, COMPARED_WEIGHT, EARLY_CASES, FIRST_RANDOM_SIZE,
     FIRST_SMALL_STEP, LATER_CASES, LEAST_LONG, LONG_CASES, RANDOM_BEFORE_ENUMERATING,
 };
+use crate::tuning::variation::{COSTLY_SIZE, COSTLY_STRIDE};
+use crate::values::Aim;
+use crate::values::Aims;
 use crate::values::sizes::{self, WORD_SIZE};
 use crate::values::{Purpose, Random, Scale};
 
@@ -31,6 +36,8 @@ enum Cases {
     Family(Family<DynInput>),
     RandomUpTo(usize),
     RandomOfAnySize,
+    /// Likewise, but some are slots, which may hold a variation of an earlier input instead.
+    Endless,
     RandomAndLong,
     /// Every length at its most within this size, once for each of these purposes.
     Extreme(usize, &'static [Purpose]),
@@ -51,7 +58,10 @@ impl Stage {
     }
 
     pub(super) fn is_random(&self) -> bool {
-        matches!(self.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize | Cases::RandomAndLong)
+        matches!(
+            self.cases,
+            Cases::RandomUpTo(_) | Cases::RandomOfAnySize | Cases::Endless | Cases::RandomAndLong
+        )
     }
 
     /// More than `count`, if only some of a family is planned.
@@ -73,14 +83,21 @@ struct History {
 }
 
 pub(super) struct Plan<'a> {
-    problem: &'a DynProblem,
+    pub(super) problem: &'a DynProblem,
     /// The generator's own, which may be slow to work out.
     largest: usize,
-    seed: u64,
+    pub(super) seed: u64,
+    pub(super) aims: Aims,
+    /// Whether inputs that are aimed at blocks may be far longer than the others.
+    has_long_tail: bool,
+    /// One endless case in this many is a slot.
+    stride: u64,
     pub(super) stages: Vec<Stage>,
     saved_count: u64,
     /// How many legal inputs to check, where the extent says.
     pub(super) wanted: Option<u64>,
+    /// How many it takes to finish a listing that is about as long as that.
+    pub(super) to_finish: Option<u64>,
     /// Kept only where repeated inputs are worth weeding out: if a run costs far more than a draw,
     /// or if an input is just a few numbers.
     history: Option<Mutex<History>>,
@@ -91,7 +108,8 @@ impl<'a> Plan<'a> {
         problem: &'a DynProblem,
         seed: u64,
         saved: Vec<Traced>,
-        extent: Extent,
+        dirtying: &[DynInput],
+        &Options { extent, ref without, .. }: &Options<'_>,
     ) -> Self {
         // An input of a few numbers has no lengths to give it variety.
         let weeds_out_repeats = problem.is_costly || problem.inputs.largest() <= 1;
@@ -101,14 +119,21 @@ impl<'a> Plan<'a> {
                 ..History::default()
             })
         });
+        let is_model = !problem.inputs.domain().operations.is_empty();
+        let without = [&without[..], if is_model { &[] } else { &[Aim::Deep] }].concat();
         let saved_count = saved.len() as u64;
         let mut plan = Plan {
             problem,
             largest: problem.inputs.largest(),
             seed,
+            aims: Aims::all_but(&without, &problem.literals),
+            has_long_tail: false,
+            // Slots are not weeded, so they must leave room for cases that are.
+            stride: if weeds_out_repeats { COSTLY_STRIDE } else { 1 },
             stages: Vec::new(),
             saved_count,
             wanted: None,
+            to_finish: None,
             history,
         };
         if extent == Extent::Given {
@@ -116,30 +141,55 @@ impl<'a> Plan<'a> {
             return plan;
         }
         let examples = problem.examples.iter().map(|example| example.0.clone().into());
+        plan.push_listed(
+            "inputs to dirty a scratch value with",
+            dirtying.iter().cloned().map(Traced::from).collect(),
+        );
         plan.push_listed("examples", examples.collect());
         plan.push_listed("saved failures", saved);
+        plan.push_listed("the corpus", problem.corpus.iter().cloned().map(Traced::from).collect());
+        let listed = plan.len();
 
         let mut families = problem.inputs.families();
         let has_own_long_inputs = families
             .iter()
             .any(|family| matches!(family.when, When::Edge { size } if size >= LEAST_LONG));
+        plan.has_long_tail = !has_own_long_inputs && !problem.is_costly;
         plan.push_families(&mut families, |when| when == When::Smallest);
         plan.push_ladder(&mut families);
         if !has_own_long_inputs && problem.inputs.largest() >= LEAST_LONG {
             let count = if problem.is_costly { LATER_CASES } else { LONG_CASES };
             plan.push("long inputs", count, Cases::RandomAndLong);
         }
-        if let Extent::Random(count) = extent {
+        if let Extent::Random(count) | Extent::Exactly(count) = extent {
             for family in families {
                 plan.push(&family.name.clone(), family.count.min(count), Cases::Family(family));
             }
             plan.wanted = Some(plan.len().saturating_add(count));
-        } else {
+        } else if !families.is_empty() {
             plan.push_random(RANDOM_BEFORE_ENUMERATING, Cases::RandomOfAnySize);
             plan.push_families(&mut families, |when| when == When::Exhaustive);
         }
-        plan.push_random(u64::MAX, Cases::RandomOfAnySize);
+        if let Extent::Exactly(count) = extent {
+            plan.wanted = Some(count.max(listed));
+            plan.thin_out(count.saturating_sub(listed), plan.len() - listed);
+        }
+        plan.push_random(u64::MAX, Cases::Endless);
         plan
+    }
+
+    /// Keeps at most so many of the `drawn` cases, from all along the ladder.
+    fn thin_out(&mut self, kept: u64, drawn: u64) {
+        let (mut before, share) =
+            (0, |cases: u64| (u128::from(cases) * u128::from(kept) / u128::from(drawn)) as u64);
+        for stage in std::mem::take(&mut self.stages) {
+            let mut count = stage.count;
+            if kept < drawn && !matches!(stage.cases, Cases::Listed(_)) {
+                before += count;
+                count = share(before) - share(before - count);
+            }
+            self.push(&stage.name, count, stage.cases);
+        }
     }
 
     /// If there are at most `most` inputs, puts each of them once in place of all that is drawn.
@@ -154,8 +204,9 @@ impl<'a> Plan<'a> {
                     Cases::Extreme(..) | Cases::Family(Family { when: When::Edge { .. }, .. })
                 )
         };
-        let is_early =
-            |stage: &&Stage| is_drawn(stage) && !matches!(stage.cases, Cases::RandomOfAnySize);
+        let is_early = |stage: &&Stage| {
+            is_drawn(stage) && !matches!(stage.cases, Cases::RandomOfAnySize | Cases::Endless)
+        };
         let early = self
             .stages
             .iter()
@@ -167,10 +218,12 @@ impl<'a> Plan<'a> {
             return;
         };
         self.history = None;
+        let is_wanted = self.wanted.is_some_and(|wanted| readings.len() as u64 <= wanted);
         for stage in std::mem::take(&mut self.stages).into_iter().filter(|stage| !is_drawn(stage)) {
             self.push(&stage.name, stage.count, stage.cases);
         }
         self.push("all inputs", readings.len() as u64, Cases::Space(readings));
+        self.to_finish = is_wanted.then(|| self.len());
     }
 
     pub(super) fn is_whole_space(&self) -> bool {
@@ -179,6 +232,29 @@ impl<'a> Plan<'a> {
 
     pub(super) fn is_listed(&self, index: u64) -> bool {
         matches!(self.stage(index).cases, Cases::Listed(_))
+    }
+
+    /// The examples, the saved failures and the corpus, or whatever else was given.
+    pub(super) fn listed(&self) -> impl Iterator<Item = &Traced> {
+        self.stages.iter().flat_map(|stage| {
+            if let Cases::Listed(inputs) = &stage.cases { &inputs[..] } else { &[] }
+        })
+    }
+
+    /// The number of the slot that case `index` is, if it is one.
+    #[inline]
+    pub(super) fn slot(&self, index: u64) -> Option<u64> {
+        let last = self.stages.last().filter(|last| matches!(last.cases, Cases::Endless))?;
+        let offset = index.checked_sub(last.start)?;
+        if self.stride == 1 {
+            Some(offset)
+        } else {
+            offset.is_multiple_of(self.stride).then_some(offset / self.stride)
+        }
+    }
+
+    pub(super) fn index_of(&self, slot: u64) -> u64 {
+        self.stages.last().map_or(0, |last| last.start) + slot * self.stride
     }
 
     pub(super) fn is_endless(&self) -> bool {
@@ -255,13 +331,13 @@ impl<'a> Plan<'a> {
     }
 
     /// Draws case `index` again, this time with a recording.
-    pub(super) fn trace(&self, index: u64) -> Option<Trace> {
+    pub(super) fn traced(&self, index: u64) -> Option<Traced> {
         let stage = self.stage(index);
         if let Cases::Listed(inputs) = &stage.cases {
-            return inputs[(index - stage.start) as usize].trace.clone();
+            return Some(inputs[(index - stage.start) as usize].clone());
         }
         let draw = self.choices(stage, index, self.redraws(index));
-        Some(draw.record(self.largest, &mut |draw| drop(self.generate(stage, index, draw))))
+        tracing::record(&*self.problem.inputs, draw, &|draw| self.generate(stage, index, draw))
     }
 
     fn draw_case(&self, index: u64, redraws: u8) -> Option<DynInput> {
@@ -296,6 +372,9 @@ impl<'a> Plan<'a> {
     pub(super) fn class_of(&self, index: u64) -> (usize, u64) {
         let stage = self.stage(index);
         match stage.is_random() {
+            true if self.slot(index).is_some() => {
+                (usize::BITS as usize + 1 + self.stage_of(index), index + 1)
+            }
             true => {
                 let size = self.random(stage, index, 0).size;
                 ((usize::BITS - size.saturating_sub(1).leading_zeros()) as usize, index + 1)
@@ -308,8 +387,15 @@ impl<'a> Plan<'a> {
     fn random(&self, stage: &Stage, index: u64, redraws: u8) -> Random {
         // Cases are numbered as in a plan without saved failures, so that saving one does not change what a
         // seed means. The top byte is free, since no search gets that far.
-        let number = index.wrapping_sub(self.saved_count) ^ u64::from(redraws).swap_bytes();
-        let mut random = Random::for_case(self.seed, number, 0);
+        let number = match stage.cases {
+            // These are then the same whatever the extent.
+            Cases::Endless => !(index - stage.start),
+            _ => index.wrapping_sub(self.saved_count),
+        };
+        let mut random = Random::for_case(self.seed, number ^ u64::from(redraws).swap_bytes(), 0);
+        if matches!(stage.cases, Cases::RandomUpTo(_) | Cases::RandomOfAnySize | Cases::Endless) {
+            random.aims = self.aims.some(random.up_to(u64::MAX));
+        }
         (random.size, random.purpose) = match &stage.cases {
             Cases::Family(Family { when: When::Edge { size }, .. }) | Cases::RandomUpTo(size) => {
                 (*size, Purpose::Check)
@@ -318,7 +404,16 @@ impl<'a> Plan<'a> {
             Cases::Space(_) => (self.largest, Purpose::Check),
             Cases::Extreme(size, purposes) => (*size, purposes[(index - stage.start) as usize]),
             Cases::RandomAndLong => (self.largest, Purpose::Long),
-            Cases::RandomOfAnySize => (sizes::any(&mut random, self.largest), Purpose::Check),
+            Cases::RandomOfAnySize | Cases::Endless => {
+                let is_small = self.problem.is_costly && self.slot(index).is_some();
+                let largest = if is_small { self.largest.min(COSTLY_SIZE) } else { self.largest };
+                let size = if self.has_long_tail {
+                    sizes::aimed(&mut random, largest)
+                } else {
+                    sizes::any(&mut random, largest)
+                };
+                (size, Purpose::Check)
+            }
         };
         random
     }
@@ -342,7 +437,7 @@ impl<'a> Plan<'a> {
     fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
         let (inputs, random) = (&self.problem.inputs, self.random(self.stage(case), case, redraws));
         let is_small = random.size <= COMPARED_SIZE && !history.has_met_heavy_input;
-        let is_compared = is_small && self.stage(case).is_random();
+        let is_compared = is_small && self.stage(case).is_random() && self.slot(case).is_none();
         let Some(input) = is_compared.then(|| inputs.invent(&mut Draw::from(random))).flatten()
         else {
             history.drawn.remove(&case);
@@ -369,7 +464,7 @@ mod tests {
 
     fn cases(problem: &DynProblem, saved: &[Vec<u8>], count: u64) -> Vec<Vec<u8>> {
         let saved = saved.iter().map(|list| DynInput::new(list.clone()).into()).collect();
-        let plan = Plan::new(problem, 1, saved, Extent::Endless);
+        let plan = Plan::new(problem, 1, saved, &[], &Options::default());
         (0..count).map(|index| plan.case(index).unwrap().get::<Vec<u8>>().clone()).collect()
     }
 
@@ -400,9 +495,9 @@ mod tests {
     #[test]
     fn a_case_drawn_again_records_its_own_values() {
         let problem = lists();
-        let plan = Plan::new(&problem, 1, Vec::new(), Extent::Endless);
+        let plan = Plan::new(&problem, 1, Vec::new(), &[], &Options::default());
         for index in 1..300 {
-            let trace = plan.trace(index).unwrap();
+            let trace = plan.traced(index).unwrap().trace.unwrap();
             let recorded: Vec<u8> = trace[2..].iter().map(|choice| choice.value as u8).collect();
             assert_eq!(plan.case(index).unwrap().get::<Vec<u8>>(), &recorded);
         }

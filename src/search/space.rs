@@ -17,6 +17,8 @@ pub(super) struct Space {
     /// Each input once. One that has been put in order is taken out.
     readings: Vec<Option<Reading>>,
     places: HashMap<u64, usize>,
+    /// The length of the print of each.
+    lengths: Vec<usize>,
 }
 
 impl Space {
@@ -42,7 +44,7 @@ impl Space {
             return None;
         }
         let (mut odometer, mut choices_left) = (Odometer::default(), draws * CHOICES_PER_DRAW);
-        let mut space = Space { readings: Vec::new(), places: HashMap::new() };
+        let mut space = Space { readings: Vec::new(), places: HashMap::new(), lengths: Vec::new() };
         for _ in 0..draws {
             let input;
             (input, odometer) = turn(odometer, 0)?;
@@ -55,6 +57,7 @@ impl Space {
                 // Only a ready-made generator's print is sure to show all of an input.
                 if is_new || !inputs.write_choices(&input, &mut Vec::new()) {
                     space.readings.push(Some(reading));
+                    space.lengths.push(text.len());
                 }
             }
             if space.readings.len() as u64 > most {
@@ -67,7 +70,8 @@ impl Space {
         None
     }
 
-    /// The inputs that print as `first`, and then the rest at random, in case time runs out.
+    /// The inputs that print as `first`, and then by turns the shortest and any of the rest, in case time
+    /// runs out.
     /// `None` if one of `first` is not in the space, which then is not the whole of it.
     pub(super) fn in_order(
         mut self,
@@ -78,8 +82,12 @@ impl Space {
         for text in first {
             ordered.extend(self.readings[*self.places.get(&fingerprint(text.as_bytes()))?].take());
         }
-        Random::seeded(seed, 0).shuffle(&mut self.readings);
-        ordered.extend(self.readings.into_iter().flatten());
+        let mut shuffled = Vec::from_iter(0..self.readings.len());
+        Random::seeded(seed, 0).shuffle(&mut shuffled);
+        let mut shortest = shuffled.clone();
+        shortest.sort_by_key(|&at| self.lengths[at]);
+        let turns = shortest.into_iter().zip(shuffled).flat_map(<[usize; 2]>::from);
+        ordered.extend(turns.filter_map(|at| self.readings[at].take()));
         Some(ordered)
     }
 }

@@ -1,18 +1,24 @@
 //! Runs a plan's cases on several threads, with the result that one thread would have had.
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::feedback::{Feedback, Filling, Learner};
+use super::options::Repeat;
 use super::options::{Extent, Options};
 use super::plan::Plan;
 use super::schedule::Schedule;
+use crate::choice::{Draw, Trace};
 use crate::judge::{Error, Failure, Judge, Outcome};
 use crate::problem::{DynAnswer, Party};
 use crate::report::{Tally, Wants};
 use crate::source::Domain;
+use crate::source::{DynInput, Traced, Value, tracing};
 use crate::support::threads::{lock, on_threads};
+use crate::tuning::search::ANNOUNCED_CASES;
 use crate::tuning::search::{BATCH_TIME, LARGEST_BATCH, UNCHECKED_PER_CHECKED};
 
 #[derive(Clone, Copy)]
@@ -38,6 +44,8 @@ pub(super) struct FailedCase {
     /// Its place in the schedule, and in the plan.
     pub(super) turn: u64,
     pub(super) index: u64,
+    /// Its trace, if it is not the plan's own case.
+    pub(super) variation: Option<Trace>,
     pub(super) failure: Result<Box<Failure>, Error>,
 }
 
@@ -50,6 +58,8 @@ struct Batch {
 /// Batches finish in any order, and are counted in the plan's order.
 struct Ledger {
     claimed: u64,
+    /// The monitor has been told that cases up to here may run.
+    announced: u64,
     counted: u64,
     waiting: Vec<Batch>,
     tally: Tally,
@@ -61,6 +71,7 @@ pub(super) struct Sweep<'a> {
     pub(super) judge: &'a Judge<'a>,
     pub(super) plan: &'a Plan<'a>,
     pub(super) schedule: &'a Schedule,
+    pub(super) feedback: Option<&'a Feedback<'a>>,
     pub(super) candidates: &'a [Party],
     pub(super) domain: &'a Domain,
     pub(super) budget: Budget,
@@ -69,19 +80,30 @@ pub(super) struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Runs from case `first`, adding to `tally` all that comes before the first failure.
-    pub(super) fn run(&self, jobs: usize, first: u64, tally: Tally) -> (Tally, Option<FailedCase>) {
+    /// Runs from turn `next`, adding to `tally` all that comes before the first failure. Moves `next` to that
+    /// failure, or else past the last case.
+    pub(super) fn run(&self, jobs: usize, next: &mut u64, tally: &mut Tally) -> Option<FailedCase> {
+        let first = *next;
         let ledger = Mutex::new(Ledger {
             claimed: first,
+            announced: first,
             counted: first,
             waiting: Vec::new(),
-            tally,
+            tally: std::mem::take(tally),
             failed: None,
         });
-        let workers = (self.plan.len() - first).min(jobs.max(1) as u64);
-        on_threads(workers as usize, &|| self.work(&ledger));
+        let workers = self.plan.len().saturating_sub(first).min(jobs.max(1) as u64);
+        on_threads(workers as usize, &|| {
+            // If a generator panics, the others must not wait for its cases.
+            if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| self.work(&ledger))) {
+                self.stop_at.store(0, Ordering::Relaxed);
+                panic::resume_unwind(panic);
+            }
+        });
         let ledger = ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (ledger.tally, ledger.failed)
+        (*next, *tally) =
+            (ledger.failed.as_ref().map_or(ledger.counted, |failed| failed.turn), ledger.tally);
+        ledger.failed
     }
 
     fn work(&self, ledger: &Mutex<Ledger>) {
@@ -122,6 +144,10 @@ impl Sweep<'_> {
         if !hopeless && self.may_start(start) {
             ledger.claimed = (start + wanted.min(allowed)).min(self.plan.len());
         }
+        if let Some(monitor) = self.judge.monitor.filter(|_| ledger.claimed > ledger.announced) {
+            ledger.announced = ledger.claimed + ledger.claimed.min(ANNOUNCED_CASES);
+            monitor.may_run(ledger.counted..ledger.announced.min(self.plan.len()));
+        }
         start..ledger.claimed
     }
 
@@ -133,57 +159,110 @@ impl Sweep<'_> {
 
     fn run_batch(&self, cases: Range<u64>, wants: Wants) -> Batch {
         let mut batch = Batch { cases: cases.clone(), tally: Tally::default(), failed: None };
+        let mut learner = self.feedback.map(Learner::new);
         for turn in cases.take_while(|&turn| self.may_start(turn)) {
-            let run = |index| (index, self.run_case(index, &mut batch.tally, wants));
-            if let (index, Some(failure)) =
-                self.schedule.take(turn, &|index| self.plan.class_of(index), run)
+            let run =
+                |index| self.run_case((turn, index), learner.as_mut(), &mut batch.tally, wants);
+            if let Some(failed) = self.schedule.take(turn, &|index| self.plan.class_of(index), run)
             {
                 self.stop_at.fetch_min(turn, Ordering::Relaxed);
-                batch.failed = Some(FailedCase { turn, index, failure });
+                batch.failed = Some(failed);
                 break;
             }
         }
+        learner.iter_mut().for_each(Learner::report);
         batch
+    }
+
+    /// The variation that an earlier process ended on.
+    fn repeated_variation(&self) -> Option<Traced> {
+        let Some(Repeat::Case(_, choices)) = &self.options.repeat else { return None };
+        let (&size, values) = choices.split_first()?;
+        tracing::decode(&*self.plan.problem.inputs, Draw::from_values(values, size as usize))
     }
 
     fn run_case(
         &self,
-        index: u64,
+        (turn, index): (u64, u64),
+        learner: Option<&mut Learner<'_>>,
         tally: &mut Tally,
         wants: Wants,
-    ) -> Option<Result<Box<Failure>, Error>> {
+    ) -> Option<FailedCase> {
+        let mut learner = learner.zip(self.plan.slot(index));
+        let filling = match &mut learner {
+            Some((learner, slot)) => learner.filling(*slot, &|| self.may_start(turn))?,
+            None => self
+                .repeated_variation()
+                .map_or(Filling::Plain, |variation| Filling::Varied(variation.input)),
+        };
+        let (is_watched, is_varied) =
+            (!matches!(filling, Filling::Plain), matches!(filling, Filling::Varied(_)));
+        let variation = |learner: &Option<(&mut Learner<'_>, u64)>| match learner {
+            _ if !is_varied => None,
+            Some((learner, slot)) => learner.trace(*slot),
+            None => self.repeated_variation()?.trace,
+        };
+        if let Some(monitor) = self.judge.monitor {
+            monitor.takes_up(index, &|| variation(&learner));
+        }
+        let input =
+            if let Filling::Varied(input) = filling { Some(input) } else { self.plan.case(index) };
+        let mut observe = |input: &DynInput, answer: Option<&dyn Value>, classes: &[usize]| {
+            if let Some((learner, slot)) =
+                learner.as_mut().filter(|_| is_watched || !classes.is_empty())
+            {
+                learner.observe(*slot, input, answer, classes);
+            }
+        };
+        if let Err(failure) = self.check((index, is_varied), input, tally, wants, &mut observe) {
+            return Some(FailedCase { turn, index, variation: variation(&learner), failure });
+        }
+        learner.into_iter().for_each(|(learner, slot)| learner.has_run(slot));
+        None
+    }
+
+    /// Judges a case and counts it. `observe` gets one that passes, with its answer and its classes.
+    #[inline]
+    fn check(
+        &self,
+        (index, is_varied): (u64, bool),
+        input: Option<DynInput>,
+        tally: &mut Tally,
+        wants: Wants,
+        observe: &mut impl FnMut(&DynInput, Option<&dyn Value>, &[usize]),
+    ) -> Result<(), Result<Box<Failure>, Error>> {
         let problem = self.judge.problem;
-        let Some(input) = self.plan.case(index) else {
+        let Some(input) = input else {
             tally.count_rejected(problem, None, wants);
             self.visit(index, tally);
-            return problem.inputs.error().map(|cause| Err(Error::broken(cause)));
+            return problem.inputs.error().map_or(Ok(()), |cause| Err(Err(Error::broken(cause))));
         };
+        let is_given = || self.options.extent != Extent::Given && self.plan.is_listed(index);
         match self.judge.check(&input, self.candidates) {
             Outcome::Agreed(answer) => {
+                let answer = answer.as_ref().map(DynAnswer::value);
                 // An example's answer says nothing of the inputs that are drawn.
-                let is_telling =
-                    |_: &_| self.options.extent == Extent::Given || !self.plan.is_listed(index);
-                tally.count_checked(
-                    problem,
-                    &input,
-                    answer.as_ref().map(DynAnswer::value).filter(is_telling),
-                    wants,
-                );
+                tally.count_checked(problem, &input, answer.filter(|_| !is_given()), wants);
+                let classes =
+                    problem.classes_of(input.value()).map_err(|cause| Err(Error::Broken(cause)))?;
+                classes.iter().for_each(|&class| *tally.classes.entry(class).or_default() += 1);
+                observe(&input, answer, &classes);
             }
+            // That an edit breaks a rule says nothing of the generator.
+            Outcome::Rejected | Outcome::Skipped if is_varied => {}
             Outcome::Rejected => {
                 tally.count_rejected(problem, Some(&input), wants);
-                tally.rejected_saved +=
-                    u64::from(self.options.extent != Extent::Given && self.plan.is_listed(index));
+                tally.rejected_given += u64::from(is_given());
             }
-            Outcome::Failed(failure) => return Some(Ok(failure)),
+            Outcome::Failed(failure) => return Err(Ok(failure)),
             Outcome::Skipped => {
                 tally.count_skipped(problem.inputs.size(&input));
-                return None;
+                return Ok(());
             }
-            Outcome::Broken(error) => return Some(Err(error)),
+            Outcome::Broken(error) => return Err(Err(error)),
         }
         self.visit(index, tally);
-        None
+        Ok(())
     }
 
     /// Notes that a case is settled, if it is one of an enumeration.

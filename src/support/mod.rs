@@ -1,11 +1,13 @@
 //! Small tools that know nothing of solvers or inputs.
 
 pub mod excerpt;
+pub mod kinds;
 mod panics;
 pub mod printed;
 pub mod threads;
 
 use std::cmp::Ordering;
+use std::time::Duration;
 
 pub use self::panics::catch_quietly;
 
@@ -24,4 +26,16 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 /// scans the counters of all of them after every run.
 pub fn sort_places(places: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
     places.sort_by(|&a, &b| compare(a, b));
+}
+
+/// `2s`, `500ms`, `1m 30s`, or a bare number of seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let duration = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    }?;
+    Some(duration)
+        .filter(|time| !time.is_zero() && *time <= YEAR)
+        .ok_or_else(|| "expected a time above zero, and under a year".to_owned())
 }

@@ -28,3 +28,5 @@ pub const ROOMY_SIZE: usize = 8;
 /// A search for large inputs has fallen short if it misses the limit by one part in this many. Rules
 /// often keep a size a little below its bound.
 pub const SHORT_BY: usize = 10;
+/// Different inputs and answers are counted up to here, so that a long search stays within a fixed memory.
+pub const MOST_COUNTED: usize = 1_000_000;

@@ -23,3 +23,5 @@ pub const REPEATED_SHRINK_TIME: Duration = Duration::from_secs(20);
 
 /// Noise may double or treble a time. It does not make a run take this many times as long.
 pub const STALL_RATIO: u32 = 16;
+/// An input to dirty a scratch value with is drawn this often, since a rule may refuse most.
+pub const DIRTYING_TRIES: u64 = 64;

@@ -12,3 +12,4 @@ pub mod second_search;
 pub mod shrink;
 pub mod speed;
 pub mod values;
+pub mod variation;

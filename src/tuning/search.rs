@@ -78,3 +78,9 @@ pub const REBUILDS: usize = 16;
 /// A model's saved steps are matched with its operations in at most this many draws. One for each
 /// operation is usual, but steps that were ruled out leave room for very many guesses.
 pub const RENUMBERING_TRIES: usize = 5000;
+/// After its fixed cases, `tests!` goes on for this long, which nobody minds.
+pub const EXTRA_TIME: Duration = Duration::from_secs(1);
+/// A search of Rust functions that has time lists a space of up to this many inputs: any 16-bit number, and a few.
+pub const LISTED_IN_TIME: u64 = 70_000;
+/// A test's parent process is told of up to so many cases at once. It must try them one by one after a crash.
+pub const ANNOUNCED_CASES: u64 = 4096;

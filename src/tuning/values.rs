@@ -105,3 +105,27 @@ pub const LONGEST_BUFFER: usize = 20_000;
 pub const FILTER_TRIES: usize = 50;
 /// One optional value in this many is `None`, since the others have more to show.
 pub const NONE_RARITY: usize = 4;
+
+/// The narrowest vector. Wider blocks are its multiples.
+pub const LEAST_BLOCK: usize = 16;
+/// An input that is aimed at blocks has at least this size, and half as many have four times any size. So
+/// one in eight is above 2,048, and most of the time still goes to shorter ones.
+pub const LEAST_BLOCKS_SIZE: f32 = 32.0;
+/// Of the inputs that are aimed at literals, one in this many has a literal as its size. They may be long.
+pub const LITERAL_SIZE_RARITY: usize = 8;
+/// A numeral, or a few tokens, may need this size.
+pub const ROOM_FOR_TOKENS: usize = 48;
+/// An integer is remembered for about this many more, so that a key can come back.
+pub const EARLIER_TURNS: usize = 8;
+/// Smaller literals are drawn often enough anyway.
+pub const LEAST_LITERAL: i128 = 10;
+/// A longer string in the source is no keyword.
+pub const LONGEST_LITERAL: usize = 64;
+/// Past so many literals with no name between them, they are a table, and nothing is compared with them.
+pub const LONGEST_TABLE: usize = 16;
+/// In a regular expression, a group with no bound is repeated up to this often. Repeats multiply.
+pub const MOST_GROUPS: usize = 32;
+/// Working out how a string matches may take exponential time, so it is given up after this many steps.
+pub const MATCHING_STEPS: usize = 50_000;
+/// A test reads this many bytes of source at most, so that an unoptimized build does not keep the user waiting.
+pub const MOST_SOURCE: u64 = 400_000;

@@ -59,6 +59,10 @@ pub fn extend(
 ) {
     // A stream of its own can stay in a register.
     let mut own = random.fork();
+    // Aimed integers are slow to draw, and few of a long row would be.
+    if count > BANDS && integers.is_aimed && !own.one_in(count / BANDS) {
+        integers.is_aimed = false;
+    }
     if let Some((least, most)) = integers.only_band(low, high) {
         let (least, reach) = (least as i64, (most - least) as u64);
         return pool.extend((0..count).map(move |_| least.wrapping_add_unsigned(own.up_to(reach))));

@@ -1,6 +1,10 @@
 //! Characters and bytes, weighted to what breaks shortcuts.
 
+use std::ops::RangeInclusive;
+
 use super::Random;
+use super::integers::Integers;
+use super::purpose::Scale;
 
 const LETTERS: &str = "abcxyzABZ019";
 const PUNCTUATION: &str = " ,.-_/%+=&\"'\\\0\x7f@[`{";
@@ -49,6 +53,23 @@ pub fn character(random: &mut Random) -> char {
     in_script(random, script)
 }
 
+/// A character that is likely to leave a fast path, in no script of the input's.
+pub fn odd_character(random: &mut Random) -> char {
+    let script = if random.one_in(3) { Script::From(LENGTHS) } else { Script::Mixed };
+    in_script(random, script)
+}
+
+/// `character` if it is in one of `ranges`, and otherwise some character that is.
+#[inline]
+pub fn within(random: &mut Random, character: char, ranges: &[RangeInclusive<char>]) -> char {
+    if ranges.iter().any(|range| range.contains(&character)) {
+        return character;
+    }
+    let range = &ranges[random.biased(0..=ranges.len() - 1)];
+    let code = random.biased(*range.start() as usize..=*range.end() as usize);
+    char::from_u32(code as u32).unwrap_or(*range.start())
+}
+
 fn in_script(random: &mut Random, script: Script) -> char {
     match script {
         Script::From(all) => all.chars().nth(random.below(all.chars().count())).unwrap_or_default(),
@@ -94,6 +115,53 @@ pub fn byte_set(random: &mut Random) -> ByteSet {
         purpose if purpose.scale().is_some() => ByteSet::Integers,
         purpose if purpose.fills_size() => ByteSet::UpTo(u8::MAX),
         _ => random.themed(&BYTE_SETS),
+    }
+}
+
+/// A byte from any of the sets.
+pub fn odd_byte(random: &mut Random) -> u8 {
+    match random.weighted(&BYTE_SETS) {
+        ByteSet::From(set) => random.pick(set),
+        ByteSet::UpTo(most) => random.up_to(most.into()) as u8,
+        ByteSet::Integers => {
+            Integers::at(Scale::Mixed).aimed(random).next(random, 0, u8::MAX.into()) as u8
+        }
+    }
+}
+
+/// A field of a binary format, or a character that UTF-8 forbids or that has lost its end.
+pub fn binary_token(random: &mut Random) -> Vec<u8> {
+    const FORBIDDEN: [&[u8]; 7] = [
+        b"\xc0\x80",
+        b"\xc1\xbf",
+        b"\xe0\x9f\xbf",
+        b"\xed\xa0\x80",
+        b"\xed\xbf\xbf",
+        b"\xf0\x8f\xbf\xbf",
+        b"\xf4\x90\x80\x80",
+    ];
+    if let Some(literals) = random.aims.literals().filter(|_| random.one_in(2))
+        && let Some(word) = literals.word(random)
+    {
+        return word.chars().map(|character| character as u8).collect();
+    }
+    match random.below(4) {
+        0 => random.pick(&FORBIDDEN).to_vec(),
+        1 => {
+            let mut bytes = String::from(in_script(random, Script::From(LENGTHS))).into_bytes();
+            bytes.truncate(random.between(1..=bytes.len() - 1));
+            bytes
+        }
+        _ => {
+            let width = random.pick(&[2, 4, 4, 8]);
+            let number =
+                Integers::at(Scale::Mixed).aimed(random).next(random, 0, (1 << (8 * width)) - 1);
+            let mut bytes = number.to_le_bytes()[..width].to_vec();
+            if random.one_in(2) {
+                bytes.reverse();
+            }
+            bytes
+        }
     }
 }
 

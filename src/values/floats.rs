@@ -1,5 +1,7 @@
 //! Floats of both widths. Each is given as an `f64`, which holds any `f32` exactly.
 
+use super::aims::Aim;
+use super::arithmetic;
 use super::{Random, Scale, integers};
 
 /// A width of float.
@@ -89,6 +91,27 @@ impl Floats {
             [value, -value].into_iter().find(|&signed| self.contains(signed))
         };
         [kind; TRIES].into_iter().chain([Kind::Inside]).find_map(in_range).unwrap_or(self.low)
+    }
+
+    /// One that follows the input's aims, if it has such. The `last` two floats came before it.
+    pub fn aimed(self, random: &mut Random, last: [Option<f64>; 2]) -> Option<f64> {
+        let (precision, _, greatest) = self.width.limits();
+        let (precision, is_arithmetic) = (precision as i32, random.aims.has(Aim::Arithmetic));
+        let (value, nudges) = match (last, random.aims.literals()) {
+            ([before, Some(last)], _)
+                if (is_arithmetic || random.aims.has(Aim::Related)) && random.one_in(3) =>
+            {
+                (arithmetic::related_float(random, [before.unwrap_or(last), last], precision), true)
+            }
+            (_, Some(literals)) if random.one_in(2) => (literals.float(random)?, true),
+            _ if is_arithmetic => {
+                (arithmetic::short_float(random, precision, greatest.log2() as i32), false)
+            }
+            _ => return None,
+        };
+        let value = self.width.nudged(value, if nudges { random.pick(&[0, 0, 1, -1]) } else { 0 })
+            * random.pick(&[1.0, -1.0]);
+        [value, -value].into_iter().find(|&signed| !signed.is_nan() && self.contains(signed))
     }
 
     fn contains(self, value: f64) -> bool {

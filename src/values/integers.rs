@@ -1,13 +1,19 @@
 //! Integers, at a scale that those of one input share.
 
+use super::aims::Aim;
+use super::arithmetic;
 use super::{Purpose, Random, Scale, notable};
 use crate::tuning::values::{
-    ECHO_RARITY, EDGES_RARITY, MOST_NOTABLE, NARROW, NOTABLE_RARITY, NOTABLE_RARITY_ALONE,
-    PLAIN_AMONG_NOTABLE,
+    EARLIER_TURNS, ECHO_RARITY, EDGES_RARITY, MOST_NOTABLE, NARROW, NOTABLE_RARITY,
+    NOTABLE_RARITY_ALONE, PLAIN_AMONG_NOTABLE,
 };
 
 /// Numbers that contest answers are reduced by.
 const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
+
+/// A step of 0 stands for uniform keys, and `None` for the input's own scale.
+const STEPS_OF_KEYS: [(usize, Option<i128>); 4] =
+    [(2, None), (3, Some(0)), (2, Some(1)), (1, Some(-1))];
 
 /// What the integers of one input, or of one part of it, have in common.
 #[derive(Clone, Copy)]
@@ -17,13 +23,27 @@ pub struct Integers {
     notable_left: usize,
     /// Whether they tend to repeat the last one. A needle is seldom in a haystack by chance.
     pub(super) echoes: bool,
+    /// Whether they follow the input's aims.
+    pub(super) is_aimed: bool,
     last: Option<i128>,
+    /// One from further back.
+    earlier: i128,
 }
 
 impl Integers {
     /// All at one scale, with nothing else in common.
     pub fn at(scale: Scale) -> Integers {
-        Integers { scale, notable_left: 0, echoes: false, last: None }
+        Integers { scale, notable_left: 0, echoes: false, is_aimed: false, last: None, earlier: 0 }
+    }
+
+    #[inline]
+    pub fn aimed(self, random: &Random) -> Integers {
+        let Random { aims, .. } = random;
+        let is_aimed = aims.has(Aim::Arithmetic)
+            | aims.has(Aim::Related)
+            | aims.has(Aim::Literals)
+            | aims.has(Aim::Deep);
+        Integers { is_aimed, ..self }
     }
 
     pub fn with_notable(self, is_notable: bool) -> Integers {
@@ -38,13 +58,13 @@ impl Integers {
             Purpose::Check => random.one_in(ECHO_RARITY),
             purpose => purpose == Purpose::Long,
         };
-        Integers { echoes, ..Integers::at(scale).with_notable(is_notable) }
+        Integers { echoes, ..Integers::at(scale).with_notable(is_notable).aimed(random) }
     }
 
     /// The next integer in `low..=high`.
     #[inline(always)]
     pub fn next(&mut self, random: &mut Random, low: i128, high: i128) -> i128 {
-        match self.echoes || self.notable_left > 0 {
+        match self.is_special() {
             true => self.next_special(random, low, high),
             false => at_scale(random, self.scale, low, high),
         }
@@ -54,14 +74,59 @@ impl Integers {
     #[inline]
     pub fn only_band(&self, low: i128, high: i128) -> Option<(i128, i128)> {
         match self.scale {
-            _ if self.echoes || self.notable_left > 0 => None,
+            _ if self.is_special() => None,
             Scale::Within(reach) => Some(around_zero(reach, low, high)),
             Scale::Uniform => Some((low, high)),
             _ => None,
         }
     }
 
+    #[inline(always)]
+    fn is_special(&self) -> bool {
+        self.echoes || self.is_aimed || self.notable_left > 0
+    }
+
+    fn next_aimed(&mut self, random: &mut Random, low: i128, high: i128) -> Option<i128> {
+        if let Some(last) = self.last.filter(|_| random.aims.has(Aim::Related) && random.one_in(2))
+        {
+            let other = random.pick(&[last, self.earlier]);
+            return arithmetic::related(random, other, low, high);
+        }
+        if let Some(literals) = random.aims.literals().filter(|_| random.one_in(2)) {
+            return literals.integer(random, low, high);
+        }
+        if random.aims.has(Aim::Arithmetic) && !is_narrow(low, high) && !random.one_in(4) {
+            return arithmetic::carrying(random, low, high);
+        }
+        // Keys that fill a structure are all different: anywhere, or each next to the last.
+        match self
+            .last
+            .filter(|_| random.aims.has(Aim::Deep))
+            .map(|last| (last, random.themed(&STEPS_OF_KEYS)))?
+        {
+            (_, None) => None,
+            (_, Some(0)) => Some(random.uniform(low, high)),
+            (last, Some(step)) => last
+                .checked_add(step)
+                .filter(|next| (low..=high).contains(next))
+                .or_else(|| Some(random.uniform(low, high))),
+        }
+    }
+
     fn next_special(&mut self, random: &mut Random, low: i128, high: i128) -> i128 {
+        if !self.is_aimed {
+            return self.next_notable(random, low, high);
+        }
+        let value = self
+            .next_aimed(random, low, high)
+            .unwrap_or_else(|| self.next_notable(random, low, high));
+        if self.earlier == 0 || random.one_in(EARLIER_TURNS) {
+            self.earlier = value;
+        }
+        *self.last.insert(value)
+    }
+
+    fn next_notable(&mut self, random: &mut Random, low: i128, high: i128) -> i128 {
         let echo = self.last.filter(|last| self.echoes && (low..=high).contains(last));
         if let Some(echo) = echo.filter(|_| random.one_in(2)) {
             return echo;

@@ -1,16 +1,25 @@
-//! Sequences that repeat part of the one before them, as a pattern does of its text.
+//! Sequences that repeat part of the one before them, as a pattern does of its text, or nearly all of it.
 
 use std::ops::RangeInclusive;
 
 use super::Random;
+use super::aims::Aim;
+use super::sizes;
 use crate::tuning::values::{LEAST_TEXT, QUOTE_ODDS};
 
 /// The latest sequence of an input, which the next one may quote.
 #[derive(Default)]
 pub struct Quotes {
     pub latest: Vec<i64>,
-    /// Whether the sequence being drawn was given the length of a pattern in the latest.
-    is_pattern: bool,
+    /// What the sequence being drawn was given the length of.
+    kin: Option<Kin>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kin {
+    Pattern,
+    /// The same but for one stretch.
+    Twin,
 }
 
 impl Quotes {
@@ -23,9 +32,19 @@ impl Quotes {
         lengths: RangeInclusive<usize>,
         rows: usize,
     ) -> RangeInclusive<usize> {
+        if self.wants_twin(random) {
+            let change = random.pick(&[0, 0, 0, 0, 1, -1]);
+            let length = match random.one_in(6) {
+                true => random.between(0..=2 * self.latest.len()),
+                false => self.latest.len().saturating_add_signed(change),
+            };
+            self.kin = Some(Kin::Twin);
+            let length = length.clamp(*lengths.start(), *lengths.end());
+            return length..=length;
+        }
         let has_text = self.latest.len() >= LEAST_TEXT && !random.purpose.fills_size();
-        self.is_pattern = has_text && rows == 1 && random.one_in(2);
-        if !self.is_pattern {
+        self.kin = (has_text && rows == 1 && random.one_in(2)).then_some(Kin::Pattern);
+        if self.kin.is_none() {
             return lengths;
         }
         let (least, most) = lengths.into_inner();
@@ -42,9 +61,12 @@ impl Quotes {
         rows: usize,
         fits: &dyn Fn(i64) -> bool,
     ) {
-        let is_pattern = std::mem::take(&mut self.is_pattern);
+        let kin = self.kin.take();
+        if kin == Some(Kin::Twin) || kin.is_none() && self.wants_twin(random) {
+            return self.make_twin(random, values, fits);
+        }
         let length = values.len().min(self.latest.len());
-        let is_quoted = match is_pattern {
+        let is_quoted = match kin.is_some() {
             _ if length == 0 || random.purpose.fills_size() => false,
             true => !random.one_in(QUOTE_ODDS),
             false => random.one_in(QUOTE_ODDS * rows.isqrt()),
@@ -59,5 +81,49 @@ impl Quotes {
             let start = random.biased(0..=values.len() - length);
             values[start..][..length].copy_from_slice(quoted);
         }
+    }
+
+    #[inline]
+    fn wants_twin(&self, random: &mut Random) -> bool {
+        random.aims.has(Aim::Related) && !self.latest.is_empty() && random.one_in(2)
+    }
+
+    /// Gives `values` the start and the end of the latest sequence, and leaves them a stretch of their own.
+    fn make_twin(&self, random: &mut Random, values: &mut [i64], fits: &dyn Fn(i64) -> bool) {
+        let (latest, length) = (&self.latest, values.len());
+        let shorter = length.min(latest.len());
+        if !latest.iter().all(|&value| fits(value)) {
+            return;
+        }
+        let (wide, is_resized) = (sizes::short(random, shorter), length != latest.len());
+        let own = random
+            .pick(&[0, usize::from(!is_resized), usize::from(!is_resized), 1, wide])
+            .min(shorter);
+        let start = sizes::place(random, shorter, own);
+        let end = shorter - start - own;
+        values[..start].copy_from_slice(&latest[..start]);
+        values[length - end..].copy_from_slice(&latest[latest.len() - end..]);
+        if own > 0 && (values[start] == latest[start] || random.one_in(2)) {
+            let (old, bit) = (latest[start], 1 << random.below(8));
+            let near = [old ^ bit, old.wrapping_add(1), old.wrapping_sub(1)]
+                .into_iter()
+                .find(|&value| fits(value));
+            values[start] = near.unwrap_or(values[start]);
+        }
+    }
+
+    /// A number that has to do with the latest sequence: its odd one out, any of its values, or a place in it.
+    pub fn number(&self, random: &mut Random) -> Option<i128> {
+        let (&first, length) = (self.latest.first()?, self.latest.len());
+        Some(match random.below(4) {
+            0 => self
+                .latest
+                .iter()
+                .find(|&&value| value != first)
+                .map_or(first, |&value| value)
+                .into(),
+            1 => self.latest[sizes::place(random, length, 1)].into(),
+            _ => sizes::place(random, length + 1, 0) as i128,
+        })
     }
 }

@@ -6,6 +6,7 @@ use std::panic::Location;
 use arbitrary::Unstructured;
 use fastrand::Rng;
 
+use super::aims::Aims;
 use super::purpose::{Purpose, Timing};
 
 /// Lengths at which words, vectors and narrow counters end.
@@ -21,6 +22,7 @@ pub struct Random {
     script: Option<Box<Script>>,
     pub size: usize,
     pub purpose: Purpose,
+    pub aims: Aims,
     /// The seed of the choices that hold throughout the input.
     theme: Option<u64>,
 }
@@ -57,12 +59,24 @@ impl Random {
     #[inline]
     fn from_noise(seed: u64, size: usize) -> Self {
         let noise = Rng::with_seed(seed);
-        Random { noise, script: None, size, purpose: Purpose::Check, theme: None }
+        Random {
+            noise,
+            script: None,
+            size,
+            purpose: Purpose::Check,
+            aims: Aims::default(),
+            theme: None,
+        }
     }
 
     #[inline]
     pub fn for_purpose(self, purpose: Purpose) -> Self {
         Random { purpose, ..self }
+    }
+
+    #[inline]
+    pub fn aimed(self, aims: Aims) -> Self {
+        Random { aims, ..self }
     }
 
     /// An independent stream for bulk choices, so that filling a large board costs the fuzzer four

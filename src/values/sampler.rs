@@ -3,28 +3,20 @@
 
 use std::ops::RangeInclusive;
 
+use super::aims::Aim;
 use super::bands::{self, Bands};
 use super::characters::{self, ByteSet};
+use super::floats::Floats;
 use super::grids::Rows;
 use super::integers::Integers;
 use super::quotes::Quotes;
+use super::runs::Run;
 use super::sequences::{Arrangement, arranged};
 use super::words::{self, Words};
 use super::{Purpose, Random, sizes};
 use crate::tuning::values::{
     ALPHABET, BANDS, HEAVIEST, LONG_INNER_RARITY, PLAIN_DEPTH, SHORT_BESIDE_LONG,
 };
-
-/// What a sequence of single values is made of. The values come as `i64`s, so a character is its
-/// code and a large `u64` has wrapped.
-#[derive(Clone, Copy)]
-pub enum Run<'a> {
-    /// The least and the greatest, which are less than 2⁶⁴ apart.
-    Integers(i128, i128),
-    Letters(&'a [i64]),
-    Text,
-    Bytes,
-}
 
 /// Makes up the values of one input.
 pub struct Sampler {
@@ -45,6 +37,9 @@ pub struct Sampler {
     range: (i128, i128),
     streak: usize,
     bands: Option<Box<Bands>>,
+    floats: [Option<f64>; 2],
+    /// The next run, where that was made to learn its length.
+    prepared: Option<Vec<i64>>,
     words: Option<Words>,
     quotes: Quotes,
     grid: Rows,
@@ -65,6 +60,8 @@ impl Sampler {
             range: (0, 0),
             streak: 0,
             bands: None,
+            floats: [None; 2],
+            prepared: None,
             words: None,
             quotes: Quotes::default(),
             grid: Rows::default(),
@@ -115,11 +112,29 @@ impl Sampler {
     fn early_integer(&mut self, low: i128, high: i128) -> i128 {
         self.streak = if self.range == (low, high) { self.streak + 1 } else { 1 };
         let is_long_row = self.streak >= BANDS && u64::try_from(high.abs_diff(low)).is_ok();
+        let is_quoted =
+            self.streak == 1 && self.random.aims.has(Aim::Related) && self.random.one_in(2);
+        let quoted = is_quoted
+            .then(|| self.quotes.number(&mut self.random))
+            .flatten()
+            .filter(|number| (low..=high).contains(number));
+        let is_in_item = self.depth > 0;
         let (integers, random) = self.integers();
-        let value = integers.next(random, low, high);
+        let value = quoted.unwrap_or_else(|| integers.next(random, low, high));
+        // The steps of a model keep to their aims.
+        let is_long_row = is_long_row && !(is_in_item && integers.is_aimed);
         self.bands = is_long_row.then(|| Box::new(Bands::new(integers, random, low, high)));
         self.range = (low, high);
         value
+    }
+
+    pub fn float(&mut self, floats: Floats) -> f64 {
+        let last = self.floats;
+        let (integers, random) = self.integers();
+        let float =
+            floats.aimed(random, last).unwrap_or_else(|| floats.draw(random, integers.scale));
+        self.floats = [last[1], Some(float)];
+        float
     }
 
     /// One of `lengths`, which are within the size.
@@ -136,6 +151,7 @@ impl Sampler {
         }
         let total = match random.purpose {
             _ if rows.saturating_mul(most) > HEAVIEST => Some(sizes::judge_total(most)),
+            Purpose::Check if rows > 1 && random.aims.has(Aim::Blocks) => Some(most),
             Purpose::Check if rows > 1 => random.themed(&[(1, Some(most)), (1, None), (1, None)]),
             _ => None,
         };
@@ -144,24 +160,30 @@ impl Sampler {
     }
 
     /// The length of a [`run`](Self::run), which may be that of a pattern in the run before it.
-    pub fn run_length(&mut self, lengths: RangeInclusive<usize>) -> usize {
+    pub fn run_length(&mut self, run: Run<'_>, lengths: RangeInclusive<usize>) -> usize {
+        let fits = |tokens: &Vec<i64>| lengths.contains(&tokens.len());
+        if let Some(tokens) = run.whole_tokens(&mut self.random).filter(fits) {
+            return self.prepare(tokens);
+        }
         let lengths = self.quotes.lengths(&mut self.random, lengths, self.rows);
         self.length(lengths)
     }
 
+    /// Makes `values` the next run, and gives its length.
+    pub fn prepare(&mut self, values: Vec<i64>) -> usize {
+        self.prepared.insert(values).len()
+    }
+
     /// A sequence of single values. If its length `is_fixed`, it may be a row of a grid.
     pub fn run(&mut self, run: Run<'_>, length: usize, is_fixed: bool) -> &[i64] {
+        if let Some(values) = self.prepared.take() {
+            self.quotes.latest = values;
+            return &self.quotes.latest;
+        }
         let row = (is_fixed && self.rows > 1).then(|| self.row(run, length)).flatten();
-        let mut values = row.unwrap_or_else(|| self.sequence(run, length));
-        let fits = |value: i64| match run {
-            Run::Integers(low, high) => {
-                value.wrapping_sub(low as i64) as u64 <= (high - low) as u64
-            }
-            Run::Letters(class) => class.contains(&value),
-            Run::Text => u32::try_from(value).is_ok_and(|code| char::from_u32(code).is_some()),
-            Run::Bytes => u8::try_from(value).is_ok(),
-        };
-        self.quotes.quote(&mut self.random, &mut values, self.rows, &fits);
+        let aimed = row.or_else(|| run.aimed(&mut self.random, length));
+        let mut values = aimed.unwrap_or_else(|| self.sequence(run, length));
+        self.quotes.quote(&mut self.random, &mut values, self.rows, &|value| run.holds(value));
         self.quotes.latest = values;
         &self.quotes.latest
     }
@@ -194,9 +216,10 @@ impl Sampler {
                 let places = self.arranged_integers(0, class.len() as i128 - 1, length);
                 places.into_iter().map(|place| class[place as usize]).collect()
             }
-            Run::Text => {
-                arranged(&mut self.random, length, |random| characters::character(random) as i64)
-            }
+            Run::Text(ranges) => arranged(&mut self.random, length, |random| {
+                let character = characters::character(random);
+                characters::within(random, character, ranges) as i64
+            }),
             Run::Bytes => match characters::byte_set(&mut self.random) {
                 ByteSet::Integers => self.arranged_integers(0, u8::MAX.into(), length),
                 ByteSet::From(set) => {

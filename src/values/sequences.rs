@@ -1,5 +1,7 @@
 //! The shapes of sequence that independent random elements almost never take.
 
+use super::aims::Aim;
+use super::sizes;
 use super::{Purpose, Random};
 
 /// How a sequence is filled from a pool of independent elements.
@@ -12,6 +14,8 @@ enum Fill {
     Runs,
     Duplicates,
     SelfSimilar,
+    /// The first element, but for one short stretch.
+    Placed,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,7 +70,9 @@ impl Arrangement {
     /// An input that fills its size always gets independent elements.
     #[inline]
     pub fn random(random: &mut Random, length: usize) -> Self {
+        let is_placed = random.aims.has(Aim::Placed) && random.one_in(2);
         let (fill, order) = match random.purpose {
+            Purpose::Check if is_placed => (Fill::Placed, Order::AsDrawn),
             Purpose::Check => (random.weighted(&FILLS), random.weighted(&ORDERS)),
             Purpose::Long => (random.weighted(&LONG_FILLS), random.weighted(&ORDERS)),
             Purpose::Extreme(_) | Purpose::LongestPath | Purpose::Timing(_) => {
@@ -122,6 +128,13 @@ impl Arrangement {
                 while items.len() < length {
                     items.extend_from_within(..items.len().min(length - items.len()));
                 }
+                items
+            }
+            Fill::Placed => {
+                let Some((filler, stretch)) = pool.split_first() else { return pool };
+                let mut items = vec![filler.clone(); length];
+                items[sizes::place(random, length, stretch.len())..][..stretch.len()]
+                    .clone_from_slice(stretch);
                 items
             }
             Fill::NearlyConstant => {

@@ -3,9 +3,11 @@
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
+use super::aims::Aim;
 use super::{Purpose, Random};
 use crate::tuning::values::{
-    JUDGE_TOTAL, LARGEST_EARLY_EXTREME, LEAST_RANDOM_SIZE, LEAST_SHARE, SIZE_EXPONENT, TOP_RUNGS,
+    JUDGE_TOTAL, LARGEST_EARLY_EXTREME, LEAST_BLOCK, LEAST_BLOCKS_SIZE, LEAST_RANDOM_SIZE,
+    LEAST_SHARE, LITERAL_SIZE_RARITY, ROOM_FOR_TOKENS, SIZE_EXPONENT, TOP_RUNGS,
 };
 
 /// A length that may go beyond this is taken to have no bound of its own.
@@ -47,6 +49,30 @@ pub fn any(random: &mut Random, largest: usize) -> usize {
     ((LEAST_RANDOM_SIZE * share.powf(SIZE_EXPONENT)) as usize).min(largest)
 }
 
+/// The size of an input that may have aims that need room.
+#[inline]
+pub fn aimed(random: &mut Random, largest: usize) -> usize {
+    if largest <= LEAST_BLOCK {
+        return any(random, largest);
+    }
+    const STEPS: usize = 1 << 16;
+    if random.aims.has(Aim::Deep) && random.one_in(3) {
+        return largest;
+    }
+    if random.aims.has(Aim::Blocks) {
+        let times = STEPS as f32 / (1 + random.below(STEPS)) as f32;
+        return ((LEAST_BLOCKS_SIZE * times * times) as usize).min(largest);
+    }
+    let literals = random.aims.literals().filter(|_| random.one_in(LITERAL_SIZE_RARITY));
+    let threshold = literals.and_then(|literals| literals.integer(random, 1, largest as i128));
+    let least = if random.aims.has(Aim::NearlyValid) && random.one_in(2) {
+        ROOM_FOR_TOKENS.min(largest)
+    } else {
+        0
+    };
+    threshold.map_or_else(|| any(random, largest).max(least), |size| size as usize)
+}
+
 /// As much of `lengths` as `size` allows. The least length is always allowed.
 #[inline]
 pub fn within(size: usize, lengths: RangeInclusive<usize>) -> RangeInclusive<usize> {
@@ -58,10 +84,61 @@ pub fn within(size: usize, lengths: RangeInclusive<usize>) -> RangeInclusive<usi
 pub fn length(random: &mut Random, lengths: RangeInclusive<usize>) -> usize {
     let (least, most) = lengths.into_inner();
     match random.purpose {
-        Purpose::Check => random.biased(least..=most),
+        Purpose::Check => {
+            aimed_length(random, least, most).unwrap_or_else(|| random.biased(least..=most))
+        }
         Purpose::Long => most - random.biased(0..=(most - least) / 2),
         Purpose::Extreme(_) | Purpose::LongestPath | Purpose::Timing(_) => most,
     }
+}
+
+#[inline]
+fn aimed_length(random: &mut Random, least: usize, most: usize) -> Option<usize> {
+    if most < LEAST_BLOCK {
+        return None;
+    }
+    if let Some(literals) = random.aims.literals().filter(|_| random.one_in(2)) {
+        return literals.integer(random, least as i128, most as i128).map(|length| length as usize);
+    }
+    if !(random.aims.has(Aim::Blocks) || random.aims.has(Aim::Deep)) || random.one_in(4) {
+        return None;
+    }
+    let long = random.between(least.max(most / 2).max(LEAST_BLOCK)..=most);
+    let past = random.pick(&[-1, -1, 0, 0, 1, 1, 2, -2, 3]);
+    Some(if random.one_in(3) {
+        long
+    } else {
+        boundary(random, long).saturating_add_signed(past).clamp(least, most)
+    })
+}
+
+/// The last multiple of some block that is within `length`, which is at least 1.
+fn boundary(random: &mut Random, length: usize) -> usize {
+    let block =
+        1 << random.between(LEAST_BLOCK.min(length).ilog2() as usize..=length.ilog2() as usize);
+    length / block * block
+}
+
+/// Where a stretch of this `width` starts in a sequence of this `length`: at an end, across the boundary
+/// of a block or right beside it, or anywhere.
+pub fn place(random: &mut Random, length: usize, width: usize) -> usize {
+    let last = length.saturating_sub(width);
+    match random.below(8) {
+        0 => 0,
+        1 | 2 => last,
+        3..=5 if length >= LEAST_BLOCK => {
+            let within =
+                if random.one_in(2) { length } else { random.between(LEAST_BLOCK / 2..=length) };
+            boundary(random, within).saturating_sub(random.between(0..=width)).min(last)
+        }
+        _ => random.between(0..=last),
+    }
+}
+
+/// A count from 1 to `most`, or 1, with each order of magnitude as likely as the next.
+pub fn short(random: &mut Random, most: usize) -> usize {
+    let reach = most >> random.below(most.max(1).ilog2() as usize + 1);
+    1 + random.below(reach)
 }
 
 /// The total length that the rows of an extreme input share. `JUDGE_TOTAL` is halved here because

@@ -8,5 +8,5 @@ use twincheck::Problem;
 /// Runs it in this process, as if `root` were the folder of the crate under test.
 pub fn test<I, O>(problem: &Problem<I, O>, root: &Path) {
     let root = root.to_str().unwrap().to_owned().leak();
-    Place { test: "tests::in_process", package: None, root }.test(problem);
+    Place { test: "tests::in_process", file: file!(), package: None, root }.test(problem);
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::Context;
 use twincheck::__private::search::{Extent, Options};
-use twincheck::__private::source::decode_fuzzers_bytes;
+use twincheck::__private::source::FuzzReader;
 use twincheck::__private::{erase_problem, store};
 use twincheck::Search;
 
@@ -26,7 +26,8 @@ pub(super) fn run(args: &ReplayArgs, amend: Amend) -> anyhow::Result<Status> {
             output::note(&format!(
                 "reading {name} as a fuzzer's bytes; for a judge's input, use `solve`"
             ));
-            decode_fuzzers_bytes(&*problem.inputs, &bytes)
+            FuzzReader::new(&problem)
+                .decode(&*problem.inputs, &bytes)
                 .with_context(|| format!("{name} stands for no input"))?
         }
     };

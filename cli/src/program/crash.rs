@@ -42,6 +42,9 @@ const OUT_OF_MEMORY: [&str; 6] = [
 /// How Java, Rust and Node start to tell of an error that nothing caught.
 const UNCAUGHT: [&str; 3] = ["Exception in thread", " panicked at ", "\n    at "];
 
+/// What a program that reads until there is no more ends with.
+const END_OF_INPUT: [&str; 3] = ["EOFError", "NoSuchElementException", "StopIteration"];
+
 /// Errors that a runtime raises, and that nobody throws in order to say no. Python needs no list,
 /// since its trace shows the line.
 const ACCIDENTS: [&str; 23] = [
@@ -191,6 +194,14 @@ impl Finished {
         REPORT.captures_iter(&self.errors).filter_map(tripped).collect()
     }
 
+    /// People start `main` in a thread to get a large stack. If that dies, the process still exits with 0.
+    pub(super) fn has_crashed(&self) -> bool {
+        let is_silent = self.output.trim().is_empty();
+        !self.status.success()
+            || self.shows(&["Exception in thread"]) && (is_silent || !self.shows(&END_OF_INPUT))
+            || self.shows(&[" panicked at "]) && is_silent
+    }
+
     pub(super) fn ran_out_of_memory(&self) -> bool {
         self.shows(&OUT_OF_MEMORY)
     }
@@ -201,7 +212,7 @@ impl Finished {
             self.status.code() == Some(127) && self.shows(&["not found", "No such file"]);
         let lack = UNSERVED.iter().find(|(signs, _)| self.shows(signs)).map(|(_, remedy)| *remedy);
         lack.or(is_missing.then_some("calls a command that is not installed, or not on PATH"))
-            .filter(|_| !self.status.success())
+            .filter(|_| self.has_crashed())
     }
 
     /// Whether a checker or validator died of its own mistake. An exit code, a failed assertion or

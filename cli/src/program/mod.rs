@@ -141,7 +141,7 @@ impl Finished {
     }
 
     pub(crate) fn successful(self) -> Result<Finished, RunError> {
-        if self.status.success() {
+        if !self.has_crashed() {
             return Ok(self);
         }
         let kind =
@@ -151,6 +151,11 @@ impl Finished {
             false => self.excerpt(),
         };
         let printed = self.output.chars().take(PRINTED_KEPT).collect();
-        Err(Fault { printed, ..Fault::new(kind, format!("{}\n{cause}", self.status)) }.into())
+        let end = if self.status.success() {
+            "a thread died".to_owned()
+        } else {
+            self.status.to_string()
+        };
+        Err(Fault { printed, ..Fault::new(kind, format!("{end}\n{cause}")) }.into())
     }
 }

@@ -118,6 +118,14 @@ impl Origin {
         self.form.inputs().filter(|_| is_known).map_or(0, Source::largest)
     }
 
+    /// A warning, if only generators were drawn from, and their inputs of up to size `most` are far short of the form's.
+    pub(crate) fn generators_shortfall(&self, most: usize) -> Option<String> {
+        let largest = self.form.inputs().filter(|_| !self.is_form_drawn)?.largest();
+        (2 * most < largest).then(|| {
+            format!("only the generator's inputs were compared, up to size {most}, though the limits go up to {largest}. Without --generator, inputs are drawn from the limits")
+        })
+    }
+
     /// The only generator's name, if it prints the same input for run after run, as one that is
     /// seeded by the clock does.
     fn unseeded_generator(&self) -> Option<&str> {
@@ -191,7 +199,7 @@ fn of_generator(index: usize, mut input: Instance) -> Instance {
 
 impl Source for Origin {
     fn invent(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let mut random = Some(draw.recipe()).filter(|_| self.error.get().is_none())?;
+        let mut random = Some(draw.aimed_recipe()).filter(|_| self.error.get().is_none())?;
         match self.turn(&mut random) {
             Some(index) => {
                 let seed = random.between(1..=i32::MAX as usize - 1) as u32;

@@ -173,7 +173,7 @@ impl Inputs {
 
 impl Source for Inputs {
     fn invent(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let random = &mut draw.recipe();
+        let random = &mut draw.aimed_recipe();
         let preset = match (random.purpose, random.purpose.scale()) {
             (Purpose::Timing(_), Some(_)) => Preset::largest(true, Sharing::Greedy),
             (_, scale) => Preset { scale, ..Preset::default() },

@@ -65,6 +65,7 @@ impl Files {
             files.samples.extend(samples::if_answered(from, &mut files.warnings)?);
         }
         files.doubt_samples(args);
+        files.warnings.extend(files.unused_folder(args));
         let place =
             files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));
         let has_source =
@@ -102,6 +103,24 @@ impl Files {
     /// Whether the samples hold the only answers.
     pub(crate) fn has_only_samples(&self) -> bool {
         self.reference.is_none() && self.has_answers()
+    }
+
+    /// A warning, if `--samples` is all that runs although the program's folder has the parts for a search.
+    fn unused_folder(&self, args: &CheckArgs) -> Option<String> {
+        let is_alone = self.are_samples_named
+            && self.reference.is_none()
+            && self.spec.is_none()
+            && self.validator.is_none()
+            && self.generators.is_empty();
+        let all = samples::files_in(own_folder(args));
+        let mut parts = programs(&all, &["brute", "correct", "gen", "validator"], &args.program);
+        parts.extend(all.into_iter().filter(|path| path.ends_with(SPEC_FILE)));
+        let names = output::listed(parts.iter().map(PathBuf::as_path))
+            .filter(|_| is_alone && self.folder.is_none())?;
+        Some(format!(
+            "only the samples ran; to use {names} too, add --problem {}",
+            own_folder(args).display()
+        ))
     }
 
     /// Sets aside an answer that is likely the program's own, and tells of inputs that cannot be judged.
@@ -202,8 +221,11 @@ fn folder_of(args: &CheckArgs) -> Option<PathBuf> {
         || args.validator.is_some()
         || args.samples.is_some()
         || args.from.is_some() && args.reference.is_some();
-    let own = args.program.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-    (!has_source).then(|| own.to_owned())
+    (!has_source).then(|| own_folder(args).to_owned())
+}
+
+fn own_folder(args: &CheckArgs) -> &Path {
+    args.program.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."))
 }
 
 /// The programs whose names start with the first of `prefixes` that any do. In a folder for a whole

@@ -20,10 +20,13 @@ use super::settings::Task;
 use super::tested::{Feed, Tested};
 use crate::program::compare::Outputs;
 use crate::program::{Answer, Checker, Entry, ProgramError};
+use crate::program::{Language, source_file};
 use crate::sources::{Form, Origin, OwnGenerator};
 use crate::spec::Instance;
 use crate::terminal::output;
 use crate::tuning::limits::{LEAST_TIMEOUT, MOST_BYTES_TIMED, TIME_PER_BYTE};
+use twincheck::__private::support::kinds;
+use twincheck::__private::values::Literals;
 
 pub(crate) struct Parts<'a> {
     pub(crate) task: &'a Task,
@@ -35,6 +38,7 @@ pub(crate) struct Parts<'a> {
     pub(crate) reference: Arc<Reference>,
     pub(crate) comparison: Comparison,
     pub(crate) filter: Option<Arc<ValidatorFilter>>,
+    literals: Arc<Literals>,
     /// What weakens the verdict, as far as is known before the search.
     pub(crate) warnings: Vec<String>,
 }
@@ -126,7 +130,13 @@ impl<'a> Parts<'a> {
         };
         let mut warnings = Vec::new();
         let origin = origin(task, files, form, filter.as_deref(), generators, &mut warnings)?;
+        let sources =
+            [&task.program].into_iter().chain(&files.reference).map(|path| source_file(path));
+        let sources = sources
+            .filter(|path| Language::of(path).is_some())
+            .filter_map(|path| super::files::read_text(&path).ok());
         Ok(Parts {
+            literals: Arc::new(Literals::of(sources)),
             name: saved::problem_name(files, &task.program),
             reference: reference.clone(),
             comparison: Comparison {
@@ -158,6 +168,11 @@ impl<'a> Parts<'a> {
         );
         problem.candidates.push((self.tested.program.name().to_owned(), self.tested.clone()));
         problem.is_costly = true;
+        problem.literals = Arc::clone(&self.literals);
+        // The quotes of a string's print would hide its words and numbers.
+        problem.features = |_, size, output, show| {
+            show(kinds::mix(kinds::kind_of(&format_args!("{}", output.get::<String>())), size));
+        };
         // A reference beside a checker may be a mere placeholder.
         problem.is_blank = match (&self.comparison.checker, &self.call) {
             (Some(_), _) => |_| false,

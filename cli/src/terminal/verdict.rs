@@ -48,6 +48,7 @@ pub(crate) fn with_remedy(gap: &Gap) -> String {
         Gap::OnlySmallest { hindrance: Hindrance::Time(_), .. }
         | Gap::NoCase
         | Gap::NeverRan(_)
+        | Gap::NeverCovered(_)
         | Gap::FewCases(_)
         | Gap::StayedSmall { .. } => "Raise --time or --cases",
     };

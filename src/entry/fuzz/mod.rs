@@ -2,7 +2,8 @@
 
 mod guide;
 mod operands;
-pub mod schedule;
+mod reader;
+mod start;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,21 +12,24 @@ use fastrand::Rng;
 
 use self::guide::Gate;
 use self::operands::{Mutation, Operand};
-use crate::choice::{Bytes, Draw, Number};
+pub use self::reader::Reader;
+use crate::choice::{Bytes, Number};
 use crate::judge::{Care, Error, Judge, Outcome};
 use crate::problem::{DynProblem, Party, Problem};
 use crate::report::DynCounterexample;
 use crate::search::Minimizer;
-use crate::source::{DynInput, Source, Traced, tracing};
+use crate::source::DynInput;
 use crate::support::catch_quietly;
 use crate::support::threads::lock;
 use crate::tuning::shrink::FUZZ_SHRINK_TIME;
-use crate::values::Random;
 
 /// Declares a cargo-fuzz target for a [`Problem`]. The fuzz crate must depend on `libfuzzer-sys`
 /// 0.4.8 or later.
 ///
 /// A disagreement is shrunk, and then panics with the same account as in a test.
+///
+/// Where the input is just `bytes`, `text` or a `Vec<u8>`, a file in the fuzzer's corpus is that input, so
+/// real files can go there. The problem's examples and [`corpus`](Problem::corpus) are added to it.
 #[macro_export]
 macro_rules! fuzz_target {
     ($problem:expr $(,)?) => {
@@ -44,7 +48,7 @@ macro_rules! __fuzz_with {
                 ::std::sync::LazyLock::new(|| $target);
             ::libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> ::libfuzzer_sys::Corpus {
                 static STARTED: ::std::sync::Once = ::std::sync::Once::new();
-                STARTED.call_once(|| $crate::__private::restart_with_plain_schedule(bytes));
+                STARTED.call_once(|| TWINCHECK_TARGET.start(bytes));
                 match TWINCHECK_TARGET.run(bytes) {
                     true => ::libfuzzer_sys::Corpus::Keep,
                     false => ::libfuzzer_sys::Corpus::Reject,
@@ -78,7 +82,7 @@ macro_rules! __fuzz_with {
 pub struct Target {
     problem: DynProblem,
     candidates: Vec<Party>,
-    largest: usize,
+    reader: Reader,
     gate: Gate,
     /// Whether some input has held a number that the fuzzer cannot guess.
     has_numbers: AtomicBool,
@@ -93,7 +97,7 @@ impl Target {
         let problem = problem.data;
         assert!(!problem.candidates.is_empty(), "{}", Error::NoSolver);
         Target {
-            largest: problem.inputs.largest(),
+            reader: Reader::new(&problem),
             candidates: (0..problem.candidates.len()).map(Party::Candidate).collect(),
             problem,
             gate: Gate::default(),
@@ -103,11 +107,11 @@ impl Target {
     }
 
     fn draw(&self, bytes: &mut Bytes) -> Option<DynInput> {
-        self.problem.inputs.draw(&mut Draw::supplied(bytes, Random::seeded(0, self.largest)))
+        self.problem.inputs.draw(&mut self.reader.draw(bytes))
     }
 
     fn numbers_in(&self, bytes: &[u8]) -> Vec<Number> {
-        let mut read = Bytes::new(bytes);
+        let mut read = self.reader.bytes(bytes);
         read.numbers = Some(Vec::new());
         // A generator that panics will do so again in the run, which saves the input.
         let _ = catch_quietly(|| self.draw(&mut read));
@@ -116,18 +120,28 @@ impl Target {
         numbers
     }
 
+    /// `first_input` is empty only at the start of fuzzing, and not when a corpus is merged or replayed.
+    pub fn start(&self, first_input: &[u8]) {
+        if first_input.is_empty() {
+            self.reader.seeds().for_each(|seed| _ = self.run(&seed));
+            start::add_to_corpus(self.reader.seeds());
+            start::restart_with_plain_schedule();
+        }
+    }
+
     /// Runs one input, and panics if it fails. Says whether the corpus may keep it.
     pub fn run(&self, bytes: &[u8]) -> bool {
         // The solvers come last: libFuzzer remembers few comparisons, and any of ours may displace theirs.
-        let (judge, mut read) = (Judge::new(&self.problem), Bytes::new(bytes));
-        let input = self.draw(&mut read);
+        let (judge, mut read) = (Judge::new(&self.problem), self.reader.bytes(bytes));
+        let given = self.reader.given(&*self.problem.inputs, bytes);
+        let input = given.map(|given| given.input).or_else(|| self.draw(&mut read));
         let is_admitted = self.gate.admits(&read, bytes.len());
         drop(read);
         if let Some(input) = &input
             && let Outcome::Failed(_) | Outcome::Broken(_) =
                 judge.run(input, &self.candidates, Care::Quick)
         {
-            panic!("{}", account(&judge, &self.candidates, input, bytes));
+            panic!("{}", account(&judge, self, input, bytes));
         }
         is_admitted
     }
@@ -152,16 +166,16 @@ impl Target {
     }
 }
 
-/// The input that a fuzzer's bytes stand for.
-pub fn decode(inputs: &dyn Source, bytes: &[u8]) -> Option<Traced> {
-    tracing::decode(inputs, Draw::supplied(Bytes::new(bytes), Random::seeded(0, inputs.largest())))
-}
-
 /// Shrinks an input that has just failed, and gives the report.
 ///
 /// libFuzzer scans a counter for every branch in the target after each run, so this keeps clear of
 /// the search and its threads.
-fn account(judge: &Judge<'_>, candidates: &[Party], input: &DynInput, bytes: &[u8]) -> String {
+fn account(
+    judge: &Judge<'_>,
+    Target { candidates, reader, .. }: &Target,
+    input: &DynInput,
+    bytes: &[u8],
+) -> String {
     let problem = judge.problem;
     let text = problem.inputs.print(input);
     let failure = match judge.check(input, candidates) {
@@ -169,7 +183,7 @@ fn account(judge: &Judge<'_>, candidates: &[Party], input: &DynInput, bytes: &[u
         Outcome::Broken(error) => return format!("{error}\n{text}"),
         _ => return format!("flaky: this input failed once, and then passed\n{text}"),
     };
-    let trace = decode(&*problem.inputs, bytes).and_then(|decoded| decoded.trace);
+    let trace = reader.decode(&*problem.inputs, bytes).and_then(|decoded| decoded.trace);
     match (Minimizer { judge, watcher: &(), seed: 0, time: Some(FUZZ_SHRINK_TIME) })
         .minimize(failure, trace)
     {

@@ -2,51 +2,39 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
-use std::path::Path;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
-use std::{env, process, thread};
+use std::{process, thread};
 
 use super::journal::{Entry, number_of, party_of};
+use super::place::Place;
 use super::settings::{Verdict, number_in, search};
 use super::watchdog;
+use crate::choice::Trace;
 use crate::judge::{Care, Judge, Known, Monitor};
 use crate::problem::{DynProblem, FailureKind, Fault, Party};
-use crate::search::Search;
+use crate::search::{Options, Repeat};
 use crate::support::threads::{lock, on_large_stack};
 use crate::tuning::judge::REPEATED_SHRINK_TIME;
 
-const ORDERS: &str = "TWINCHECK_CHILD";
-/// What the parent wants of a child.
-#[derive(Clone, Copy)]
-pub(super) enum Orders {
-    /// Search at full speed.
-    Search,
-    /// Search on one thread, keeping a journal. With the solver that has hung, if one has.
-    Repeat(Option<usize>),
-}
+/// It holds the name of the test that a child is started for.
+pub(super) const CHILD: &str = "TWINCHECK_CHILD";
 
-impl Orders {
-    /// The variable that gives a child these orders.
-    pub(super) fn variable(self, test: &str) -> (&'static str, String) {
-        let orders = match self {
-            Orders::Search => "search".to_owned(),
-            Orders::Repeat(hung) => hung.map_or("repeat".to_owned(), |solver| solver.to_string()),
-        };
-        (ORDERS, format!("{orders} {test}"))
+/// Searches at full speed, unless the parent hands over something to repeat.
+pub(super) fn serve(problem: &DynProblem, place: &Place) {
+    let (mut options, mut hung, mut past) = (Options::default(), None, VecDeque::new());
+    for entry in io::stdin().lock().lines().map_while(|line| Entry::parse(&line.ok()?)) {
+        match entry {
+            Entry::UnderWay(repeat) => options.repeat = Some(repeat),
+            Entry::Blamed(solver) => options.excused.push(party_of(solver)),
+            Entry::Hung { solver, .. } => hung = Some(party_of(solver)),
+            entry => past.push_back(entry),
+        }
     }
-
-    /// `None` unless this process is a child that was started for `test`.
-    pub(super) fn for_test(test: &str) -> Option<Orders> {
-        Some(match env::var(ORDERS).ok()?.strip_suffix(test)?.strip_suffix(' ')? {
-            "search" => Orders::Search,
-            hung => Orders::Repeat(hung.parse().ok()),
-        })
+    if !options.excused.is_empty() && options.excused.len() == problem.candidates.len() {
+        return Entry::Verdict { has_passed: true, text: String::new() }.send();
     }
-}
-
-pub(super) fn serve(problem: &DynProblem, root: &Path, orders: Orders) {
-    let past = io::stdin().lock().lines().map_while(|line| Entry::parse(&line.ok()?)).collect();
     // The parent holds the pipe open, so its end means that nobody is waiting for a verdict.
     thread::spawn(|| {
         let _ = io::stdin().read_line(&mut String::new());
@@ -57,15 +45,11 @@ pub(super) fn serve(problem: &DynProblem, root: &Path, orders: Orders) {
     let problem = &DynProblem { timeout: from_variable.or(problem.timeout), ..problem.clone() };
     watchdog::start();
 
-    let (monitor, settings): (&dyn Monitor, _) = match orders {
-        Orders::Search => (&Watched, Search::new()),
-        Orders::Repeat(hung) => {
-            let memory = Mutex::new(Memory { past, ..Memory::default() });
-            (&Repeated { memory, hung: hung.map(party_of) }, Search::new().jobs(1))
-        }
-    };
-    let report = search(problem, root, settings, Some(monitor));
-    let Verdict { has_passed, text } = Verdict::of(&report);
+    let repeated = Repeated { memory: Mutex::new(Memory { past, ..Memory::default() }), hung };
+    let monitor: &dyn Monitor = if options.repeat.is_some() { &repeated } else { &Watched };
+    let (report, Verdict { has_passed, text }) =
+        search(problem, place, Options { monitor: Some(monitor), ..options });
+    report.counterexamples.iter().for_each(|found| Entry::Blamed(number_of(found.party)).send());
     Entry::Verdict { has_passed, text }.send();
 
     // The solver runs once more, so that the parent can show what it prints for this input alone.
@@ -88,6 +72,10 @@ impl Monitor for Watched {
 
     fn ends(&self) {
         watchdog::run_ends();
+    }
+
+    fn may_run(&self, cases: Range<u64>) {
+        Entry::UnderWay(Repeat::Cases(cases)).send();
     }
 }
 
@@ -154,6 +142,11 @@ impl Monitor for Repeated {
         if self.memory().digest.is_some() {
             Entry::Ends.send();
         }
+    }
+
+    fn takes_up(&self, case: u64, variation: &dyn Fn() -> Option<Trace>) {
+        let choices = variation().unwrap_or_default().iter().map(|choice| choice.value).collect();
+        Entry::UnderWay(Repeat::Case(case, choices)).send();
     }
 
     fn hung(&self) -> Option<Party> {

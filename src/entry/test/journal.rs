@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use crate::problem::Party;
+use crate::search::Repeat;
 
 /// No solver is likely to start a line so.
 const MARK: &str = "\u{1e}twincheck ";
@@ -30,7 +31,12 @@ pub(super) enum Entry {
         text: String,
     },
 
-    // The rest are handed to the next child, which then knows what each judging came to.
+    // The rest are handed to the next child.
+    /// What is under way, and so must be repeated if the process ends.
+    UnderWay(Repeat),
+    /// This solver's failure has been reported.
+    Blamed(usize),
+    // These tell what each judging of the case that is under way came to.
     Agreed,
     Rejected,
     /// A failure that did no harm, and is to be seen again.
@@ -81,6 +87,14 @@ impl Display for Entry {
                     escaped(printed)
                 )
             }
+            Entry::UnderWay(Repeat::Cases(cases)) => {
+                write!(f, "Cases\t{}\t{}", cases.start, cases.end)
+            }
+            Entry::UnderWay(Repeat::Case(case, choices)) => {
+                write!(f, "Case\t{case}\t")?;
+                choices.iter().try_for_each(|choice| write!(f, "{choice} "))
+            }
+            Entry::Blamed(solver) => write!(f, "Blamed\t{solver}"),
             Entry::Deadline(time) => write!(f, "Deadline\t{time}"),
             plain => write!(f, "{plain:?}"),
         }
@@ -107,6 +121,14 @@ impl Entry {
             ["Verdict", has_passed, text] => {
                 Entry::Verdict { has_passed: has_passed.parse().ok()?, text: unescaped(text) }
             }
+            ["Cases", start, end] => {
+                Entry::UnderWay(Repeat::Cases(start.parse().ok()?..end.parse().ok()?))
+            }
+            ["Case", case, choices] => {
+                let choices = choices.split_whitespace().map(|choice| choice.parse().ok());
+                Entry::UnderWay(Repeat::Case(case.parse().ok()?, choices.collect::<Option<_>>()?))
+            }
+            ["Blamed", solver] => Entry::Blamed(solver.parse().ok()?),
             ["Agreed"] => Entry::Agreed,
             ["Rejected"] => Entry::Rejected,
             ["Failed"] => Entry::Failed,

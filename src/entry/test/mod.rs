@@ -1,23 +1,23 @@
 //! The `cargo test` entry: one search, set up from proptest's environment variables.
 //!
 //! The test starts itself again as a [`child`], which a solver may kill. If one does, the [`parent`]
-//! repeats the search in new children that know the [`journal`] of the last.
+//! repeats the cases that were under way, in new children that know the [`journal`] of the last.
 
 mod child;
 mod journal;
 mod parent;
 
+mod place;
 mod settings;
 mod watchdog;
 
 use std::env;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use self::child::Orders;
+pub use self::place::Place;
 use self::settings::{IN_PROCESS, Verdict, is_set, search};
 use crate::problem::{DynProblem, Problem};
-use crate::search::Search;
+use crate::search::Options;
 
 /// Declares a `#[test]` that checks every solver of a [`Problem`] against its reference.
 ///
@@ -25,13 +25,17 @@ use crate::search::Search;
 /// several. Failures are saved in `proptest-regressions/` beside the calling crate's `Cargo.toml`,
 /// and replayed first.
 ///
+/// It runs 4,096 random cases, and then goes on for about a second. Among its inputs are the numbers and
+/// strings that this file and the package's `src/` spell out.
+///
 /// The search runs in a process of its own, so a solver that hangs, aborts, overflows its stack or
 /// segfaults is shrunk and saved like any other. What solvers print is shown only for the final input.
 ///
 /// | Variable | Effect |
 /// |---|---|
-/// | `PROPTEST_CASES` | Other than 4,096 random cases |
-/// | `PROPTEST_RNG_SEED` | Another seed. It is fixed by default, so that a green run stays green |
+/// | `PROPTEST_CASES` | Just so many random cases, and no more time. [`Problem::cases`] is for one problem |
+/// | `TWINCHECK_TIME` | Search for this long, such as `10m`. With `PROPTEST_CASES`, until either is reached |
+/// | `PROPTEST_RNG_SEED` | Another seed. It is fixed by default, so that every run starts with the same cases |
 /// | `PROPTEST_TIMEOUT` | The [limit](Problem::timeout) for one run, in milliseconds |
 /// | `PROPTEST_DISABLE_FAILURE_PERSISTENCE` | Neither save failures nor replay them |
 /// | `TWINCHECK_STATISTICS=1` | Print [what was covered](Search::statistics), on a pass too |
@@ -78,6 +82,7 @@ macro_rules! __test {
         fn $name() {
             let place = $crate::__private::Place {
                 test: ::std::concat!(::std::module_path!(), "::", ::std::stringify!($name)),
+                file: ::std::file!(),
                 package: ::std::option_env!("CARGO_PKG_NAME"),
                 root: ::std::env!("CARGO_MANIFEST_DIR"),
             };
@@ -88,21 +93,11 @@ macro_rules! __test {
     };
 }
 
-/// Where a test is declared.
-pub struct Place {
-    /// Its whole path, from the name of its crate.
-    pub test: &'static str,
-    /// Its package, and the folder that was built in.
-    pub package: Option<&'static str>,
-    /// See `package`.
-    pub root: &'static str,
-}
-
 impl Place {
     /// Runs the test in a child process, and panics if it fails. False if it is for this process to run.
     #[track_caller]
     pub fn ran_in_child_process(&self) -> bool {
-        if Orders::for_test(self.name()).is_some() {
+        if self.is_in_child() {
             journal::Entry::Hello.send();
             return false;
         }
@@ -122,24 +117,14 @@ impl Place {
 
     #[track_caller]
     fn test_erased(&self, problem: &DynProblem) {
-        match Orders::for_test(self.name()) {
-            Some(orders) => child::serve(problem, &self.root(), orders),
-            None => conclude(Verdict::of(&search(problem, &self.root(), Search::new(), None))),
+        match self.is_in_child() {
+            true => child::serve(problem, self),
+            false => conclude(search(problem, self, Options::default()).1),
         }
     }
 
-    /// As the test harness knows it.
-    fn name(&self) -> &str {
-        self.test.split_once("::").map_or(self.test, |(_, name)| name)
-    }
-
-    /// A test that runs from an archive is told where its package is now.
-    fn root(&self) -> PathBuf {
-        let is_ours =
-            env::var("CARGO_PKG_NAME").ok().is_none_or(|name| Some(&*name) == self.package);
-        env::var_os("CARGO_MANIFEST_DIR")
-            .filter(|_| is_ours)
-            .map_or_else(|| self.root.into(), PathBuf::from)
+    fn is_in_child(&self) -> bool {
+        env::var_os(child::CHILD).is_some_and(|test| test == self.name())
     }
 }
 

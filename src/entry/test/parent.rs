@@ -5,9 +5,10 @@ use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 
-use super::child::Orders;
+use super::child::CHILD;
 use super::journal::Entry;
 use super::settings::Verdict;
+use crate::search::Repeat;
 use crate::support::excerpt::{cut_text, wants_colour};
 
 /// Of what one run prints, this many bytes from the end are kept.
@@ -19,7 +20,10 @@ const MOST_CHILDREN: usize = 10_000;
 #[derive(Default)]
 struct ChildRun {
     has_greeted: bool,
+    under_way: Option<Repeat>,
+    /// What has come of that so far.
     journal: Vec<Entry>,
+    blamed: Vec<Entry>,
     /// The solver that was running at the end, and the digest of its input.
     running: Option<(usize, u64)>,
     hang: Option<(usize, String)>,
@@ -31,55 +35,84 @@ struct ChildRun {
 
 /// `None` if the test cannot be started again here, as under an emulator or another harness.
 pub(super) fn supervise(test: &str) -> Option<Verdict> {
-    let mut first =
-        ChildRun::start(test, Orders::Search, &[]).ok().filter(|child| child.has_greeted)?;
-    if let Some(verdict) = first.verdict.take() {
-        return Some(first.unless_it_died(verdict));
-    }
-    let failed = |text| Some(Verdict { has_passed: false, text });
-    let (mut journal, mut hung) = (Vec::new(), first.hang.as_ref().map(|hang| hang.0));
-    for _ in 0..MOST_CHILDREN {
-        let mut run = match ChildRun::start(test, Orders::Repeat(hung), &journal) {
-            Ok(run) => run,
-            Err(error) => {
-                return failed(format!(
-                    "{}\nIt cannot be started again: {error}",
-                    first.failure_message()
-                ));
-            }
+    let (mut blamed, mut failures) = (Vec::new(), String::new());
+    loop {
+        let mut first = match ChildRun::start(test, &blamed).ok().filter(|child| child.has_greeted)
+        {
+            Some(first) => first,
+            None if blamed.is_empty() => return None,
+            None => break,
         };
-        match (run.verdict.take(), run.running) {
-            (Some(verdict), _) if verdict.has_passed => return Some(first.unrepeated()),
-            (Some(verdict), _) => return Some(verdict),
-            // The examples run before anything is written in the journal.
-            (None, None) if run.hang.is_some() && run.journal.is_empty() => {
-                return failed(format!(
-                    "on an example, the reference was {}",
-                    run.failure_message()
-                ));
+        if let Some(verdict) = first.verdict.take() {
+            let verdict = first.unless_it_died(verdict);
+            if blamed.is_empty() {
+                return Some(verdict);
             }
-            (None, None) if run.hang.is_some() => journal = run.journal,
-            (None, None) => {
-                return failed(format!("outside any solver's run, {}", run.failure_message()));
-            }
-            (None, Some((solver, digest))) => {
-                let (is_hang, detail, printed) = (run.hang.is_some(), run.cause(), run.prints());
-                hung = run.hang.map(|hang| hang.0).or(hung);
-                journal = run.journal;
-                journal.push(Entry::Fatal { solver, digest, is_hang, detail, printed });
-            }
+            failures += &verdict.text;
+            break;
+        }
+        // The other solvers are then searched without this one.
+        let known = blamed.len();
+        failures += &(isolate(test, &first, &mut blamed) + "\n");
+        if blamed.len() == known {
+            break;
         }
     }
-    failed(first.failure_message())
+    Some(Verdict { has_passed: false, text: failures })
+}
+
+/// Finds the case that ended the `first` child, has it shrunk, and gives the report.
+fn isolate(test: &str, first: &ChildRun, blamed: &mut Vec<Entry>) -> String {
+    let suspects =
+        if let Some(Repeat::Cases(cases)) = &first.under_way { cases.clone() } else { 0..1 };
+    let (mut repeat, mut journal, mut hung) =
+        (Repeat::Cases(suspects.clone()), Vec::new(), first.hang.clone());
+    for _ in 0..MOST_CHILDREN {
+        let mut orders = [&blamed[..], &[Entry::UnderWay(repeat.clone())], &journal].concat();
+        orders.extend(hung.clone().map(|(solver, detail)| Entry::Hung { solver, detail }));
+        let mut run = match ChildRun::start(test, &orders) {
+            Ok(run) => run,
+            Err(error) => {
+                return format!("{}\nIt cannot be started again: {error}", first.failure_message());
+            }
+        };
+        match (run.verdict.take(), run.under_way.take(), run.running) {
+            (Some(verdict), ..) if !verdict.has_passed => {
+                blamed.append(&mut run.blamed);
+                return verdict.text;
+            }
+            (Some(_), ..) => match repeat {
+                // It was only slow.
+                Repeat::Case(case, _) => {
+                    (repeat, journal) = (Repeat::Cases(case + 1..suspects.end), Vec::new())
+                }
+                Repeat::Cases(_) => return first.unrepeated(),
+            },
+            // The examples run before any case.
+            (None, None, _) if run.hang.is_some() => {
+                return format!("on an example, the reference was {}", run.failure_message());
+            }
+            (None, Some(case), None) if run.hang.is_some() => {
+                (repeat, journal) = (case, run.journal)
+            }
+            (None, Some(case), Some((solver, digest))) => {
+                let (is_hang, detail, printed) = (run.hang.is_some(), run.cause(), run.prints());
+                (repeat, journal, hung) = (case, run.journal, run.hang.or(hung));
+                journal.push(Entry::Fatal { solver, digest, is_hang, detail, printed });
+            }
+            (None, ..) => return format!("outside any solver's run, {}", run.failure_message()),
+        }
+    }
+    first.failure_message()
 }
 
 impl ChildRun {
-    fn start(test: &str, orders: Orders, past: &[Entry]) -> io::Result<ChildRun> {
+    fn start(test: &str, past: &[Entry]) -> io::Result<ChildRun> {
         let (heard, said) = io::pipe()?;
-        let (name, value) = orders.variable(test);
+
         let mut child = Command::new(env::current_exe()?)
             .args([test, "--exact", "--nocapture", "--test-threads=1"])
-            .env(name, value)
+            .env(CHILD, test)
             .envs(wants_colour().then_some(("CLICOLOR_FORCE", "1")))
             .stdin(Stdio::piped())
             .stdout(said.try_clone()?)
@@ -131,6 +164,10 @@ impl ChildRun {
             (Entry::Verdict { has_passed, text }, _) => {
                 self.verdict = Some(Verdict { has_passed, text })
             }
+            (Entry::UnderWay(repeat), _) => {
+                (self.under_way, self.journal) = (Some(repeat), Vec::new())
+            }
+            (entry @ Entry::Blamed(_), _) => self.blamed.push(entry),
             (entry, _) => self.journal.push(entry),
         }
         self.printed.clear();
@@ -150,8 +187,8 @@ impl ChildRun {
     }
 
     /// For a first child that died of something that no later one met.
-    fn unrepeated(&self) -> Verdict {
-        let text = match &self.hang {
+    fn unrepeated(&self) -> String {
+        match &self.hang {
             Some((_, detail)) => format!(
                 "flaky: a solver was {detail} on several threads, and passed every input on one. Look for a deadlock between calls that run at once; on a very busy machine, raise the timeout"
             ),
@@ -159,8 +196,7 @@ impl ChildRun {
                 "flaky: on one thread every input passed, but on several {}",
                 self.failure_message()
             ),
-        };
-        Verdict { has_passed: false, text }
+        }
     }
 
     /// A sanitizer, an exit handler or a thread that a solver left behind may have the last word.

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::machine::{Machine, downcast};
 use self::sequences::{DrawArgument, Sequences};
+use self::steps::features;
 pub use self::steps::{Answers, Steps};
 use self::steps::{StepAnswer, depict};
 use super::builder::{Answer, Problem};
@@ -126,6 +127,7 @@ fn problem(name: &str, sequences: Sequences, fast: Machine) -> Problem<Steps, An
     let model = Arc::new(sequences.model.clone());
     let mut problem = Problem::with_reference(name, Arc::new(sequences), model);
     problem.data.depict = Some(depict);
+    problem.data.features = features;
     problem.with_solver("fast", Arc::new(fast))
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::source::Value;
 use crate::support::excerpt::cut;
+use crate::support::kinds::{kind_of, magnitude, mix};
 
 /// Answers start in this column at the latest, however long a call is.
 const WIDEST_CALL: usize = 40;
@@ -49,6 +50,19 @@ impl Answers {
     fn first_difference(&self, other: &Answers) -> Option<usize> {
         self.0.iter().zip(&other.0).position(|(one, other)| !one.equals(&**other))
     }
+}
+
+/// The states that the model has been in, as far as its answers tell: how often each operation gave each kind of
+/// answer, and after which other.
+pub(super) fn features(input: &dyn Value, _: u64, answers: &dyn Value, show: &mut dyn FnMut(u64)) {
+    let (mut seen, mut last) = (Vec::new(), 0);
+    for (step, answer) in input.get::<Steps>().steps.iter().zip(&answers.get::<Answers>().0) {
+        let operation = step.operation as u64;
+        seen.push(mix(mix(kind_of(answer), operation), last));
+        last = operation;
+    }
+    seen.sort_unstable();
+    seen.chunk_by(u64::eq).for_each(|same| show(mix(same[0], magnitude(same.len() as u64))));
 }
 
 /// A tuple's own brackets serve as those of the call.

@@ -29,6 +29,12 @@ pub(super) fn search(parts: &Parts<'_>, samples: &[DynInput]) -> (DynReport, Opt
         if report.is_clean() {
             report.add(task.run(&problem, [samples, &small].concat(), task.time));
         }
+        let reached = report.tally.sizes.filter(|_| {
+            report.is_clean() && report.tally.skipped == 0 && parts.files.is_generator_named
+        });
+        report
+            .warnings
+            .extend(reached.and_then(|(_, most)| parts.origin.generators_shortfall(most)));
         return beyond_reach(parts, report, [small, large].concat());
     }
     let mut report = DynReport::new(&problem, task.seed);

@@ -69,7 +69,8 @@ impl Habit {
         let is_even =
             integers::is_narrow(low, high) && !random.purpose.fills_size() && !random.one_in(3);
         let scale = if is_even { Scale::Uniform } else { self.scale };
-        Integers::at(scale).with_notable(self.is_notable).next(random, low, high) as i64
+        Integers::at(scale).with_notable(self.is_notable).aimed(random).next(random, low, high)
+            as i64
     }
 
     /// A column, in the order and with the variety that the `rules` want.

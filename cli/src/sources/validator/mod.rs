@@ -197,7 +197,7 @@ impl Subject {
 
 impl Source for Validator {
     fn invent(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
-        let plan = Plan::new(&mut draw.recipe(), self.0.max_size);
+        let plan = Plan::new(&mut draw.aimed_recipe(), self.0.max_size);
         self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use twincheck::__private::choice::Site;
-use twincheck::__private::values::{HEAVIEST, JUDGE_TOTAL, Purpose, Random};
+use twincheck::__private::values::{Aims, HEAVIEST, JUDGE_TOTAL, Purpose, Random};
 
 use super::layout::Layout;
 use super::probe::Probe;
@@ -15,6 +15,7 @@ pub(super) struct Plan {
     pub(super) size: usize,
     pub(super) max_size: usize,
     pub(super) purpose: Purpose,
+    aims: Aims,
     /// Whether no earlier plan for this input has been refused.
     is_first: bool,
     /// The sites that have been given another style, and the most that some may have.
@@ -32,6 +33,7 @@ impl Plan {
             size,
             max_size,
             purpose,
+            aims: random.aims.clone(),
             is_first: true,
             salts: HashMap::new(),
             limits: HashMap::new(),
@@ -59,7 +61,9 @@ impl Plan {
     }
 
     pub(super) fn random(&self, stream: u64) -> Random {
-        Random::for_case(self.seed, stream, self.size).for_purpose(self.purpose)
+        Random::for_case(self.seed, stream, self.size)
+            .for_purpose(self.purpose)
+            .aimed(self.aims.clone())
     }
 
     pub(super) fn stream_of(&self, site: Site) -> u64 {

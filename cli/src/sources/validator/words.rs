@@ -11,6 +11,9 @@ const WIDE: usize = 62;
 /// Ways through a pattern that are tried in search of one that can have the length wanted.
 const PATHS_TRIED: usize = 6;
 
+/// One site in this many has its words `marked`.
+const MARK_RARITY: usize = 4;
+
 /// The pieces along one way through the alternatives, if possible one with a length in `room`.
 pub(super) fn path<'a>(random: &mut Random, root: &'a Branch, room: (i64, i64)) -> Vec<&'a Piece> {
     let mut pieces = Vec::new();
@@ -42,6 +45,15 @@ pub(super) fn palette(random: &mut Random, literals: &Literals) -> Vec<u8> {
         6 if !literals.words.is_empty() => random.pick(&literals.words),
         _ => Vec::new(),
     }
+}
+
+/// Now and then, `word` with one of the validator's own characters at one end and nowhere else, as a sentence has
+/// its full stop. `shared` gives the same numbers for all the words of a site.
+pub(super) fn marked(shared: &mut Random, word: &[u8], literals: &Literals) -> Option<Vec<u8>> {
+    let mark = *literals.characters.get(shared.below(MARK_RARITY * literals.characters.len()))?;
+    let mut marked = Vec::from_iter(word.get(1..)?.iter().copied().filter(|&byte| byte != mark));
+    marked.insert(if shared.one_in(3) { 0 } else { marked.len() }, mark);
+    Some(marked)
 }
 
 /// Spells words from those of `letters` that a class has. With `is_optional`, only a class of more

@@ -338,6 +338,12 @@ impl<'a> Inventor<'a> {
             return None;
         }
         let word = speller.spell(&mut self.random, &pieces, length);
+        let shared = &mut self.plan.random(self.plan.stream_of(question.site));
+        let marked = words::marked(shared, &word, &self.subject.literals)
+            .map(|word| question.with_word(word));
+        if let Some(marked) = marked.filter(Read::is_legal) {
+            return Some(marked);
+        }
         Some(question.with_word(match pieces[..] {
             [only] => self.related(
                 question,

@@ -1,17 +1,35 @@
-//! Has libFuzzer favour the newest inputs of its corpus.
-//!
-//! Once a target has over 100 features, libFuzzer's entropic schedule all but stops mutating an input
-//! that it finds late in a run, which is the one nearest to a bug. twincheck's own code takes about
-//! that many. The schedule can only be chosen by a flag, so the target starts again with it.
+//! What a target does before it is fuzzed.
 
 use std::env;
 use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
 
-/// `first_input` is empty only at the start of fuzzing, and not when a corpus is merged or replayed.
-pub fn restart_with_plain_schedule(first_input: &[u8]) {
+use crate::support::fingerprint;
+
+/// Writes `seeds` to the first folder among the arguments, which is where libFuzzer keeps its corpus.
+pub(super) fn add_to_corpus(seeds: impl Iterator<Item = Vec<u8>>) {
+    let Some(folder) = env::args_os().skip(1).map(PathBuf::from).find(|path| path.is_dir()) else {
+        return;
+    };
+    for seed in seeds {
+        if let Err(error) =
+            fs::write(folder.join(format!("given-{:016x}", fingerprint(&seed))), seed)
+        {
+            eprintln!("twincheck could not add to the corpus in {}: {error}", folder.display());
+        }
+    }
+}
+
+/// Has libFuzzer favour the newest inputs of its corpus.
+///
+/// Once a target has over 100 features, libFuzzer's entropic schedule all but stops mutating an input
+/// that it finds late in a run, which is the one nearest to a bug. twincheck's own code takes about
+/// that many. The schedule can only be chosen by a flag, so the target starts again with it.
+pub(super) fn restart_with_plain_schedule() {
     let Some(arguments) = with_flag(env::args_os().skip(1).collect()) else { return };
     #[cfg(unix)]
-    if let (Ok(program), []) = (env::current_exe(), first_input) {
+    if let Ok(program) = env::current_exe() {
         use std::os::unix::process::CommandExt;
         let error = std::process::Command::new(program).args(arguments).exec();
         eprintln!("twincheck could not restart with -entropic=0: {error}");

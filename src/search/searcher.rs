@@ -1,0 +1,273 @@
+//! The loop that turns a plan into a report.
+
+use super::feedback::Feedback;
+use super::plan::Plan;
+use super::schedule::Schedule;
+use super::sweep::{Budget, FailedCase, Sweep};
+use super::{Extent, Minimizer, Options, Repeat, Search};
+use crate::judge::dirtying_inputs;
+use crate::judge::{Care, Error, Judge};
+use crate::problem::{DynProblem, Party};
+use crate::report::{DynCounterexample, DynReport, Enumeration, Tally, Wants};
+use crate::source::NOT_DRAWN;
+use crate::store::{self, regressions};
+use crate::support::threads::on_large_stack;
+use crate::tuning::search::LISTED_IN_TIME;
+use crate::tuning::search::{CASES_IN_USUAL_TIME, DEFAULT_TIME};
+use crate::values::Aim;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Runs `search` on a problem of any type.
+pub fn run(search: &Search, problem: &DynProblem, mut options: Options<'_>) -> DynReport {
+    options.counting = options.counting.max(search.counting);
+    let (mut report, watcher) = (DynReport::new(problem, search.seed), options.watcher);
+    let is_dirtied = options.extent != Extent::Given && !options.without.contains(&Aim::Scratch);
+    let dirtying = if is_dirtied { dirtying_inputs(problem) } else { Vec::new() };
+    let judge = &Judge::monitored(problem, options.monitor).dirtying_with(&dirtying);
+    let finished =
+        on_large_stack(|| Searcher { search, problem, judge, options }.fill(&mut report));
+    report.interrupted = watcher.wants_to_stop();
+    // An interruption may kill the solvers, which then look broken.
+    report.error = finished.err().filter(|_| !report.interrupted).map(|error| error.to_string());
+    report.stall = judge.stall().cloned();
+    report.check_source(problem);
+    report
+}
+
+struct Searcher<'a> {
+    search: &'a Search,
+    problem: &'a DynProblem,
+    judge: &'a Judge<'a>,
+    options: Options<'a>,
+}
+
+impl Searcher<'_> {
+    fn fill(mut self, report: &mut DynReport) -> Result<(), Error> {
+        let (problem, extent, candidates) = (self.problem, self.options.extent, self.candidates()?);
+        let mut given = std::mem::take(&mut self.options.given);
+        if extent != Extent::Given {
+            self.judge.check_examples()?;
+            if let Some(folder) = self.folder() {
+                let saved = regressions::load(&folder, &*problem.inputs).map_err(Error::broken)?;
+                given.extend(saved.inputs);
+                report.warnings.extend(saved.outdated.iter().map(|path| {
+                    format!(
+                        "{} was not run, since {NOT_DRAWN}; delete it, or make it an example",
+                        path.display()
+                    )
+                }));
+            }
+        }
+        let mut plan =
+            Plan::new(problem, self.search.seed, given, self.judge.dirtying, &self.options);
+        if extent != Extent::Given {
+            let in_time = if problem.is_costly { CASES_IN_USUAL_TIME } else { LISTED_IN_TIME };
+            let fixed =
+                self.search.cases.or(plan.wanted).filter(|_| self.options.extra_time.is_none());
+            plan.exhaust_if_within(fixed.unwrap_or(in_time));
+            report.warnings.extend(unvaried_corpus(problem));
+        }
+        (report.is_search, report.wanted) =
+            (extent != Extent::Given, self.search.cases.or(plan.wanted));
+        let failed_cases = self.sweep(report, &plan, candidates);
+        self.options.watcher.starts_shrinking();
+        for (failed, case) in failed_cases {
+            let counterexample = self.write_up(&plan, failed, case)?;
+            if counterexample.party == Party::Reference {
+                report.reference_failure = Some(counterexample);
+                return Err(Error::ReferenceFailed);
+            }
+            report.counterexamples.push(counterexample);
+        }
+        let (checked, passed_over) = (report.tally.checked, report.tally.passed_over());
+        match plan.wanted {
+            _ if self.options.repeat.is_some() => Ok(()),
+            _ if checked == 0 => Err(Error::NoCase { passed_over }),
+            Some(wanted)
+                if checked < wanted
+                    && report.is_clean()
+                    && !report.is_listed
+                    && self.search.time.is_none() =>
+            {
+                Err(Error::TooFewLegal { passed_over })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn candidates(&self) -> Result<Vec<Party>, Error> {
+        let mut candidates = match &self.search.only {
+            Some(solver) => vec![self.problem.find(solver).map_err(Error::broken)?],
+            None => self.problem.parties().collect(),
+        };
+        candidates
+            .retain(|party| *party != Party::Reference && !self.options.excused.contains(party));
+        if candidates.is_empty() { Err(Error::NoSolver) } else { Ok(candidates) }
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.search.regressions.as_ref().map(|root| root.join(store::file_name(&self.problem.name)))
+    }
+
+    /// Sweeps the plan. A solver that fails drops out, and the others go on from the same case.
+    /// Gives each case that failed, with the number of cases that it took.
+    fn sweep(
+        &self,
+        report: &mut DynReport,
+        plan: &Plan<'_>,
+        mut candidates: Vec<Party>,
+    ) -> Vec<(FailedCase, u64)> {
+        let Searcher { search, problem, judge, ref options } = *self;
+        let cases = search.cases.or(plan.to_finish).or(plan.wanted);
+        let mut budget =
+            Budget::starting_now(cases, search.time.or(cases.is_none().then_some(DEFAULT_TIME)));
+        let schedule =
+            &Schedule::new(problem.is_costly && search.time.is_some() && plan.is_endless());
+        let feedback =
+            Feedback::new(plan).filter(|_| !matches!(options.repeat, Some(Repeat::Case(..))));
+        let (feedback, domain) = (feedback.as_ref(), &report.domain);
+        let sweep = |judge: &Judge<'_>,
+                     candidates: &[Party],
+                     budget,
+                     turns: &mut Range<u64>,
+                     jobs,
+                     tally: &mut Tally| {
+            let stop_at = turns.end.into();
+            Sweep { options, judge, plan, schedule, feedback, candidates, domain, budget, stop_at }
+                .run(jobs, &mut turns.start, tally)
+        };
+
+        let (mut turns, mut jobs, mut tally, start) =
+            (0..plan.len(), search.workers(), Tally::default(), budget);
+        if let Some(repeat) = &options.repeat {
+            budget = Budget::starting_now(None, Some(Duration::MAX));
+            turns = match *repeat {
+                Repeat::Cases(ref cases) => cases.clone(),
+                Repeat::Case(case, _) => case..case + 1,
+            };
+            if feedback.is_some() && turns.start > plan.index_of(0) {
+                sweep(
+                    &Judge::new(problem),
+                    &[],
+                    budget,
+                    &mut (plan.index_of(0)..turns.start),
+                    jobs,
+                    &mut Tally::default(),
+                );
+            }
+            (jobs, tally.checked) = (1, turns.start);
+        }
+
+        let (mut failed_cases, mut rows) = (Vec::new(), BTreeMap::new());
+        let mut extra_time = options.extra_time.filter(|_| options.repeat.is_none());
+        while !candidates.is_empty() {
+            let Some(failed) = sweep(judge, &candidates, budget, &mut turns, jobs, &mut tally)
+            else {
+                let Some(time) = extra_time.take().filter(|_| failed_cases.is_empty()) else {
+                    break;
+                };
+                budget = Budget::starting_now(None, Some(time));
+                continue;
+            };
+            let failure = failed.failure.as_ref().ok();
+            let Some(failure) = failure
+                .filter(|failure| failure.party != Party::Reference && options.repeat.is_none())
+            else {
+                failed_cases.push((failed, tally.checked + 1));
+                break;
+            };
+            let mut own = tally.clone();
+            own.count_checked(problem, &failure.input, None, Wants::ALL);
+            candidates.retain(|&party| party != failure.party);
+            feedback
+                .into_iter()
+                .filter(|_| failed.index < plan.index_of(0))
+                .for_each(Feedback::forget);
+            rows.insert(failure.party, own.clone());
+            failed_cases.push((failed, own.checked));
+        }
+        for party in candidates {
+            rows.insert(party, tally.clone());
+        }
+        summarize(report, problem, plan, rows);
+        report.elapsed = start.elapsed();
+        failed_cases
+    }
+
+    fn write_up(
+        &self,
+        plan: &Plan<'_>,
+        failed: FailedCase,
+        case: u64,
+    ) -> Result<DynCounterexample, Error> {
+        let Searcher { search, problem, judge, .. } = *self;
+        let minimizer = Minimizer {
+            judge,
+            watcher: self.options.watcher,
+            seed: search.seed,
+            time: search.shrink_time,
+        };
+        if let Some(monitor) = judge.monitor {
+            monitor.may_run(failed.index..failed.index + 1);
+        }
+        let origin = if failed.variation.is_some() {
+            "varying earlier inputs"
+        } else {
+            &plan.stage(failed.index).name
+        };
+        let trace = failed.variation.or_else(|| plan.traced(failed.index)?.trace);
+        let (mut shrunk, shrink_timed_out) = minimizer.minimize(failed.failure?, trace)?;
+        let blames_candidate = shrunk.failure.party != Party::Reference;
+        if shrunk.failure.fault.is_fatal && blames_candidate {
+            shrunk.failure.expected =
+                judge.answer(Party::Reference, &shrunk.failure.input, Care::Full);
+        }
+        // An input that the reference fails on is to be ruled out, and must not come back.
+        let saved = self.folder().filter(|_| blames_candidate).map(|folder| {
+            regressions::save(
+                &folder,
+                &*problem.inputs,
+                &shrunk.failure.input,
+                shrunk.trace.as_deref(),
+            )
+            .map_err(|error| error.to_string())
+        });
+        let found = DynCounterexample::new(problem, *shrunk.failure, origin, case);
+        Ok(DynCounterexample { shrink_timed_out, saved, ..found })
+    }
+}
+
+/// A warning, if the corpus can only be run as it is.
+fn unvaried_corpus(problem: &DynProblem) -> Option<String> {
+    let has_choices = |input| problem.inputs.write_choices(input, &mut Vec::new());
+    let count = problem.corpus.iter().filter(|input| !has_choices(input)).count();
+    (count > 0).then(|| format!("{count} of the corpus cannot be varied, since the generator cannot tell how it would draw them"))
+}
+
+/// Puts each solver's tally in the report. The one that got furthest speaks for the search.
+fn summarize(
+    report: &mut DynReport,
+    problem: &DynProblem,
+    plan: &Plan<'_>,
+    rows: BTreeMap<Party, Tally>,
+) {
+    let furthest = rows.values().max_by_key(|tally| tally.checked);
+    report.tally = furthest.cloned().unwrap_or_default();
+    let named = |(party, tally)| (problem.name_of(party).to_owned(), tally);
+    report.rows = rows.into_iter().map(named).collect();
+
+    let enumerations = plan.stages.iter().enumerate().filter(|(_, stage)| stage.is_enumeration());
+    report.enumerations = enumerations
+        .map(|(index, stage)| Enumeration {
+            name: stage.name.clone(),
+            visited: report.tally.visited.get(&index).copied().unwrap_or(0),
+            count: stage.whole_count(),
+        })
+        .collect();
+    let is_visited = |last: &Enumeration| last.visited == last.count;
+    report.is_being_listed = plan.is_whole_space();
+    report.is_listed = report.is_being_listed && report.enumerations.last().is_some_and(is_visited);
+}
