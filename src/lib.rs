@@ -47,17 +47,23 @@
 //!
 //! | You have | Use | A saved failure holds |
 //! |---|---|---|
-//! | numbers, text, bytes, vectors, tuples, matrices, graphs | [`Problem::new`] with [`generate`] | the value |
+//! | numbers, text, regular expressions, bytes, vectors, tuples, matrices, graphs | [`Problem::new`] with [`generate`] | the value |
 //! | fields that depend on each other, enums, recursive types | [`generate::from_fn`] | the value and its choices |
 //! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the value and its bytes |
 //! | a proptest `Strategy` | [`Problem::from_strategy`] | the value and its recipe |
 //! | edge cases by name, or a text format | a [`Generator`] of your own | what you print |
 //!
 //! All are shrunk, saved and fuzzed with no more code. A strategy gets the least: it shrinks only as
-//! proptest would shrink it, and coverage cannot guide it.
+//! proptest would shrink it, coverage cannot guide it, and the search cannot vary it.
 //!
 //! [`Problem::valid_if`] adds a rule for inputs. [`Problem::example`] adds a known answer, which
 //! also checks the reference.
+//!
+//! Declare the whole domain, and do not tune it. The search aims at the ends of vector blocks, nearly equal
+//! arguments, nearly valid text, ties and carries. It keeps the inputs that give a new kind of answer, and varies
+//! them. Where chance would never make a valid input, as for a file format, give it a few with
+//! [`Problem::corpus`], or draw them with [`generate::regex`] and [`generate::corrupted`].
+//! [`Problem::covers`] makes sure that valid ones do occur.
 //!
 //! # Other shapes of solver
 //!
@@ -113,7 +119,7 @@
 //!
 //! A search that found nothing must also have shown something. It is an error, with the remedy, if:
 //!
-//! - an operation of a [`Model`] never ran;
+//! - an operation of a [`Model`] never ran, or a class from [`covers`](Problem::covers) never occurred;
 //! - every answer to a drawn input was `()`, `None`, NaN, an error or empty. If that is the one right answer, return a `bool`
 //!   that says so;
 //! - `valid_if` or a filter left only a handful of different inputs. If there are no more, narrow the

@@ -228,7 +228,7 @@ proptest! {
             };
             let (earlier, limits) = (for_source(&earlier), for_source(&limits));
             let (folder, witness) = (tempfile::tempdir().unwrap(), Witness { breaks_at, seen: Arc::default() });
-            let search = Search::new().seed(seed).cases(300).jobs(1).shrink_time(Duration::from_millis(30));
+            let search = Search::new().seed(seed).cases(800).jobs(1).shrink_time(Duration::from_millis(30));
             let search = search.regressions(folder.path());
             // The first round draws, shrinks and saves. The others start from that, under other limits too.
             for limits in [&earlier, &earlier, &limits] {

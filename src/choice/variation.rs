@@ -10,7 +10,7 @@ use super::draw::Draw;
 use super::replay::{OnMismatch, Replay};
 use super::supply::{SuppliedRun, Supply};
 use super::trace::{Choice, Kind, Role, Site, Trace, end_of_items};
-use crate::tuning::variation::{LEAST_ROOM, LONGEST_NEW, MOST_ADDED};
+use crate::tuning::variation::{LEAST_ROOM, LONG_NEW_RARITY, LONGEST_NEW, MOST_ADDED};
 use crate::values::{Random, arithmetic, sizes};
 
 /// Stands in a trace for an item that chance is to draw.
@@ -260,12 +260,17 @@ impl Varied<'_> {
     }
 }
 
+/// Whether a new sequence is kept short. The size may be that of a long one around it; but a user's loop may
+/// be waiting for a long one.
+pub(super) fn is_short(random: &mut Random) -> bool {
+    !random.one_in(LONG_NEW_RARITY)
+}
+
 impl Supply for Varied<'_> {
     fn answer(&mut self, request: &Choice, random: &mut Random) -> Option<i128> {
         let Choice { low, high, .. } = *request;
         let Some(at) = self.take(request) else {
-            // The size may be that of a long sequence around this one.
-            return (request.role == Role::Count)
+                        return (request.role == Role::Count && is_short(random))
                 .then(|| random.uniform(low, high.min(low + LONGEST_NEW as i128)));
         };
         let old = request.nearest_legal(self.variation.trace[at].value);

@@ -27,7 +27,9 @@ pub enum Counting {
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub checked: u64,
-    pub rejected: u64,
+    /// How many of those were variations, of which the rejected ones are not counted.
+pub(crate) varied: u64,
+pub rejected: u64,
     /// How many of those the user had given or saved.
     pub(crate) rejected_given: u64,
     pub skipped: u64,
@@ -181,11 +183,11 @@ impl Tally {
     }
 
     pub(super) fn percent_rejected(&self) -> u64 {
-        100 * self.rejected / (self.rejected + self.checked).max(1)
+        100 * self.rejected / (self.rejected + self.checked - self.varied).max(1)
     }
 
     pub fn add(&mut self, other: Tally) {
-        self.checked += other.checked;
+        self.checked += other.checked; self.varied += other.varied;
         self.rejected += other.rejected;
         self.rejected_given += other.rejected_given;
         self.skipped += other.skipped;

@@ -167,6 +167,7 @@ mod tests {
             )
         };
         assert_eq!(search(numbers().valid_if(|n| n % 2 == 0)).tally.checked, 1 + 5 + 80 + 200);
-        assert!(search(numbers().valid_if(|&n| n == 5000)).error.unwrap().contains("too few"));
+        let obstacle = |problem| search(problem).obstacle(crate::report::Gap::for_rust).unwrap();
+        assert!(obstacle(numbers().valid_if(|&n| n == 5000)).contains("rejected as illegal"));
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Plan<'a> {
             seed,
             aims: Aims::all_but(&without, &problem.literals),
             has_long_tail: false,
-            // Slots are not weeded, so they must leave room for cases that are.
+            // Variations may repeat, so they must leave room for cases that do not.
             stride: if weeds_out_repeats { COSTLY_STRIDE } else { 1 },
             stages: Vec::new(),
             saved_count,
@@ -437,14 +437,19 @@ impl<'a> Plan<'a> {
     fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
         let (inputs, random) = (&self.problem.inputs, self.random(self.stage(case), case, redraws));
         let is_small = random.size <= COMPARED_SIZE && !history.has_met_heavy_input;
-        let is_compared = is_small && self.stage(case).is_random() && self.slot(case).is_none();
+        let is_compared = is_small && self.stage(case).is_random();
         let Some(input) = is_compared.then(|| inputs.invent(&mut Draw::from(random))).flatten()
         else {
             history.drawn.remove(&case);
             return true;
         };
         history.has_met_heavy_input |= inputs.weight(&input) > COMPARED_WEIGHT;
-        let is_new = history.seen.insert(fingerprint(inputs.print(&input).as_bytes()));
+        let digest = fingerprint(inputs.print(&input).as_bytes());
+        // A variation may run in its place, so the input is still to be tried.
+        if self.slot(case).is_some() {
+            return !history.seen.contains(&digest);
+        }
+        let is_new = history.seen.insert(digest);
         if is_new || redraws == 0 {
             history.drawn.insert(case, input);
         }

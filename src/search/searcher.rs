@@ -1,5 +1,6 @@
 //! The loop that turns a plan into a report.
 
+use crate::choice::Trace;
 use super::feedback::Feedback;
 use super::plan::Plan;
 use super::schedule::Schedule;
@@ -74,14 +75,7 @@ impl Searcher<'_> {
             (extent != Extent::Given, self.search.cases.or(plan.wanted));
         let failed_cases = self.sweep(report, &plan, candidates);
         self.options.watcher.starts_shrinking();
-        for (failed, case) in failed_cases {
-            let counterexample = self.write_up(&plan, failed, case)?;
-            if counterexample.party == Party::Reference {
-                report.reference_failure = Some(counterexample);
-                return Err(Error::ReferenceFailed);
-            }
-            report.counterexamples.push(counterexample);
-        }
+        self.write_up_all(report, &plan, failed_cases)?;
         let (checked, passed_over) = (report.tally.checked, report.tally.passed_over());
         match plan.wanted {
             _ if self.options.repeat.is_some() => Ok(()),
@@ -197,12 +191,32 @@ impl Searcher<'_> {
         failed_cases
     }
 
+    /// Nothing is saved until all are shrunk. A solver may yet end the process, and the next must find the same plan.
+    fn write_up_all(&self, report: &mut DynReport, plan: &Plan<'_>, failed_cases: Vec<(FailedCase, u64)>) -> Result<(), Error> {
+        let mut traces = Vec::new();
+        let finished = failed_cases.into_iter().try_for_each(|(failed, case)| {
+            let (counterexample, trace) = self.write_up(plan, failed, case)?;
+            // An input that the reference fails on is to be ruled out, and must not come back.
+            if counterexample.party == Party::Reference {
+                report.reference_failure = Some(counterexample);
+                return Err(Error::ReferenceFailed);
+            }
+            report.counterexamples.push(counterexample);
+            traces.push(trace);
+            Ok(())
+        });
+        for (found, trace) in report.counterexamples.iter_mut().zip(traces) {
+            let save = |folder: PathBuf| regressions::save(&folder, &*self.problem.inputs, &found.input, trace.as_deref());
+            found.saved = self.folder().map(|folder| save(folder).map_err(|error| error.to_string()));
+        }
+        finished
+    }
+
     fn write_up(
         &self,
         plan: &Plan<'_>,
         failed: FailedCase,
-        case: u64,
-    ) -> Result<DynCounterexample, Error> {
+        case: u64, ) -> Result<(DynCounterexample, Option<Trace>), Error> {
         let Searcher { search, problem, judge, .. } = *self;
         let minimizer = Minimizer {
             judge,
@@ -225,18 +239,8 @@ impl Searcher<'_> {
             shrunk.failure.expected =
                 judge.answer(Party::Reference, &shrunk.failure.input, Care::Full);
         }
-        // An input that the reference fails on is to be ruled out, and must not come back.
-        let saved = self.folder().filter(|_| blames_candidate).map(|folder| {
-            regressions::save(
-                &folder,
-                &*problem.inputs,
-                &shrunk.failure.input,
-                shrunk.trace.as_deref(),
-            )
-            .map_err(|error| error.to_string())
-        });
         let found = DynCounterexample::new(problem, *shrunk.failure, origin, case);
-        Ok(DynCounterexample { shrink_timed_out, saved, ..found })
+        Ok((DynCounterexample { shrink_timed_out, ..found }, shrunk.trace))
     }
 }
 

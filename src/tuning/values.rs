@@ -123,6 +123,8 @@ pub const LEAST_LITERAL: i128 = 10;
 pub const LONGEST_LITERAL: usize = 64;
 /// Past so many literals with no name between them, they are a table, and nothing is compared with them.
 pub const LONGEST_TABLE: usize = 16;
+/// In a regular expression, a character with no bound is repeated up to this often, which is past a kilobyte.
+pub const MOST_CHARACTERS: usize = 1100;
 /// In a regular expression, a group with no bound is repeated up to this often. Repeats multiply.
 pub const MOST_GROUPS: usize = 32;
 /// Working out how a string matches may take exponential time, so it is given up after this many steps.

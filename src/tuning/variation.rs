@@ -2,8 +2,10 @@
 
 /// A variation may be twice as long as its original, and this much more, so that an empty one can grow.
 pub const LEAST_ROOM: usize = 16;
-/// A sequence inside a new item has at most this many items beyond its least.
+/// A sequence inside a new item has at most this many items beyond its least, but for one in
+/// `LONG_NEW_RARITY`.
 pub const LONGEST_NEW: usize = 8;
+pub const LONG_NEW_RARITY: usize = 16;
 /// Repeating a stretch adds about this many choices at most.
 pub const MOST_ADDED: usize = 4096;
 

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::literals::Literals;
+use super::scanner::Literals;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {

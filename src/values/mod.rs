@@ -22,6 +22,7 @@ pub mod quotes;
 mod random;
 mod runs;
 mod sampler;
+mod scanner;
 pub mod sequences;
 pub mod shapes;
 pub mod sizes;
@@ -30,7 +31,7 @@ pub mod totals;
 pub mod words;
 
 pub use self::aims::{Aim, Aims};
-pub use self::literals::Literals;
+pub use self::scanner::Literals;
 pub use self::purpose::{Hub, Purpose, Scale, Timing};
 pub use self::random::Random;
 pub use self::runs::Run;
