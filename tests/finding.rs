@@ -7,14 +7,19 @@ use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
-use proptest::prelude::{ProptestConfig, Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
+use proptest::prelude::{
+    ProptestConfig, Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest,
+};
 use proptest::test_runner::RngSeed;
 use twincheck::__private::Target;
 use twincheck::generate::*;
 use twincheck::{Draw, Generator, Input, Problem, Search};
 
 /// A problem that passes, and the inputs that its solver gets.
-fn watched<I: Input>(inputs: impl Generator<Input = I>, answer: fn(&I) -> usize) -> (Problem<I, usize>, Arc<Mutex<Vec<I>>>) {
+fn watched<I: Input>(
+    inputs: impl Generator<Input = I>,
+    answer: fn(&I) -> usize,
+) -> (Problem<I, usize>, Arc<Mutex<Vec<I>>>) {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&seen);
     let solver = move |input: &I| {
@@ -42,7 +47,10 @@ fn subtle_bugs_are_found() {
 #[test]
 fn a_seed_gives_the_same_cases_on_any_number_of_threads() {
     let (problem, seen) = watched(text(0..=300), |text| text.matches('"').count());
-    let problem = problem.valid_if(|text| text.len() % 7 != 3).corpus(["\"a\"".to_owned()]).covers("quoted", |text| text.starts_with('"'));
+    let problem = problem
+        .valid_if(|text| text.len() % 7 != 3)
+        .corpus(["\"a\"".to_owned()])
+        .covers("quoted", |text| text.starts_with('"'));
     let [one, many] = [1, 5].map(|jobs| {
         let _ = Search::new().seed(3).cases(10_000).jobs(jobs).run(&problem);
         let mut inputs = take(&seen);
@@ -58,7 +66,9 @@ fn a_solver_that_fails_leaves_the_others_their_cases() {
     let search = Search::new().cases(8000).jobs(3);
     assert!(search.run(&problem).agreed());
     let alone = BTreeSet::from_iter(take(&seen));
-    let problem = problem.solver("early", |_| 0).solver("late", |text| text.len() + usize::from(text.len() > 40 && text.ends_with("]]>")));
+    let problem = problem
+        .solver("early", |_| 0)
+        .solver("late", |text| text.len() + usize::from(text.len() > 40 && text.ends_with("]]>")));
     assert_eq!(search.run(&problem).counterexamples().len(), 2);
     assert!(alone.is_subset(&BTreeSet::from_iter(take(&seen))));
 }
@@ -83,11 +93,16 @@ fn a_class_must_occur_and_is_then_favoured() {
 #[test]
 fn a_corpus_runs_first_and_nothing_of_it_is_dropped_in_silence() {
     let (problem, seen) = watched(map(0..1_000_000_u32, |number| number.to_string()), String::len);
-    let problem = problem.valid_if(|text| !text.is_empty()).corpus(["one", "", "two"].map(String::from));
+    let problem =
+        problem.valid_if(|text| !text.is_empty()).corpus(["one", "", "two"].map(String::from));
     let report = Search::new().cases(500).jobs(1).run(&problem);
     assert_eq!(take(&seen)[..2], ["one", "two"]);
-    let warnings = ["1 of the saved failures or the corpus did not run", "3 of the corpus cannot be varied"];
-    assert!(report.agreed() && warnings.iter().all(|warning| report.to_string().contains(warning)), "{report}");
+    let warnings =
+        ["1 of the saved failures or the corpus did not run", "3 of the corpus cannot be varied"];
+    assert!(
+        report.agreed() && warnings.iter().all(|warning| report.to_string().contains(warning)),
+        "{report}"
+    );
 }
 
 #[test]
@@ -96,7 +111,10 @@ fn a_test_runs_just_so_many_cases_of_every_size() {
         let (problem, seen) = watched(bytes(0..=5000), |all| all.len());
         in_process::test(&problem.cases(cases), tempfile::tempdir().unwrap().path());
         let lengths = Vec::from_iter(take(&seen).iter().map(|all| all.len()));
-        assert!(lengths.len() as u64 == cases && lengths.iter().any(|&length| length >= 2500), "{lengths:?}");
+        assert!(
+            lengths.len() as u64 == cases && lengths.iter().any(|&length| length >= 2500),
+            "{lengths:?}"
+        );
     }
 }
 
@@ -105,31 +123,48 @@ fn a_test_reads_the_literals_of_its_package() {
     let root = tempfile::tempdir().unwrap();
     std::fs::create_dir_all(root.path().join("src/time")).unwrap();
     let magic = 7_777_u64.pow(3);
-    let problem = Problem::new("magic", any::<u64>(), |_| false).solver("table", move |&x| x == magic).cases(4000);
+    let problem = Problem::new("magic", any::<u64>(), |_| false)
+        .solver("table", move |&x| x == magic)
+        .cases(4000);
     in_process::test(&problem, root.path());
     for start in ["", "\u{feff}// Written on Windows.\r\n"] {
-        std::fs::write(root.path().join("src/time/zone.rs"), format!("{start}const LAST: u64 = {magic:#x};\r\n")).unwrap();
-        assert!(panic_of(|| in_process::test(&problem, root.path())).contains(&format!("input:\n{magic}\n")));
+        std::fs::write(
+            root.path().join("src/time/zone.rs"),
+            format!("{start}const LAST: u64 = {magic:#x};\r\n"),
+        )
+        .unwrap();
+        assert!(
+            panic_of(|| in_process::test(&problem, root.path()))
+                .contains(&format!("input:\n{magic}\n"))
+        );
         std::fs::remove_dir_all(root.path().join("proptest-regressions")).unwrap();
     }
 }
 
 #[test]
 fn dirty_scratch_is_shrunk_explained_and_replayed() {
-    let problem = Problem::new("stale", vec(1..=9_u8, 0..=99), |list| list.iter().max().copied()).solver_with_scratch("stale", Vec::new, |list, copy| {
-        copy.splice(..list.len().min(copy.len()), list.iter().copied());
-        copy.iter().max().copied()
-    });
+    let problem = Problem::new("stale", vec(1..=9_u8, 0..=99), |list| list.iter().max().copied())
+        .solver_with_scratch("stale", Vec::new, |list, copy| {
+            copy.splice(..list.len().min(copy.len()), list.iter().copied());
+            copy.iter().max().copied()
+        });
     let root = tempfile::tempdir().unwrap();
     let run = || Search::new().cases(500).regressions(root.path()).run(&problem).to_string();
     let (first, again) = (run(), run());
-    assert!(first.contains("input:\n[]\n") && first.contains("fails when that was used before on:\n["), "{first}");
+    assert!(
+        first.contains("input:\n[]\n") && first.contains("fails when that was used before on:\n["),
+        "{first}"
+    );
     assert!(again.contains("found by: saved failures"), "{again}");
 }
 
 #[test]
 fn a_fault_on_a_long_input_is_not_put_down_to_the_short_one_after_it() {
-    let problem = Problem::new("long", vec(0..=9_u8, 0..=99), Vec::len).solver_with_scratch("small", || [0; 40], |list, room| room[..list.len()].len() + room[0]);
+    let problem = Problem::new("long", vec(0..=9_u8, 0..=99), Vec::len).solver_with_scratch(
+        "small",
+        || [0; 40],
+        |list, room| room[..list.len()].len() + room[0],
+    );
     assert_eq!(Search::new().cases(500).run(&problem).counterexamples()[0].input(), &[0; 41]);
 }
 
@@ -152,12 +187,17 @@ fn a_file_is_the_input_of_a_bytes_or_text_target() {
 fn a_fuzz_target_starts_from_the_corpus() {
     let secret = (Buffer::new(b"open sesame", 0), 77_u8);
     let wrong = secret.clone();
-    let problem = Problem::new("door", any(), |_| false).solver("it", move |input| *input == wrong).corpus([secret]);
+    let problem = Problem::new("door", any(), |_| false)
+        .solver("it", move |input| *input == wrong)
+        .corpus([secret]);
     assert!(panic_of(|| Target::new(problem).start(b"")).contains("open sesame"));
 }
 
 fn patterns() -> impl Strategy<Value = String> {
-    let atoms = proptest::sample::select(&["a", "é", "[b-d]", "[^a]", r"\d", ".", r"\.", "(?i:k)", "()"][..]).prop_map(str::to_owned);
+    let atoms = proptest::sample::select(
+        &["a", "é", "[b-d]", "[^a]", r"\d", ".", r"\.", "(?i:k)", "()"][..],
+    )
+    .prop_map(str::to_owned);
     atoms.prop_recursive(3, 12, 2, |inner| {
         let repeats = proptest::sample::select(&["?", "{2}", "{0,3}", "{1,2}"][..]);
         prop_oneof![
@@ -189,7 +229,12 @@ proptest! {
 
 #[test]
 fn a_regex_refuses_what_it_cannot_give() {
-    for (pattern, cause) in [("a(", "unclosed group"), (r"a\bb", "word boundary"), ("a$b", "anchor"), (r"[^\s\S]", "matches nothing")] {
+    for (pattern, cause) in [
+        ("a(", "unclosed group"),
+        (r"a\bb", "word boundary"),
+        ("a$b", "anchor"),
+        (r"[^\s\S]", "matches nothing"),
+    ] {
         assert!(panic_of(|| drop(regex(pattern))).contains(cause));
     }
     assert!(regex("[0-9]+").read(&mut "\"12x\"").is_err());
@@ -200,9 +245,12 @@ fn corrupted_inputs_are_often_whole_and_shrink_to_one_flaw() {
     let nearly_utf8 = || corrupted(map(text(20..=40), String::into_bytes));
     let (problem, seen) = watched(nearly_utf8(), Vec::len);
     assert!(Search::new().cases(2000).run(&problem).agreed());
-    assert!((600..1800).contains(&take(&seen).iter().filter(|all| str::from_utf8(all).is_ok()).count()));
+    assert!(
+        (600..1800).contains(&take(&seen).iter().filter(|all| str::from_utf8(all).is_ok()).count())
+    );
 
-    let problem = Problem::new("digits", corrupted(regex("[0-9]{6}")), |text| text.len() == 6).solver("trusts", |text| text.len() <= 6);
+    let problem = Problem::new("digits", corrupted(regex("[0-9]{6}")), |text| text.len() == 6)
+        .solver("trusts", |text| text.len() <= 6);
     let root = tempfile::tempdir().unwrap();
     let run = || Search::new().cases(500).regressions(root.path()).run(&problem);
     assert!(run().counterexamples()[0].input().bytes().all(|digit| digit == b'0'));

@@ -107,7 +107,7 @@ fn the_edges_of_two_fields_meet() {
 
 #[test]
 fn a_few_numbers_seldom_repeat() {
-// Only variations do.
+    // Only variations do.
     let distinct = |texts: Vec<String>| texts.into_iter().collect::<HashSet<_>>().len();
     assert!(distinct(seen(any::<u32>(), |it| drop(Search::new().cases(CASES).run(it)))) > 3700);
     assert!(

@@ -82,9 +82,12 @@ fn late() -> Problem<Vec<u8>, usize> {
     const KEY: [u8; 6] = [3, 1, 4, 1, 5, 9];
     let matched = |list: &Vec<u8>| list.iter().zip(KEY).take_while(|(a, b)| **a == *b).count();
     let is_on = std::env::var_os(HABIT).is_some();
-    let problem = Problem::new("subject", generate::vec(0..=9, 0..=20), move |list| 1 << matched(list))
-        .solver("dies", move |list| if is_on && matched(list) == 6 { std::process::abort() } else { 1 << matched(list) })
-        .solver("wrong", move |list| 1 << matched(list).min(if is_on { 4 } else { 6 }));
+    let problem =
+        Problem::new("subject", generate::vec(0..=9, 0..=20), move |list| 1 << matched(list))
+            .solver("dies", move |list| {
+                if is_on && matched(list) == 6 { std::process::abort() } else { 1 << matched(list) }
+            })
+            .solver("wrong", move |list| 1 << matched(list).min(if is_on { 4 } else { 6 }));
     if is_on { problem } else { problem.cases(100) }
 }
 
@@ -99,9 +102,7 @@ struct Outcome {
 fn run_in(root: &tempfile::TempDir, habit: &str, variables: &[(&str, &str)]) -> Outcome {
     let mut command = Command::new(std::env::current_exe().unwrap());
     let test = if habit == "late" { "late::solvers_agree" } else { "subject::solvers_agree" };
-    command.args([test, "--exact"])
-        .env(HABIT, habit)
-        .env("RUST_BACKTRACE", "0");
+    command.args([test, "--exact"]).env(HABIT, habit).env("RUST_BACKTRACE", "0");
     command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
     let output = command
         .env("CARGO_MANIFEST_DIR", root.path())
@@ -232,12 +233,19 @@ fn a_pass_shows_its_statistics_on_request_and_takes_proptests_variables() {
 fn a_crash_on_a_variation_is_shrunk_and_the_other_solvers_go_on() {
     let Outcome { said, mut saved, .. } = run("late", &[("TWINCHECK_TIME", "10m")]);
     saved.sort();
-    assert_eq!(saved, ["[3, 1, 4, 1, 5, 9]", "[3, 1, 4, 1, 5]"].map(|input| format!("# twincheck input, format 1\n{input}\n")), "{said}");
+    assert_eq!(
+        saved,
+        ["[3, 1, 4, 1, 5, 9]", "[3, 1, 4, 1, 5]"]
+            .map(|input| format!("# twincheck input, format 1\n{input}\n")),
+        "{said}"
+    );
     assert!(said.contains("`dies`: crash (found by: varying earlier inputs)"), "{said}");
 
     let (_, variables) = said.split_once("to repeat this search, set ").unwrap();
-    let variables = variables.lines().next().unwrap().split(' ').map(|pair| pair.split_once('=').unwrap());
-    let first_found = |said: &str| said.lines().find(|line| line.contains("(found by: ")).map(str::to_owned);
+    let variables =
+        variables.lines().next().unwrap().split(' ').map(|pair| pair.split_once('=').unwrap());
+    let first_found =
+        |said: &str| said.lines().find(|line| line.contains("(found by: ")).map(str::to_owned);
     assert_eq!(first_found(&run("late", &Vec::from_iter(variables)).said), first_found(&said));
 }
 
@@ -249,5 +257,8 @@ fn a_test_goes_on_after_its_fixed_cases() {
     };
     assert!(checked(&[]) > checked(&[("PROPTEST_CASES", "4096")]));
     let Outcome { has_passed, said, .. } = run("", &[("TWINCHECK_TIME", "soon")]);
-    assert!(!has_passed && said.contains("TWINCHECK_TIME is `soon`, which is not a time"), "{said}");
+    assert!(
+        !has_passed && said.contains("TWINCHECK_TIME is `soon`, which is not a time"),
+        "{said}"
+    );
 }

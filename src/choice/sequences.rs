@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::variation::is_short;
 use super::draw::Draw;
 use super::supply::SuppliedRun;
 use super::trace::{Choice, Kind, Site};
+use super::variation::is_short;
 use crate::support::sort_places;
 use crate::tuning::variation::LONGEST_NEW;
 use crate::values::Run;
@@ -165,10 +165,10 @@ impl<'a> Draw<'a> {
         };
         let length = self.length_at(site, lengths, |sampler, lengths| match supplied {
             None => sampler.run_length(run, lengths),
-Some(SuppliedRun::New) => {
-    let size = if is_short(&mut sampler.random) { least + LONGEST_NEW } else { most };
-    sampler.run_length(run, sizes::within(size, lengths))
-}
+            Some(SuppliedRun::New) => {
+                let size = if is_short(&mut sampler.random) { least + LONGEST_NEW } else { most };
+                sampler.run_length(run, sizes::within(size, lengths))
+            }
             Some(SuppliedRun::Edited(choices, count)) => {
                 let mut values = numbering.values(choices, &item);
                 edits::fit(&mut sampler.random, run, &mut values, &lengths);

@@ -270,7 +270,7 @@ impl Supply for Varied<'_> {
     fn answer(&mut self, request: &Choice, random: &mut Random) -> Option<i128> {
         let Choice { low, high, .. } = *request;
         let Some(at) = self.take(request) else {
-                        return (request.role == Role::Count && is_short(random))
+            return (request.role == Role::Count && is_short(random))
                 .then(|| random.uniform(low, high.min(low + LONGEST_NEW as i128)));
         };
         let old = request.nearest_legal(self.variation.trace[at].value);

@@ -83,7 +83,11 @@ impl Node {
             HirKind::Repetition(repeat) => {
                 let least = repeat.min as usize;
                 let lengths = |more| least..=repeat.max.map_or(least + more, |most| most as usize);
-                match Node::new(&repeat.sub, [false; 2], if repeat.max == Some(1) { longest } else { LONGEST_ANY })? {
+                match Node::new(
+                    &repeat.sub,
+                    [false; 2],
+                    if repeat.max == Some(1) { longest } else { LONGEST_ANY },
+                )? {
                     Node::Character(class) => Node::Characters(class, lengths(longest)),
                     Node::Literal(text) if text.chars().count() == 1 => {
                         Node::Repeat(Box::new(Node::Literal(text)), lengths(longest))
@@ -98,7 +102,10 @@ impl Node {
                 Node::Sequence(parts.iter().enumerate().map(part).collect::<Result<_, _>>()?)
             }
             HirKind::Alternation(parts) => Node::Alternatives(
-                parts.iter().map(|part| Node::new(part, ends, longest)).collect::<Result<_, _>>()?,
+                parts
+                    .iter()
+                    .map(|part| Node::new(part, ends, longest))
+                    .collect::<Result<_, _>>()?,
             ),
         })
     }

@@ -129,6 +129,7 @@ impl DynReport {
         }
         self.has_sought_largest |= phase.has_sought_largest;
         self.domain.cap = self.domain.cap.take().or(phase.domain.cap);
+        self.domain.unseeded = self.domain.unseeded.take().or(phase.domain.unseeded);
         self.stall = self
             .stall
             .take()

@@ -28,8 +28,8 @@ pub enum Counting {
 pub struct Tally {
     pub checked: u64,
     /// How many of those were variations, of which the rejected ones are not counted.
-pub(crate) varied: u64,
-pub rejected: u64,
+    pub(crate) varied: u64,
+    pub rejected: u64,
     /// How many of those the user had given or saved.
     pub(crate) rejected_given: u64,
     pub skipped: u64,
@@ -187,7 +187,8 @@ impl Tally {
     }
 
     pub fn add(&mut self, other: Tally) {
-        self.checked += other.checked; self.varied += other.varied;
+        self.checked += other.checked;
+        self.varied += other.varied;
         self.rejected += other.rejected;
         self.rejected_given += other.rejected_given;
         self.skipped += other.skipped;

@@ -1,11 +1,11 @@
 //! The loop that turns a plan into a report.
 
-use crate::choice::Trace;
 use super::feedback::Feedback;
 use super::plan::Plan;
 use super::schedule::Schedule;
 use super::sweep::{Budget, FailedCase, Sweep};
 use super::{Extent, Minimizer, Options, Repeat, Search};
+use crate::choice::Trace;
 use crate::judge::dirtying_inputs;
 use crate::judge::{Care, Error, Judge};
 use crate::problem::{DynProblem, Party};
@@ -192,7 +192,12 @@ impl Searcher<'_> {
     }
 
     /// Nothing is saved until all are shrunk. A solver may yet end the process, and the next must find the same plan.
-    fn write_up_all(&self, report: &mut DynReport, plan: &Plan<'_>, failed_cases: Vec<(FailedCase, u64)>) -> Result<(), Error> {
+    fn write_up_all(
+        &self,
+        report: &mut DynReport,
+        plan: &Plan<'_>,
+        failed_cases: Vec<(FailedCase, u64)>,
+    ) -> Result<(), Error> {
         let mut traces = Vec::new();
         let finished = failed_cases.into_iter().try_for_each(|(failed, case)| {
             let (counterexample, trace) = self.write_up(plan, failed, case)?;
@@ -206,8 +211,11 @@ impl Searcher<'_> {
             Ok(())
         });
         for (found, trace) in report.counterexamples.iter_mut().zip(traces) {
-            let save = |folder: PathBuf| regressions::save(&folder, &*self.problem.inputs, &found.input, trace.as_deref());
-            found.saved = self.folder().map(|folder| save(folder).map_err(|error| error.to_string()));
+            let save = |folder: PathBuf| {
+                regressions::save(&folder, &*self.problem.inputs, &found.input, trace.as_deref())
+            };
+            found.saved =
+                self.folder().map(|folder| save(folder).map_err(|error| error.to_string()));
         }
         finished
     }
@@ -216,7 +224,8 @@ impl Searcher<'_> {
         &self,
         plan: &Plan<'_>,
         failed: FailedCase,
-        case: u64, ) -> Result<(DynCounterexample, Option<Trace>), Error> {
+        case: u64,
+    ) -> Result<(DynCounterexample, Option<Trace>), Error> {
         let Searcher { search, problem, judge, .. } = *self;
         let minimizer = Minimizer {
             judge,

@@ -244,7 +244,7 @@ impl Sweep<'_> {
                 // An example's answer says nothing of the inputs that are drawn.
                 tally.count_checked(problem, &input, answer.filter(|_| !is_given()), wants);
                 tally.varied += u64::from(is_varied);
-let classes =
+                let classes =
                     problem.classes_of(input.value()).map_err(|cause| Err(Error::Broken(cause)))?;
                 classes.iter().for_each(|&class| *tally.classes.entry(class).or_default() += 1);
                 observe(&input, answer, &classes);

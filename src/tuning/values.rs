@@ -80,6 +80,8 @@ pub const NARROW: u128 = 10;
 
 /// A shorter sequence has no room for a pattern that is in it twice.
 pub const LEAST_TEXT: usize = 4;
+/// A pattern that a text is strewn with may be this long, which is past two wide vectors.
+pub const LONGEST_MOTIF: usize = 80;
 /// One sequence in this many quotes the last, and one pattern in this many does not, so that
 /// unrelated pairs stay common.
 pub const QUOTE_ODDS: usize = 6;

@@ -129,24 +129,20 @@ pub fn odd_byte(random: &mut Random) -> u8 {
     }
 }
 
-/// A field of a binary format, or a character that UTF-8 forbids or that has lost its end.
+/// A field of a binary format, or a character at the edge of what UTF-8 allows, or one that has lost its end.
 pub fn binary_token(random: &mut Random) -> Vec<u8> {
-    const FORBIDDEN: [&[u8]; 7] = [
-        b"\xc0\x80",
-        b"\xc1\xbf",
-        b"\xe0\x9f\xbf",
-        b"\xed\xa0\x80",
-        b"\xed\xbf\xbf",
-        b"\xf0\x8f\xbf\xbf",
-        b"\xf4\x90\x80\x80",
-    ];
     if let Some(literals) = random.aims.literals().filter(|_| random.one_in(2))
         && let Some(word) = literals.word(random)
     {
         return word.chars().map(|character| character as u8).collect();
     }
     match random.below(4) {
-        0 => random.pick(&FORBIDDEN).to_vec(),
+        0 => {
+            let first =
+                random.pick(b"\xc0\xc1\xc2\xdf\xe0\xe0\xed\xed\xef\xf0\xf0\xf4\xf4\xf5\xf7\xf8");
+            let later = (1..first.leading_ones()).map(|_| random.pick(b"\x80\x8f\x90\x9f\xa0\xbf"));
+            [first].into_iter().chain(later).collect()
+        }
         1 => {
             let mut bytes = String::from(in_script(random, Script::From(LENGTHS))).into_bytes();
             bytes.truncate(random.between(1..=bytes.len() - 1));

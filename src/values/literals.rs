@@ -30,4 +30,3 @@ impl Literals {
         words.get(random.below(words.len())).map(String::as_str)
     }
 }
-

@@ -31,8 +31,8 @@ pub mod totals;
 pub mod words;
 
 pub use self::aims::{Aim, Aims};
-pub use self::scanner::Literals;
 pub use self::purpose::{Hub, Purpose, Scale, Timing};
 pub use self::random::Random;
 pub use self::runs::Run;
 pub use self::sampler::Sampler;
+pub use self::scanner::Literals;

@@ -4,13 +4,16 @@ use std::ops::RangeInclusive;
 
 use super::Random;
 use super::aims::Aim;
+use super::runs::overwrite;
 use super::sizes;
-use crate::tuning::values::{LEAST_TEXT, QUOTE_ODDS};
+use crate::tuning::values::{LEAST_TEXT, LONGEST_MOTIF, QUOTE_ODDS};
 
 /// The latest sequence of an input, which the next one may quote.
 #[derive(Default)]
 pub struct Quotes {
     pub latest: Vec<i64>,
+    /// What that is full of near matches of, if it is.
+    motif: Vec<i64>,
     /// What the sequence being drawn was given the length of.
     kin: Option<Kin>,
 }
@@ -20,6 +23,7 @@ enum Kin {
     Pattern,
     /// The same but for one stretch.
     Twin,
+    Motif,
 }
 
 impl Quotes {
@@ -32,6 +36,10 @@ impl Quotes {
         lengths: RangeInclusive<usize>,
         rows: usize,
     ) -> RangeInclusive<usize> {
+        if !self.motif.is_empty() && lengths.contains(&self.motif.len()) {
+            self.kin = Some(Kin::Motif);
+            return self.motif.len()..=self.motif.len();
+        }
         if self.wants_twin(random) {
             let change = random.pick(&[0, 0, 0, 0, 1, -1]);
             let length = match random.one_in(6) {
@@ -61,7 +69,17 @@ impl Quotes {
         rows: usize,
         fits: &dyn Fn(i64) -> bool,
     ) {
-        let kin = self.kin.take();
+        let (kin, motif) = (self.kin.take(), std::mem::take(&mut self.motif));
+        if kin == Some(Kin::Motif) && motif.iter().all(|&value| fits(value)) {
+            return overwrite(values, 0, &motif);
+        }
+        if kin.is_none()
+            && values.len() >= LEAST_TEXT
+            && random.aims.has(Aim::Related)
+            && random.one_in(3)
+        {
+            return self.strew(random, values, fits);
+        }
         if kin == Some(Kin::Twin) || kin.is_none() && self.wants_twin(random) {
             return self.make_twin(random, values, fits);
         }
@@ -112,6 +130,31 @@ impl Quotes {
         }
     }
 
+    /// Fills `values` with near matches of the latest sequence if that is short, and otherwise of a motif that the
+    /// next may be.
+    fn strew(&mut self, random: &mut Random, values: &mut [i64], fits: &dyn Fn(i64) -> bool) {
+        let is_known = (1..values.len() / 2).contains(&self.latest.len())
+            && self.latest.iter().all(|&value| fits(value));
+        let motif = if is_known { self.latest.clone() } else { bordered(random, values) };
+        let (odd, mut at) = (random.pick(values), 0);
+        if random.one_in(2) {
+            values.fill(odd);
+        }
+        while at < values.len() {
+            let mut copy = motif.clone();
+            // A search stops at a whole one, so those are few.
+            if !random.one_in(1 + values.len() / motif.len()) {
+                copy[sizes::place(random, motif.len(), 1)] =
+                    if random.one_in(2) { odd } else { random.pick(&motif) };
+            }
+            overwrite(values, at, &copy);
+            at += if random.one_in(2) { motif.len() } else { random.between(1..=2 * motif.len()) };
+        }
+        if !is_known {
+            self.motif = motif;
+        }
+    }
+
     /// A number that has to do with the latest sequence: its odd one out, any of its values, or a place in it.
     pub fn number(&self, random: &mut Random) -> Option<i128> {
         let (&first, length) = (self.latest.first()?, self.latest.len());
@@ -126,4 +169,13 @@ impl Quotes {
             _ => sizes::place(random, length + 1, 0) as i128,
         })
     }
+}
+
+/// A short start of `values` that ends as it begins, so that its matches can overlap.
+fn bordered(random: &mut Random, values: &[i64]) -> Vec<i64> {
+    let longest = (values.len() / 2).min(random.pick(&[8, LONGEST_MOTIF]));
+    let mut motif = values[..random.between(1..=longest)].to_vec();
+    let (length, border) = (motif.len(), sizes::short(random, motif.len() / 2));
+    motif.copy_within(..border, length - border);
+    motif
 }

@@ -9,6 +9,8 @@ use super::random::Random;
 use super::sequences::arranged;
 use super::{characters, integers, sizes, tokens};
 
+use crate::tuning::values::LEAST_BLOCK;
+
 /// What a sequence is made of. The values come as `i64`s, so a character is its code and a large `u64` has
 /// wrapped.
 #[derive(Clone, Copy)]
@@ -133,12 +135,24 @@ impl Run<'_> {
         }
     }
 
-    /// Filler with one stretch in it, or two, or with the same stretch at ever other offsets in a block.
+    /// Filler with one stretch in it, or two, or with the same stretch at ever other offsets in a block. Or the
+    /// stretch is parted by whole blocks, over which a solver may wrongly keep its state.
     fn placed(self, random: &mut Random, length: usize) -> Vec<i64> {
         let (mut values, stretch) = (self.filler(random, length), self.stretch(random));
         let at = sizes::place(random, length, stretch.len());
-        overwrite(&mut values, at, &stretch);
-        match random.below(4) {
+        let turn = random.below(5);
+        let in_block = if turn == 2 {
+            stretch.len().min(LEAST_BLOCK - at % LEAST_BLOCK)
+        } else {
+            stretch.len()
+        };
+        overwrite(&mut values, at, &stretch[..in_block]);
+        match turn {
+            2 => overwrite(
+                &mut values,
+                at + in_block + (LEAST_BLOCK << random.below(4)),
+                &stretch[in_block..],
+            ),
             0 => {
                 let other = self.stretch(random);
                 overwrite(&mut values, sizes::place(random, length, other.len()), &other);

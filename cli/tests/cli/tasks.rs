@@ -126,7 +126,10 @@ fn tolerance_and_checkers_replace_token_comparison() {
     desk.check_doubling("a.py", near, "--tolerance 1e-6").expect("agree");
     desk.check_doubling("a.py", near, "--tolerance 1e-9 --shrink-time 1ms").expect("wrong-answer");
     for (checker, verdict) in [
-        ("import sys\nn, x = (float(open(path).read()) for path in sys.argv[1:3])\nassert round(x) == 2 * n", "agree"),
+        (
+            "import sys\nn, x = (float(open(path).read()) for path in sys.argv[1:3])\nassert round(x) == 2 * n",
+            "agree",
+        ),
         ("import sys\nfloat(open(sys.argv[2]).read())", "no-failure"),
         ("pass", "no-failure"),
         ("exit(3)", "error"),

@@ -4,26 +4,26 @@ use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use crate::harness::{Bug, EMPTY, Structure, both};
-use crate::references::{Lru, runs};
+use crate::harness::{Bug, Structure, domain, nothing};
+use crate::references::{Lru, runs, within};
 
 /// The operations that both versions of rangemap have.
 macro_rules! range_map {
     ($version:ident) => {
-        Structure::new(EMPTY, |()| [None; 256], |()| $version::RangeMap::new())
+        Structure::new(nothing(), |()| [None; 256], |()| $version::RangeMap::new())
             .with(
                 "insert",
-                both!((any::<(u8, u8)>(), 0..4_u8)),
+                domain!((any::<(u8, u8)>(), 0..4_u8)),
                 |m, (ends, value)| m[span(ends)].fill(Some(value)),
                 |f, (ends, value)| f.insert(span(ends), value),
             )
             .with(
                 "remove",
-                both!(any::<(u8, u8)>()),
+                domain!(any::<(u8, u8)>()),
                 |m, ends| m[span(ends)].fill(None),
                 |f, ends| f.remove(span(ends)),
             )
-            .with("get", both!(0..256_usize), |m, at| m[at], |f, at| f.get(&at).copied())
+            .with("get", domain!(0..256_usize), |m, at| m[at], |f, at| f.get(&at).copied())
             .bare("iter", |m| runs(m), |f| f.iter().map(|(at, v)| (at.clone(), *v)).collect())
     };
 }
@@ -32,9 +32,14 @@ macro_rules! range_map {
 macro_rules! cache {
     ($structure:expr) => {
         $structure
-            .with("put", both!(any::<(u8, u8)>()), |m, (k, v)| m.put(k, v), |f, (k, v)| f.put(k, v))
-            .with("get", both!(any::<u8>()), |m, k| m.get(k), |f, k| f.get(&k).copied())
-            .with("pop", both!(any::<u8>()), |m, k| m.pop(k), |f, k| f.pop(&k))
+            .with(
+                "put",
+                domain!(any::<(u8, u8)>()),
+                |m, (k, v)| m.put(k, v),
+                |f, (k, v)| f.put(k, v),
+            )
+            .with("get", domain!(any::<u8>()), |m, k| m.get(k), |f, k| f.get(&k).copied())
+            .with("pop", domain!(any::<u8>()), |m, k| m.pop(k), |f, k| f.pop(&k))
             .bare("len", |m| m.entries.len(), |f| f.len())
     };
 }
@@ -47,7 +52,7 @@ pub fn bugs() -> Vec<Bug> {
         range_map!(rangemap1)
             .with(
                 "gaps",
-                both!(any::<(u8, u8)>()),
+                domain!(any::<(u8, u8)>()),
                 |m, ends| {
                     let free = |at| (span(ends).contains(&at) && m[at].is_none()).then_some(());
                     let cells: Vec<_> = (0..256).map(free).collect();
@@ -62,7 +67,7 @@ pub fn bugs() -> Vec<Bug> {
         slab(),
         // Fixed in 0.16.1. A capacity of `None` is unbounded.
         cache!(Structure::new(
-            both!(option(1..=16_usize)),
+            domain!(option(1..=16_usize)),
             |capacity| Lru::new(capacity.unwrap_or(usize::MAX)),
             |capacity| match capacity.and_then(NonZeroUsize::new) {
                 Some(capacity) => lru016::LruCache::new(capacity),
@@ -72,8 +77,12 @@ pub fn bugs() -> Vec<Bug> {
         .bare("clone", |m| *m = m.clone(), |f| *f = f.clone())
         .bug("lru 0.16.0", "cloning an unbounded cache panics"),
         // Fixed in 0.5.3.
-        cache!(Structure::new(both!(0..=16_usize), |&n| Lru::new(n), |&n| lru05::LruCache::new(n)))
-            .bug("lru 0.5.2", "`put` panics at capacity 0"),
+        cache!(Structure::new(
+            domain!(0..=16_usize),
+            |&n| Lru::new(n),
+            |&n| lru05::LruCache::new(n)
+        ))
+        .bug("lru 0.5.2", "`put` panics at capacity 0"),
     ]
 }
 
@@ -84,31 +93,35 @@ fn span((a, b): (u8, u8)) -> Range<usize> {
 
 /// Fixed in 1.3.1. Each priority includes its item, so that there are no ties.
 fn priority_queue() -> Bug {
-    Structure::new(EMPTY, |()| BTreeMap::new(), |()| priority_queue1::DoublePriorityQueue::new())
-        .with(
-            "push",
-            both!(any::<(u8, u8)>()),
-            |m, (item, p)| m.insert(item, (p, item)),
-            |f, (item, p)| f.push(item, (p, item)),
-        )
-        .with(
-            "change_priority",
-            both!(any::<(u8, u8)>()),
-            |m, (item, p)| m.get_mut(&item).map(|old| std::mem::replace(old, (p, item))),
-            |f, (item, p)| f.change_priority(&item, (p, item)),
-        )
-        .bare("pop_min", |m| m.remove_entry(&{ m.values().min()?.1 }), |f| f.pop_min())
-        .bare("pop_max", |m| m.remove_entry(&{ m.values().max()?.1 }), |f| f.pop_max())
-        .bug("priority-queue 1.3.0", "double queue loses its order")
+    Structure::new(
+        nothing(),
+        |()| BTreeMap::new(),
+        |()| priority_queue1::DoublePriorityQueue::new(),
+    )
+    .with(
+        "push",
+        domain!(any::<(u8, u8)>()),
+        |m, (item, p)| m.insert(item, (p, item)),
+        |f, (item, p)| f.push(item, (p, item)),
+    )
+    .with(
+        "change_priority",
+        domain!(any::<(u8, u8)>()),
+        |m, (item, p)| m.get_mut(&item).map(|old| std::mem::replace(old, (p, item))),
+        |f, (item, p)| f.change_priority(&item, (p, item)),
+    )
+    .bare("pop_min", |m| m.remove_entry(&{ m.values().min()?.1 }), |f| f.pop_min())
+    .bare("pop_max", |m| m.remove_entry(&{ m.values().max()?.1 }), |f| f.pop_max())
+    .bug("priority-queue 1.3.0", "double queue loses its order")
 }
 
 /// Fixed in 0.9.4.
 fn index_map() -> Bug {
     type Map = heapless::index_map::FnvIndexMap<u8, u8, 16>;
-    Structure::new(EMPTY, |()| Vec::<(u8, u8)>::new(), |()| Map::new())
+    Structure::new(nothing(), |()| Vec::<(u8, u8)>::new(), |()| Map::new())
         .with(
             "insert",
-            both!(any::<(u8, u8)>()),
+            domain!(any::<(u8, u8)>()),
             |m, (k, v)| match m.iter().position(|it| it.0 == k) {
                 Some(at) => Ok(Some(std::mem::replace(&mut m[at].1, v))),
                 None if m.len() == 16 => Err((k, v)),
@@ -121,33 +134,30 @@ fn index_map() -> Bug {
         )
         .with(
             "get",
-            both!(any::<u8>()),
+            domain!(any::<u8>()),
             |m, k| m.iter().find(|it| it.0 == k).map(|it| it.1),
             |f, k| f.get(&k).copied(),
         )
         .with(
             "remove",
-            both!(any::<u8>()),
+            domain!(any::<u8>()),
             |m, k| m.iter().position(|it| it.0 == k).map(|at| m.swap_remove(at).1),
             |f, k| f.remove(&k),
         )
-        .with("truncate", both!(0..=16_usize), |m, n| m.truncate(n), |f, n| f.truncate(n))
+        .with("truncate", domain!(0..=16_usize), |m, n| m.truncate(n), |f, n| f.truncate(n))
         .bug("heapless 0.9.2", "`truncate` loses kept keys")
 }
 
 /// Fixed in 0.1.4. The ends of a range are cut to the length.
 fn circular_buffer() -> Bug {
-    fn within((a, b): (usize, usize), len: usize) -> Range<usize> {
-        a.min(b).min(len)..a.max(b).min(len)
-    }
     Structure::new(
-        EMPTY,
+        nothing(),
         |()| VecDeque::new(),
         |()| circular_buffer::CircularBuffer::<8, u8>::new(),
     )
     .with(
         "push_back",
-        both!(any::<u8>()),
+        domain!(any::<u8>()),
         |m, x| {
             m.push_back(x);
             m.drain(..m.len().saturating_sub(8));
@@ -156,7 +166,7 @@ fn circular_buffer() -> Bug {
     )
     .with(
         "push_front",
-        both!(any::<u8>()),
+        domain!(any::<u8>()),
         |m, x| {
             m.push_front(x);
             m.truncate(8);
@@ -167,7 +177,7 @@ fn circular_buffer() -> Bug {
     .bare("pop_front", |m| m.pop_front(), |f| f.pop_front())
     .with(
         "range",
-        both!((0..=8_usize, 0..=8_usize)),
+        domain!((0..=8_usize, 0..=8_usize)),
         |m, ends| Vec::from_iter(m.range(within(ends, m.len())).copied()),
         |f, ends| f.range(within(ends, f.len())).copied().collect(),
     )
@@ -177,17 +187,17 @@ fn circular_buffer() -> Bug {
 /// Fixed in 0.4.4. A slab may give out any free key, so operations name the nth live entry.
 fn slab() -> Bug {
     Structure::new(
-        both!(vec((0..100_usize, any::<u8>()), 0..=20)),
+        domain!(vec((0..100_usize, any::<u8>()), 0..=20)),
         |pairs| Vec::from_iter(BTreeMap::from_iter(pairs.clone()).into_values()),
         |pairs| {
             let slab = slab::Slab::from_iter(pairs.clone());
             (Vec::from_iter(slab.iter().map(|(key, _)| key)), slab)
         },
     )
-    .with("insert", both!(any::<u8>()), |m, x| m.push(x), |(keys, f), x| keys.push(f.insert(x)))
+    .with("insert", domain!(any::<u8>()), |m, x| m.push(x), |(keys, f), x| keys.push(f.insert(x)))
     .with(
         "remove",
-        both!(0..20_usize),
+        domain!(0..20_usize),
         |m, n| (n < m.len()).then(|| m.remove(n)),
         |(keys, f), n| (n < keys.len()).then(|| f.remove(keys.remove(n))),
     )

@@ -5,17 +5,17 @@ use half2::f16;
 use lexical_parse_integer::FromLexical;
 use lexical_write_float::ToLexical;
 
-use crate::harness::{Bug, both};
-use crate::references::{f16_bits, lcm, signed_bytes, varint};
+use crate::harness::{Bug, domain};
+use crate::references::{f16_bits, lcm, not_nan, signed_bytes, varint};
 
 pub fn bugs() -> Vec<Bug> {
-    let signed_digits = || both!((string("+-", 0..=1), string("0123456789", 1..=20)));
+    let signed_digits = || domain!((string("+-", 0..=1), string("0123456789", 1..=20)));
     vec![
         // Fixed in 4.1.0.
         Bug::function(
             "integer-encoding 4.0.2",
             "oversized varint is truncated",
-            both!(bytes(0..=20)),
+            domain!(bytes(0..=20)),
             |bytes| varint::<u32>(bytes),
             |bytes| integer_encoding::VarInt::decode_var(bytes),
         ),
@@ -23,7 +23,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "integer-encoding 2.1.0",
             "a later byte spoils a valid varint",
-            both!(bytes(0..=20)),
+            domain!(bytes(0..=20)),
             |bytes| varint::<u64>(bytes),
             |bytes| varint::<u64>(bytes).and_then(|_| integer_encoding2::VarInt::decode_var(bytes)),
         ),
@@ -31,7 +31,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "lexical-write-float 0.8.5",
             "negative zero loses its sign",
-            both!(any::<f64>()),
+            domain!(any::<f64>()),
             |&x| not_nan(x).map(f64::to_bits),
             |&x| {
                 let mut buffer = [0; 1024];
@@ -59,7 +59,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "half 1.3.1",
             "ties do not round to even",
-            both!(any::<f32>()),
+            domain!(any::<f32>()),
             |&x| (!x.is_nan()).then(|| f16_bits(x)),
             |&x| (!x.is_nan()).then(|| half1::f16::from_f32(x).to_bits()),
         ),
@@ -67,7 +67,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "half 2.6.0",
             "`max` returns NaN",
-            both!((any::<u16>(), any::<u16>())),
+            domain!((any::<u16>(), any::<u16>())),
             |&(a, b)| {
                 let numbers =
                     [a, b].into_iter().filter_map(|it| not_nan(f16::from_bits(it).into()));
@@ -79,7 +79,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "num-integer 0.1.39",
             "`lcm(0, 0)` divides by zero",
-            both!((any::<i32>(), any::<i32>())),
+            domain!((any::<i32>(), any::<i32>())),
             |&(a, b)| lcm(a.into(), b.into()),
             |&(a, b)| num_integer::lcm(a.into(), b.into()),
         ),
@@ -87,13 +87,9 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "num-bigint 0.2.1",
             "signed bytes lose the sign",
-            both!(any::<i64>()),
+            domain!(any::<i64>()),
             |&x| signed_bytes(x),
             |&x| num_bigint02::BigInt::from(x).to_signed_bytes_be(),
         ),
     ]
-}
-
-fn not_nan(x: f64) -> Option<f64> {
-    (!x.is_nan()).then_some(x)
 }

@@ -1,4 +1,4 @@
-//! Slow, plain answers that both tools compare the crates with.
+//! Slow, plain answers that every tool compares the crates with.
 
 use std::ops::Range;
 
@@ -135,4 +135,62 @@ impl Lru {
 /// apart from `σ`, and `ß` from `ss`. Folding keeps the dotless `ı` apart from `i`.
 pub fn fold_case(text: &str) -> Vec<String> {
     text.split('ı').map(|part| part.to_lowercase().to_uppercase()).collect()
+}
+
+pub fn not_nan(x: f64) -> Option<f64> {
+    (!x.is_nan()).then_some(x)
+}
+
+/// The range between two ends, cut to a length.
+pub fn within((a, b): (usize, usize), len: usize) -> Range<usize> {
+    a.min(b).min(len)..a.max(b).min(len)
+}
+
+/// Bytes as a string literal, with ASCII controls and invalid bytes in lower-case hex.
+pub fn quoted(bytes: &[u8]) -> String {
+    let mut out = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\x01'..='\x7f' => out += &(c as u8).escape_ascii().to_string(),
+                _ => out.extend(c.escape_debug()),
+            }
+        }
+        out += &chunk.invalid().escape_ascii().to_string();
+    }
+    format!("\"{out}\"")
+}
+
+/// The bytes that pairs of hex digits stand for, or the message for the first fault.
+pub fn from_hex(text: &str) -> Result<Vec<u8>, String> {
+    if text.len() % 2 == 1 {
+        return Err("Odd number of digits".into());
+    }
+    if let Some((i, c)) =
+        text.bytes().map(char::from).enumerate().find(|it| !it.1.is_ascii_hexdigit())
+    {
+        return Err(format!("Invalid character {c:?} at position {i}"));
+    }
+    Ok((0..text.len())
+        .step_by(2)
+        .map(|i| u8::from_str_radix(&text[i..i + 2], 16).unwrap())
+        .collect())
+}
+
+/// The text, if HTTP allows it as a method or as a header's name.
+pub fn token(text: &str) -> Option<String> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
+    (!text.is_empty() && text.chars().all(allowed)).then(|| text.to_owned())
+}
+
+/// Every choice of `k` items, in the order of their positions.
+pub fn combinations(items: &[u8], k: usize) -> Vec<Vec<u8>> {
+    if k == 0 {
+        return vec![vec![]];
+    }
+    let starting_at = |i: usize| {
+        let rests = combinations(&items[i + 1..], k - 1).into_iter();
+        rests.map(move |rest| [vec![items[i]], rest].concat())
+    };
+    (0..items.len()).flat_map(starting_at).collect()
 }

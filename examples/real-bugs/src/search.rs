@@ -3,12 +3,12 @@
 use aho06::Automaton;
 use bstr::ByteSlice;
 
-use crate::harness::{Bug, both};
+use crate::harness::{Bug, domain};
 use crate::references::all_matches;
 
 pub fn bugs() -> Vec<Bug> {
-    let patterns_and_text = || both!((vec(text(1..=8), 1..=5), text(0..=100)));
-    let bytes_and_byte = || both!((bytes(0..=1000), any::<u8>()));
+    let patterns_and_text = || domain!((vec(text(1..=8), 1..=5), text(0..=100)));
+    let bytes_and_byte = || domain!((bytes(0..=1000), any::<u8>()));
     vec![
         // Fixed in 0.6.10.
         Bug::function(
@@ -48,7 +48,7 @@ pub fn bugs() -> Vec<Bug> {
         Bug::function(
             "bstr 0.2.10",
             "`splitn_str` adds an empty piece",
-            both!((any::<String>(), 0..=10_usize, text(1..=3))),
+            domain!((any::<String>(), 0..=10_usize, text(1..=3))),
             |(text, n, by)| text.splitn(*n, by).map(Vec::from).collect::<Vec<_>>(),
             |(text, n, by)| text.as_bytes().splitn_str(*n, by).map(Vec::from).collect(),
         ),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::harness::{Bug, EMPTY, Structure, both};
+use crate::harness::{Bug, Structure, domain, nothing};
 
 pub fn bugs() -> Vec<Bug> {
     vec![fixedbitset(), bit_vec(), roaring_pair(), roaring()]
@@ -11,19 +11,19 @@ pub fn bugs() -> Vec<Bug> {
 /// Fixed in 0.5.8. An index wraps at its set's capacity.
 fn fixedbitset() -> Bug {
     Structure::new(
-        both!((1..=500_usize, 1..=500_usize)),
+        domain!((1..=500_usize, 1..=500_usize)),
         |&(a, b)| ([a, b], [BTreeSet::new(), BTreeSet::new()]),
         |&(a, b)| [a, b].map(fixedbitset::FixedBitSet::with_capacity),
     )
     .with(
         "put",
-        both!((0..2_usize, 0..500_usize)),
+        domain!((0..2_usize, 0..500_usize)),
         |(lengths, m), (s, i)| !m[s].insert(i % lengths[s]),
         |f, (s, i)| f[s].put(i % f[s].len()),
     )
     .with(
         "remove",
-        both!((0..2_usize, 0..500_usize)),
+        domain!((0..2_usize, 0..500_usize)),
         |(lengths, m), (s, i)| _ = m[s].remove(&(i % lengths[s])),
         |f, (s, i)| f[s].remove(i % f[s].len()),
     )
@@ -35,13 +35,13 @@ fn fixedbitset() -> Bug {
 
 /// Fixed in 0.6.3.
 fn bit_vec() -> Bug {
-    Structure::new(EMPTY, |()| Vec::new(), |()| bit_vec::BitVec::new())
-        .with("push", both!(any::<bool>()), |m, bit| m.push(bit), |f, bit| f.push(bit))
+    Structure::new(nothing(), |()| Vec::new(), |()| bit_vec::BitVec::new())
+        .with("push", domain!(any::<bool>()), |m, bit| m.push(bit), |f, bit| f.push(bit))
         .bare("pop", |m| m.pop(), |f| f.pop())
-        .with("truncate", both!(0..=200_usize), |m, n| m.truncate(n), |f, n| f.truncate(n))
+        .with("truncate", domain!(0..=200_usize), |m, n| m.truncate(n), |f, n| f.truncate(n))
         .with(
             "append",
-            both!(vec(any::<bool>(), 0..=100)),
+            domain!(vec(any::<bool>(), 0..=100)),
             |m, bits| m.extend(bits),
             |f, bits| f.append(&mut bits.into_iter().collect()),
         )
@@ -52,26 +52,26 @@ fn bit_vec() -> Bug {
 /// Fixed in 0.8.1. The model is slow on sets this large, so there are fewer steps.
 fn roaring_pair() -> Bug {
     Structure::new(
-        EMPTY,
+        nothing(),
         |()| [BTreeSet::new(), BTreeSet::new()],
         |()| [roaring08::RoaringBitmap::new(), roaring08::RoaringBitmap::new()],
     )
-    .steps(0..=20)
+    .steps(20)
     .with(
         "insert",
-        both!((0..2_usize, 0..200_000_u32)),
+        domain!((0..2_usize, 0..200_000_u32)),
         |m, (s, x)| m[s].insert(x),
         |f, (s, x)| f[s].insert(x),
     )
     .with(
         "remove",
-        both!((0..2_usize, 0..200_000_u32)),
+        domain!((0..2_usize, 0..200_000_u32)),
         |m, (s, x)| m[s].remove(&x),
         |f, (s, x)| f[s].remove(x),
     )
     .with(
         "extend",
-        both!((0..2_usize, 0..200_000_u32, 0..10_000_u32)),
+        domain!((0..2_usize, 0..200_000_u32, 0..10_000_u32)),
         |m, (s, x, n)| m[s].extend(x..x + n),
         |f, (s, x, n)| f[s].extend(x..x + n),
     )
@@ -83,24 +83,24 @@ fn roaring_pair() -> Bug {
 
 /// Fixed in 0.11.5.
 fn roaring() -> Bug {
-    Structure::new(EMPTY, |()| BTreeSet::new(), |()| roaring011::RoaringBitmap::new())
-        .with("insert", both!(0..1000_u32), |m, x| m.insert(x), |f, x| f.insert(x))
-        .with("remove", both!(0..1000_u32), |m, x| m.remove(&x), |f, x| f.remove(x))
+    Structure::new(nothing(), |()| BTreeSet::new(), |()| roaring011::RoaringBitmap::new())
+        .with("insert", domain!(0..1000_u32), |m, x| m.insert(x), |f, x| f.insert(x))
+        .with("remove", domain!(0..1000_u32), |m, x| m.remove(&x), |f, x| f.remove(x))
         .with(
             "insert_range",
-            both!((0..1000_u32, 0..100_u32)),
+            domain!((0..1000_u32, 0..100_u32)),
             |m, (x, n)| m.extend(x..x + n),
             |f, (x, n)| _ = f.insert_range(x..x + n),
         )
         .with(
             "remove_smallest",
-            both!(0..100_u64),
+            domain!(0..100_u64),
             |m, n| (0..n).for_each(|_| _ = m.pop_first()),
             |f, n| f.remove_smallest(n),
         )
         .with(
             "remove_biggest",
-            both!(0..100_u64),
+            domain!(0..100_u64),
             |m, n| (0..n).for_each(|_| _ = m.pop_last()),
             |f, n| f.remove_biggest(n),
         )

@@ -2,11 +2,11 @@
 
 use unicase::UniCase;
 
-use crate::harness::{Bug, both};
+use crate::harness::{Bug, domain};
 use crate::references::{damerau, fold_case, jaro};
 
 pub fn bugs() -> Vec<Bug> {
-    let two_strings = || both!((any::<String>(), any::<String>()));
+    let two_strings = || domain!((any::<String>(), any::<String>()));
     vec![
         // Fixed in 2.6.0.
         Bug::function(
