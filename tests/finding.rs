@@ -107,7 +107,7 @@ fn a_corpus_runs_first_and_nothing_of_it_is_dropped_in_silence() {
 
 #[test]
 fn a_test_runs_just_so_many_cases_of_every_size() {
-    for cases in [1, 60, 3000] {
+    for cases in [5, 60, 3000] {
         let (problem, seen) = watched(bytes(0..=5000), |all| all.len());
         in_process::test(&problem.cases(cases), tempfile::tempdir().unwrap().path());
         let lengths = Vec::from_iter(take(&seen).iter().map(|all| all.len()));

@@ -232,7 +232,8 @@ fn a_saved_input_outside_the_narrowed_generator_blames_nobody() {
     assert!(report.agreed() && report.to_string().contains(".txt was not run"), "{report}");
     let report = after_saving(&largest(0), &largest(0).valid_if(|a| !a.is_empty()), 500);
     assert!(
-        report.agreed() && report.to_string().contains("1 of the saved failures did not run"),
+        report.agreed()
+            && report.to_string().contains("1 of the saved failures or the corpus did not run"),
         "{report}"
     );
 }

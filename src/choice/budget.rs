@@ -10,9 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use super::draw::Draw;
 use super::trace::Site;
 use crate::tuning::evidence::ROOMY_SIZE;
-use crate::tuning::values::{
-    DEEPEST, FREE_TURN_RARITY, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM,
-};
+use crate::tuning::values::{DEEPEST, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM};
 use crate::values::Random;
 
 /// What a draw unwinds with when it is given up.
@@ -108,11 +106,13 @@ impl Draw<'_> {
     pub(super) fn count_choice(&mut self) -> bool {
         self.footprint.choices += 1;
         self.turns += 1;
-        self.turns > PATIENT_TURNS && self.breaks_free()
+        self.turns.is_multiple_of(PATIENT_TURNS) && self.breaks_free()
     }
 
     #[inline(never)]
     fn breaks_free(&mut self) -> bool {
+        // That makes the period a prime, so that each choice in a loop gets its turn.
+        self.turns += 1;
         if self.footprint.choices > MOST_VALUES {
             self.give_up();
         }
@@ -120,7 +120,6 @@ impl Draw<'_> {
         self.turns / TURNS_PER_ITEM > self.footprint.longest.unwrap_or(0)
             && self.sampler.closures > 0
             && self.supply.as_ref().is_none_or(|supply| !supply.is_random())
-            && self.sampler.random.one_in(FREE_TURN_RARITY)
     }
 
     /// Two sites may share a bit, which can only hide a dead alternative, and never makes one up.

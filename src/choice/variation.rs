@@ -10,7 +10,7 @@ use super::draw::Draw;
 use super::replay::{OnMismatch, Replay};
 use super::supply::{SuppliedRun, Supply};
 use super::trace::{Choice, Kind, Role, Site, Trace, end_of_items};
-use crate::tuning::variation::{LEAST_ROOM, LONG_NEW_RARITY, LONGEST_NEW, MOST_ADDED};
+use crate::tuning::variation::{LEAST_ROOM, LONG_NEW_RARITY, LONGEST_NEW, MOST_ADDED, SINGLE_COST};
 use crate::values::{Random, arithmetic, sizes};
 
 /// Stands in a trace for an item that chance is to draw.
@@ -25,22 +25,26 @@ pub struct Original {
     /// The places of the choices that could be otherwise, by site. A site is picked first, so that a long
     /// sequence does not take all the edits from the arguments beside it.
     columns: Vec<Vec<u32>>,
-    /// The places of the lengths, by depth.
-    lengths: Vec<Vec<u32>>,
+    /// For each sequence, by depth: the place of its length, where each item starts, and where the last ends.
+    lists: Vec<Vec<Box<[u32]>>>,
     /// The size to draw at, which leaves room to grow.
     size: usize,
+    /// About how long a variation takes to draw, in values of a run.
+    pub cost: usize,
 }
-
 impl Original {
     /// `None` if there is nothing to edit, as when the trace holds only a seed.
     pub fn new(trace: Trace) -> Option<Original> {
-        let (mut sites, mut columns, mut lengths, mut longest) =
+        let (mut sites, mut columns, mut lists, mut longest) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
         for (at, choice) in (0..).zip(&trace).skip(1) {
             if choice.kind == Kind::Length {
                 let depth = usize::from(choice.depth);
-                lengths.resize(lengths.len().max(depth + 1), Vec::new());
-                lengths[depth].push(at);
+                let end = end_of_items(&trace, at as usize) as u32;
+                let starts = (at + 1..end)
+                    .filter(|&at| !trace[at as usize].continues_item(choice.depth + 1));
+                lists.resize(lists.len().max(depth + 1), Vec::new());
+                lists[depth].push([at].into_iter().chain(starts).chain([end]).collect());
             }
             if choice.role == Role::Count {
                 longest = longest.max(choice.value as usize);
@@ -62,7 +66,8 @@ impl Original {
         } else {
             (value as usize).min(2 * longest + LEAST_ROOM)
         };
-        (!columns.is_empty()).then_some(Original { trace, columns, lengths, size })
+        let cost = trace.iter().map(|choice| if choice.depth == 0 { SINGLE_COST } else { 1 }).sum();
+        (!columns.is_empty()).then_some(Original { trace, columns, lists, size, cost })
     }
 
     pub fn choices(&self) -> usize {
@@ -83,11 +88,9 @@ impl Original {
 
     /// Each depth is as likely as another, since the inner sequences outnumber the outer.
     fn list(&self, random: &mut Random) -> Option<List<'_>> {
-        let lengths = self.lengths.get(random.below(self.lengths.len()))?;
-        let at = *lengths.get(random.below(lengths.len()))? as usize;
-        let (end, depth) = (end_of_items(&self.trace, at), self.trace[at].depth + 1);
-        let starts = (at + 1..end).filter(|&at| !self.trace[at].continues_item(depth));
-        Some(List { trace: &self.trace, at, bounds: starts.chain([end]).collect() })
+        let lists = self.lists.get(random.below(self.lists.len()))?;
+        let (&at, bounds) = lists.get(random.below(lists.len()))?.split_first()?;
+        Some(List { trace: &self.trace, at: at as usize, bounds })
     }
 }
 
@@ -97,7 +100,7 @@ struct List<'a> {
     /// The place of its length.
     at: usize,
     /// Where each item starts, and where the last ends.
-    bounds: Vec<usize>,
+    bounds: &'a [u32],
 }
 
 impl List<'_> {
@@ -112,13 +115,13 @@ impl List<'_> {
     }
 
     fn places(&self, items: &Range<usize>) -> Range<usize> {
-        self.bounds[items.start]..self.bounds[items.end]
+        self.bounds[items.start] as usize..self.bounds[items.end] as usize
     }
 
     /// Whether the items of `other` could be its own.
     fn accepts(&self, other: &List<'_>) -> bool {
         let [own, theirs] =
-            [self, other].map(|list| list.trace[list.at + 1..list.bounds[list.len()]].first());
+            [self, other].map(|list| list.trace[list.places(&(0..list.len()))].first());
         self.trace[self.at].site == other.trace[other.at].site
             || own.zip(theirs).is_some_and(|(own, theirs)| own.is_like(theirs))
     }

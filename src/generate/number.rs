@@ -113,7 +113,10 @@ macro_rules! integers {
                 (low, high): (Self, Self),
             ) -> Option<Vec<Self>> {
                 let item = Choice::request(site.item(), Kind::Number, low as i128, high as i128);
-                let value = |&wrapped: &i64| AsIs.choice(wrapped, &item) as Self;
+                let value = |&wrapped: &i64| match Self::BITS <= i64::BITS {
+                    true => wrapped as Self,
+                    false => AsIs.choice(wrapped, &item) as Self,
+                };
                 Some(integer_run(draw, site, lengths, item)?.iter().map(value).collect())
             }
 

@@ -102,18 +102,23 @@ impl<'a> Feedback<'a> {
             .map_or(Filling::Watched, Filling::Varied)
     }
 
+    fn is_worth_a_run(&self, slot: u64, variation: &DynInput) -> bool {
+        is_affordable(self.plan, variation)
+            && !self.plan.repeats(self.plan.index_of(slot), variation)
+    }
+
     fn filling(&self, slot: u64, originals: &Originals) -> Filling {
         // Edited choices may be ones that the generator's author never expected.
         self.fill(slot, originals, |mut draw| {
             let input = catch_quietly(|| self.plan.problem.inputs.draw(&mut draw)).ok()??;
-            is_affordable(self.plan, &input).then_some(input)
+            self.is_worth_a_run(slot, &input).then_some(input)
         })
     }
 
     fn variation(&self, slot: u64, originals: &Originals) -> Option<Traced> {
         let draw = |draw: Draw<'_>| {
             tracing::decode(&*self.plan.problem.inputs, draw)
-                .filter(|drawn| is_affordable(self.plan, &drawn.input))
+                .filter(|drawn| self.is_worth_a_run(slot, &drawn.input))
         };
         if let Filling::Varied(variation) = self.fill(slot, originals, draw) {
             Some(variation)

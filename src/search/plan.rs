@@ -75,6 +75,8 @@ impl Stage {
 struct History {
     most_redraws: u8,
     seen: HashSet<u64>,
+    /// For each of those, and for the plan's own inputs in slots, the first case that had it.
+    first_cases: HashMap<u64, u64>,
     /// The cases that were drawn to be compared, until they are run.
     drawn: HashMap<u64, DynInput>,
     /// For each case, how often it was drawn again.
@@ -434,6 +436,15 @@ impl<'a> Plan<'a> {
         history.redraws[index as usize]
     }
 
+    /// Whether `input` is known to be that of a case before `index`.
+    pub(super) fn repeats(&self, index: u64, input: &DynInput) -> bool {
+        self.redraws(index);
+        self.history(index).is_some_and(|history| {
+            let digest = fingerprint(self.problem.inputs.print(input).as_bytes());
+            history.first_cases.get(&digest).is_some_and(|&first| first < index)
+        })
+    }
+
     fn is_new(&self, case: u64, redraws: u8, history: &mut History) -> bool {
         let (inputs, random) = (&self.problem.inputs, self.random(self.stage(case), case, redraws));
         let is_small = random.size <= COMPARED_SIZE && !history.has_met_heavy_input;
@@ -445,6 +456,7 @@ impl<'a> Plan<'a> {
         };
         history.has_met_heavy_input |= inputs.weight(&input) > COMPARED_WEIGHT;
         let digest = fingerprint(inputs.print(&input).as_bytes());
+        history.first_cases.entry(digest).or_insert(case);
         // A variation may run in its place, so the input is still to be tried.
         if self.slot(case).is_some() {
             return !history.seen.contains(&digest);

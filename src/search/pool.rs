@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::choice::Original;
 use crate::tuning::variation::{
-    BUSY_PARTS, CHEAP_CHOICES, IDLE_PARTS, KEEPING_RARITY, LONGEST_KEPT, MOST_FEATURES, MOST_KEPT,
+    BUSY_PARTS, CHEAP_COST, IDLE_PARTS, KEEPING_RARITY, LONGEST_KEPT, MOST_FEATURES, MOST_KEPT,
     MOST_KEPT_CHOICES, PATIENCE,
 };
 use crate::values::Random;
@@ -147,6 +147,6 @@ impl Originals {
             None => return Some(&self.given[random.below(self.given.len())]),
             Some(kept) => &kept[random.below(kept.len()).min(random.below(kept.len()))],
         };
-        (self.wanted > 0 || random.below(kept.choices()) < CHEAP_CHOICES).then_some(kept)
+        (self.wanted > 0 || random.below(kept.cost) < CHEAP_COST).then_some(kept)
     }
 }

@@ -29,13 +29,10 @@ pub const LONG_INNER_RARITY: usize = 4;
 /// since the lengths multiply.
 pub const SHORT_BESIDE_LONG: usize = 4;
 /// After this many choices in a row, a user's loop may be waiting for a value that the input's style never gives.
+/// So one in this many is free of the style.
 pub const PATIENT_TURNS: usize = 128;
-
 /// That is not suspected of a loop that takes up to this many choices for each unit of a drawn length.
 pub const TURNS_PER_ITEM: usize = 8;
-
-/// One choice in this many is then free of the style, so that an honest long loop keeps most of it.
-pub const FREE_TURN_RARITY: usize = 32;
 
 /// A generator that does not say how large its inputs are is drawn this often at the first random size, so that
 /// a rare branch shows its lengths too.
@@ -63,7 +60,7 @@ pub const PLAIN_AMONG_NOTABLE: usize = 4;
 /// Notable numbers are slower to draw, so only so many of an input's first numbers are notable.
 pub const MOST_NOTABLE: usize = 64;
 /// The later integers of a row are drawn from a table of this many bands. The table takes as long to
-/// make as that many integers, so the row must be that long first.
+/// make as that many integers, so the row must be about that long first.
 pub const BANDS: usize = 64;
 /// At a mixed scale, this many of the bands are the whole range, so that a long row keeps getting new
 /// values. Each of the others is one value.
@@ -82,6 +79,8 @@ pub const NARROW: u128 = 10;
 pub const LEAST_TEXT: usize = 4;
 /// A pattern that a text is strewn with may be this long, which is past two wide vectors.
 pub const LONGEST_MOTIF: usize = 80;
+/// A text gets about this many near matches at most, in one stretch.
+pub const MOST_NEAR_MATCHES: usize = 16;
 /// One sequence in this many quotes the last, and one pattern in this many does not, so that
 /// unrelated pairs stay common.
 pub const QUOTE_ODDS: usize = 6;

@@ -43,7 +43,9 @@ pub const MOST_GIVEN_CHOICES: usize = 1 << 21;
 pub const MOST_FEATURES: usize = 1 << 16;
 /// An input is drawn again to be kept. A generation does so for one case in this many at most.
 pub const KEEPING_RARITY: u64 = 8;
-/// A variation costs time by its choices, so a trace longer than this is picked that much less often.
-pub const CHEAP_CHOICES: usize = 256;
+/// A trace that costs more than this many values of a run is picked that much less often.
+pub const CHEAP_COST: usize = 160;
+/// A choice outside any sequence costs this many.
+pub const SINGLE_COST: usize = 6;
 /// Answers whose prints are longer than this are all of one kind, since printing takes time.
 pub const LONGEST_PRINT: usize = 256;

@@ -16,10 +16,11 @@ pub fn carrying(random: &mut Random, low: i128, high: i128) -> Option<i128> {
             ones(limb),
             if random.one_in(2) { width } else { 1 + random.below(width as usize) as u32 },
         );
+        let (any, mut noise) = (random.up_to(full as u64).into(), random.up_to(u64::MAX));
+        let limbs = [0, 1, full, full, full - 1, full / 2, full / 2 + 1, any];
         (0..used.div_ceil(limb)).fold(0, |bits, _| {
-            let any = random.up_to(full as u64).into();
-            bits << limb
-                | random.pick(&[0, 0, 1, full, full, full - 1, full / 2, full / 2 + 1, any])
+            noise = noise.rotate_right(limbs.len().ilog2());
+            bits << limb | limbs[noise as usize % limbs.len()]
         })
     };
     let magnitude = (bits & ones(width)) as i128;

@@ -6,7 +6,7 @@ use super::Random;
 use super::aims::Aim;
 use super::runs::overwrite;
 use super::sizes;
-use crate::tuning::values::{LEAST_TEXT, LONGEST_MOTIF, QUOTE_ODDS};
+use crate::tuning::values::{LEAST_TEXT, LONGEST_MOTIF, MOST_NEAR_MATCHES, QUOTE_ODDS};
 
 /// The latest sequence of an input, which the next one may quote.
 #[derive(Default)]
@@ -136,18 +136,19 @@ impl Quotes {
         let is_known = (1..values.len() / 2).contains(&self.latest.len())
             && self.latest.iter().all(|&value| fits(value));
         let motif = if is_known { self.latest.clone() } else { bordered(random, values) };
-        let (odd, mut at) = (random.pick(values), 0);
+        let odd = random.pick(values);
+        let mut at = sizes::place(random, values.len(), MOST_NEAR_MATCHES * motif.len());
         if random.one_in(2) {
             values.fill(odd);
         }
-        while at < values.len() {
-            let mut copy = motif.clone();
+        let end = values.len().min(at + MOST_NEAR_MATCHES * motif.len());
+        while at < end {
+            overwrite(values, at, &motif);
             // A search stops at a whole one, so those are few.
-            if !random.one_in(1 + values.len() / motif.len()) {
-                copy[sizes::place(random, motif.len(), 1)] =
-                    if random.one_in(2) { odd } else { random.pick(&motif) };
+            if !random.one_in(1 + MOST_NEAR_MATCHES.min(values.len() / motif.len())) {
+                let flaw = if random.one_in(2) { odd } else { random.pick(&motif) };
+                overwrite(values, at + sizes::place(random, motif.len(), 1), &[flaw]);
             }
-            overwrite(values, at, &copy);
             at += if random.one_in(2) { motif.len() } else { random.between(1..=2 * motif.len()) };
         }
         if !is_known {

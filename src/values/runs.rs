@@ -198,5 +198,7 @@ impl Run<'_> {
 
 /// What does not fit is cut off.
 pub(super) fn overwrite(values: &mut [i64], at: usize, stretch: &[i64]) {
-    values.iter_mut().skip(at).zip(stretch).for_each(|(value, new)| *value = *new);
+    let start = at.min(values.len());
+    let count = stretch.len().min(values.len() - start);
+    values[start..start + count].copy_from_slice(&stretch[..count]);
 }

@@ -111,7 +111,7 @@ impl Sampler {
 
     fn early_integer(&mut self, low: i128, high: i128) -> i128 {
         self.streak = if self.range == (low, high) { self.streak + 1 } else { 1 };
-        let is_long_row = self.streak >= BANDS && u64::try_from(high.abs_diff(low)).is_ok();
+        let is_long_row = self.streak >= BANDS / 2 && u64::try_from(high.abs_diff(low)).is_ok();
         let is_quoted =
             self.streak == 1 && self.random.aims.has(Aim::Related) && self.random.one_in(2);
         let quoted = is_quoted
