@@ -74,6 +74,56 @@ fn a_solver_that_fails_leaves_the_others_their_cases() {
 }
 
 #[test]
+fn later_failures_are_the_same_on_any_number_of_threads() {
+    let mut problem =
+        Problem::new("sums", vec(0..=99_u32, 0..=40), |list| list.iter().sum::<u32>());
+    for (name, sum) in [("a", 1001), ("b", 1213), ("c", 1499), ("d", 1777)] {
+        problem = problem.solver(name, move |list| {
+            Some(list.iter().sum()).filter(|&own| own != sum).unwrap_or(0)
+        });
+    }
+    for seed in 0..15 {
+        let cases = |jobs| {
+            let report = Search::new()
+                .seed(seed)
+                .cases(20_000)
+                .jobs(jobs)
+                .shrink_time(Default::default())
+                .run(&problem);
+            Vec::from_iter(report.counterexamples().iter().map(|found| found.cases()))
+        };
+        assert_eq!(cases(1), cases(4));
+    }
+}
+
+#[test]
+fn copies_of_an_example_are_no_evidence() {
+    let checked = |frame: &Buffer| {
+        frame.strip_suffix(b"\x93\x1c\x77\xe4").filter(|body| *body == b"hello").map(<[u8]>::len)
+    };
+    let problem = Problem::new("frame", bytes(0..=99), checked)
+        .solver("same", checked)
+        .corpus([Buffer::new(b"hello\x93\x1c\x77\xe4", 0)]);
+    assert!(
+        Search::new().cases(5000).run(&problem).error().unwrap().contains("every answer was empty")
+    );
+}
+
+#[test]
+fn a_variation_of_a_tree_stays_small() {
+    fn nodes(draw: &mut Draw<'_>) -> Option<usize> {
+        Some(1 + vec(from_fn(nodes), 0..=8).draw(draw)?.iter().sum::<usize>())
+    }
+    let (problem, seen) = watched(from_fn(nodes), |&count| count);
+    let report = Search::new().cases(4000).run(&problem);
+    assert!(
+        !report.to_string().contains("left out")
+            && take(&seen).iter().all(|&count| count < 100_000),
+        "{report}"
+    );
+}
+
+#[test]
 fn a_class_must_occur_and_is_then_favoured() {
     let is_rare = |list: &Vec<u8>| list.len() > 3 && list[..3] == [7, 3, 9];
     let (problem, seen) = watched(vec(0..=9_u8, 0..=50), |_| 0);

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::fuzzer::Bytes;
 use super::supply::{Guesses, Supply, Upcoming, Values};
 use super::trace::{Choice, Kind, Role, Site, Trace};
+use super::variation::mostly_short;
 use crate::tuning::search::FIRST_RANDOM_SIZE;
 
 use crate::values::sizes::{self, LONGEST};
@@ -256,8 +257,16 @@ impl<'a> Draw<'a> {
         }
         let (least, most) = sizes::within(size, lengths).into_inner();
         let request = Choice::request(site, Kind::Length, least as i128, most as i128);
-        let length = self.answer(request, |_| None, |sampler| invent(sampler, least..=most) as i128)
-            as usize;
+        let wants_short = self.supply.as_ref().is_some_and(|supply| supply.wants_short());
+        let invent = |sampler: &mut Sampler| {
+            let lengths = if wants_short {
+                mostly_short(&mut sampler.random, least..=most)
+            } else {
+                least..=most
+            };
+            invent(sampler, lengths) as i128
+        };
+        let length = self.answer(request, |_| None, invent) as usize;
         self.count_sequence(length, least);
         let footprint = &mut self.footprint;
         footprint.longest = footprint.longest.max(Some(length));

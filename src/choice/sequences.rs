@@ -5,12 +5,11 @@ use std::ops::RangeInclusive;
 use super::draw::Draw;
 use super::supply::SuppliedRun;
 use super::trace::{Choice, Kind, Site};
-use super::variation::is_short;
+use super::variation::mostly_short;
 use crate::support::sort_places;
-use crate::tuning::variation::LONGEST_NEW;
 use crate::values::Run;
+use crate::values::edits;
 use crate::values::sequences::Arrangement;
-use crate::values::{edits, sizes};
 
 /// A place in the structure of an input.
 pub enum Boundary {
@@ -166,8 +165,8 @@ impl<'a> Draw<'a> {
         let length = self.length_at(site, lengths, |sampler, lengths| match supplied {
             None => sampler.run_length(run, lengths),
             Some(SuppliedRun::New) => {
-                let size = if is_short(&mut sampler.random) { least + LONGEST_NEW } else { most };
-                sampler.run_length(run, sizes::within(size, lengths))
+                let lengths = mostly_short(&mut sampler.random, lengths);
+                sampler.run_length(run, lengths)
             }
             Some(SuppliedRun::Edited(choices, count)) => {
                 let mut values = numbering.values(choices, &item);

@@ -24,6 +24,11 @@ pub trait Supply: Send + Sync {
         None
     }
 
+    /// Whether the lengths that it leaves to chance should mostly be short.
+    fn wants_short(&self) -> bool {
+        false
+    }
+
     /// The bytes behind the answers, if they are a fuzzer's.
     fn bytes(&mut self) -> Option<&mut Bytes> {
         None

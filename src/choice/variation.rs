@@ -4,7 +4,7 @@
 //! the generator knows what is special among them.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::draw::Draw;
 use super::replay::{OnMismatch, Replay};
@@ -263,19 +263,23 @@ impl Varied<'_> {
     }
 }
 
-/// Whether a new sequence is kept short. The size may be that of a long one around it; but a user's loop may
-/// be waiting for a long one.
-pub(super) fn is_short(random: &mut Random) -> bool {
-    !random.one_in(LONG_NEW_RARITY)
+/// Those of `lengths` that a new sequence may have. The size may be that of a long one around it; but a user's
+/// loop may be waiting for a long one.
+pub(super) fn mostly_short(
+    random: &mut Random,
+    lengths: RangeInclusive<usize>,
+) -> RangeInclusive<usize> {
+    if random.one_in(LONG_NEW_RARITY) {
+        lengths
+    } else {
+        sizes::within(lengths.start().saturating_add(LONGEST_NEW), lengths)
+    }
 }
 
 impl Supply for Varied<'_> {
     fn answer(&mut self, request: &Choice, random: &mut Random) -> Option<i128> {
         let Choice { low, high, .. } = *request;
-        let Some(at) = self.take(request) else {
-            return (request.role == Role::Count && is_short(random))
-                .then(|| random.uniform(low, high.min(low + LONGEST_NEW as i128)));
-        };
+        let at = self.take(request)?;
         let old = request.nearest_legal(self.variation.trace[at].value);
         match request.role {
             _ if !self.variation.changes.contains(&at) => Some(old),
@@ -286,6 +290,10 @@ impl Supply for Varied<'_> {
             _ if random.one_in(2) => None,
             _ => arithmetic::related(random, old, low, high).filter(|&new| new != old),
         }
+    }
+
+    fn wants_short(&self) -> bool {
+        true
     }
 
     fn run(&mut self, length: &Choice) -> Option<SuppliedRun<'_>> {

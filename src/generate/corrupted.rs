@@ -190,11 +190,11 @@ impl<G: Generator<Input: TextOrBytes>> Generator for Corrupted<G> {
         self.0.largest()
     }
 
-    fn knows_size(&self) -> bool {
-        false
+    fn size(&self, input: &G::Input) -> usize {
+        input.units().len()
     }
 
     fn weight(&self, input: &G::Input) -> usize {
-        1 + input.units().len()
+        1 + self.size(input)
     }
 }

@@ -12,15 +12,15 @@ use super::literal;
 use super::sequence::draw_vec;
 use crate::choice::{Draw, Site};
 use crate::source::{Generator, NOT_DRAWN};
-use crate::tuning::values::{LONGEST_ANY, MATCHING_STEPS, MOST_CHARACTERS, MOST_GROUPS};
+use crate::tuning::values::{MATCHING_STEPS, MOST_REPEATS};
 use crate::values::Sampler;
 use crate::values::sizes::LONGEST;
 
 /// Strings that match the whole of `pattern`, in the syntax of the `regex` crate. They shrink toward few
 /// repeats, first alternatives and `a`.
 ///
-/// With no bound of its own, a character is repeated up to 1,100 more times, or 130 inside a repeated group.
-/// A group is repeated up to 32.
+/// With no bound of its own, a character is repeated up to 1,100 more times, and a group up to 130. Repeats
+/// multiply, so inside a repeated group they are fewer.
 ///
 /// ```
 /// use twincheck::{Problem, Search, generate};
@@ -39,7 +39,7 @@ use crate::values::sizes::LONGEST;
 #[track_caller]
 pub fn regex(pattern: &str) -> impl Generator<Input = String> + Clone + use<> {
     let parsed = regex_syntax::parse(pattern).map_err(|error| error.to_string());
-    match parsed.and_then(|parsed| Node::new(&parsed, [true; 2], MOST_CHARACTERS)) {
+    match parsed.and_then(|parsed| Node::new(&parsed, [true; 2], 0)) {
         Ok(root) => Arc::new(root),
         Err(cause) => panic!("cannot generate from the pattern {pattern:?}: {cause}"),
     }
@@ -55,9 +55,9 @@ enum Node {
 }
 
 impl Node {
-    /// `ends` says whether it stands at the start of the string, and whether at the end. `longest` is
-    /// for a character that is repeated with no bound.
-    fn new(parsed: &Hir, ends: [bool; 2], longest: usize) -> Result<Node, String> {
+    /// `ends` says whether it stands at the start of the string, and whether at the end. It is
+    /// inside `depth` repeated groups.
+    fn new(parsed: &Hir, ends: [bool; 2], depth: usize) -> Result<Node, String> {
         Ok(match parsed.kind() {
             HirKind::Empty => Node::Literal(String::new()),
             HirKind::Look(Look::Start | Look::StartLF | Look::StartCRLF) if ends[0] => {
@@ -79,33 +79,32 @@ impl Node {
                 };
                 Node::Character(class.and_then(Class::new).ok_or("a class in it matches nothing")?)
             }
-            HirKind::Capture(group) => Node::new(&group.sub, ends, longest)?,
+            HirKind::Capture(group) => Node::new(&group.sub, ends, depth)?,
             HirKind::Repetition(repeat) => {
-                let least = repeat.min as usize;
+                let (least, (characters, groups)) =
+                    (repeat.min as usize, MOST_REPEATS[depth.min(MOST_REPEATS.len() - 1)]);
+                if least > LONGEST {
+                    Err(format!("it repeats something over {LONGEST} times"))?;
+                }
                 let lengths = |more| least..=repeat.max.map_or(least + more, |most| most as usize);
-                match Node::new(
-                    &repeat.sub,
-                    [false; 2],
-                    if repeat.max == Some(1) { longest } else { LONGEST_ANY },
-                )? {
-                    Node::Character(class) => Node::Characters(class, lengths(longest)),
+                let (ends, depth) =
+                    if repeat.max == Some(1) { (ends, depth) } else { ([false; 2], depth + 1) };
+                match Node::new(&repeat.sub, ends, depth)? {
+                    Node::Character(class) => Node::Characters(class, lengths(characters)),
                     Node::Literal(text) if text.chars().count() == 1 => {
-                        Node::Repeat(Box::new(Node::Literal(text)), lengths(longest))
+                        Node::Repeat(Box::new(Node::Literal(text)), lengths(characters))
                     }
-                    inner => Node::Repeat(Box::new(inner), lengths(MOST_GROUPS)),
+                    inner => Node::Repeat(Box::new(inner), lengths(groups)),
                 }
             }
             HirKind::Concat(parts) => {
                 let part = |(at, part)| {
-                    Node::new(part, [ends[0] && at == 0, ends[1] && at + 1 == parts.len()], longest)
+                    Node::new(part, [ends[0] && at == 0, ends[1] && at + 1 == parts.len()], depth)
                 };
                 Node::Sequence(parts.iter().enumerate().map(part).collect::<Result<_, _>>()?)
             }
             HirKind::Alternation(parts) => Node::Alternatives(
-                parts
-                    .iter()
-                    .map(|part| Node::new(part, ends, longest))
-                    .collect::<Result<_, _>>()?,
+                parts.iter().map(|part| Node::new(part, ends, depth)).collect::<Result<_, _>>()?,
             ),
         })
     }

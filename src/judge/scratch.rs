@@ -63,6 +63,8 @@ impl Judge<'_> {
         input: &DynInput,
         expected: Option<&DynAnswer>,
     ) -> Result<(), (RunError, Option<DynAnswer>)> {
+        // There are two calls in each run.
+        let terms = &Terms { limit: terms.limit.saturating_mul(2), ..*terms };
         for other in [None].into_iter().chain(self.dirtying_for(input).map(Some)) {
             let run = |solver: &dyn Solver| {
                 solver.run_after(other.unwrap_or(input).value(), input.value())

@@ -76,7 +76,10 @@ impl<I: Input, O: Output> Problem<I, O> {
     ) -> Self {
         let reference: Arc<dyn Solver> = Arc::new(Function(reference, PhantomData));
         let data = DynProblem::new(name, erase(inputs), Some(reference), Self::erase_rule(rule));
-        Problem { data: DynProblem { has_own_rule: true, ..data }, types: PhantomData }
+        Problem {
+            data: DynProblem { has_own_rule: true, features: comparison::WHETHER_BLANK, ..data },
+            types: PhantomData,
+        }
     }
 
     fn erase_rule(rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Arc<Comparison> {
@@ -108,7 +111,8 @@ impl<I: Input, O: Output> Problem<I, O> {
     }
 
     /// Adds real inputs whose answers are not known, such as files of the format. They run early, and a fuzz
-    /// target starts from them.
+    /// target starts from them. Like an example, one runs even if the generator would not draw it, as long as it
+    /// keeps every [`valid_if`](Self::valid_if) rule.
     ///
     /// They are also varied, which needs a generator that can work out how it would draw them: numbers,
     /// text, bytes, a regular expression, and vectors, options and tuples of those.
@@ -175,6 +179,7 @@ impl<I: Input, O: Output> Problem<I, O> {
     #[must_use]
     pub fn accept_if(mut self, rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Self {
         comparison::add_acceptance(&mut self.data, Self::erase_rule(rule));
+        self.data.features = comparison::WHETHER_BLANK;
         self
     }
 

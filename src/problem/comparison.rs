@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::data::Rule;
 use super::data::{Comparison, DynProblem};
+use super::data::{Features, Rule};
 use super::fault::{FailureKind, RunError};
 use crate::source::Value;
 use crate::support::catch_quietly;
 use crate::support::excerpt::cut;
+use crate::support::kinds::mix;
+use crate::support::printed::is_blank;
 
 type Test = dyn Fn(&dyn Value) -> bool + Send + Sync;
 type Acceptance = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> bool + Send + Sync;
@@ -30,6 +32,11 @@ pub(super) fn add_acceptance(problem: &mut DynProblem, rule: Arc<Comparison>) {
         false => rule,
     };
 }
+
+/// Where several answers are right, the reference may give another in each process, and the search must not
+/// depend on that. So it learns only whether there is an answer.
+pub(super) const WHETHER_BLANK: Features =
+    |_, size, answer, show| show(mix(is_blank(&format!("{answer:?}")).into(), size));
 
 pub(super) fn by_equality(are_equal: fn(&dyn Value, &dyn Value) -> bool) -> Arc<Comparison> {
     Arc::new(move |input, expected, actual| {

@@ -24,7 +24,7 @@ type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
 type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
 /// Takes an input, the magnitude of its size and its right answer, and shows a number for each of their traits.
 /// An input that shows a new one is worth varying.
-type Features = fn(&dyn Value, u64, &dyn Value, &mut dyn FnMut(u64));
+pub(super) type Features = fn(&dyn Value, u64, &dyn Value, &mut dyn FnMut(u64));
 /// Gives first guesses at a smaller input, best first, from an input and its two answers.
 type ShrinkHints = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Vec<DynInput> + Send + Sync;
 

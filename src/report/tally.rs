@@ -59,7 +59,7 @@ pub struct Tally {
 pub struct Wants {
     inputs: bool,
     refused: bool,
-    answers: bool,
+    pub(crate) answers: bool,
     operations: bool,
     statistics: bool,
 }

@@ -38,7 +38,6 @@ struct State {
 struct Generation {
     slots: Range<u64>,
     originals: Arc<Originals>,
-    /// A slot may run twice, since the other solvers go on from a failure.
     has_run: Vec<bool>,
     left: u64,
     sightings: Vec<Sighting>,
@@ -78,9 +77,21 @@ impl<'a> Feedback<'a> {
         })
     }
 
-    /// For a sweep that starts again from before the first slot.
-    pub(super) fn forget(&self) {
-        *lock(&self.state) = State::new(self.plan, &self.given);
+    /// Forgets the slots from case `index` on, which has failed. The other solvers go on from there.
+    pub(super) fn rewind(&self, index: u64) {
+        let mut state = lock(&self.state);
+        if index < self.plan.index_of(0) {
+            *state = State::new(self.plan, &self.given);
+        }
+        let is_earlier = |slot| self.plan.index_of(slot) < index;
+        for Generation { slots, has_run, left, sightings, .. } in &mut state.open {
+            slots
+                .clone()
+                .zip(&mut *has_run)
+                .for_each(|(slot, has_run)| *has_run &= is_earlier(slot));
+            *left = has_run.iter().filter(|has_run| !**has_run).count() as u64;
+            sightings.retain(|sighting| is_earlier(sighting.slot));
+        }
     }
 
     /// A variation is what `draw` makes of its choices. If that is nothing, the plan's own case stands in.
@@ -92,7 +103,7 @@ impl<'a> Feedback<'a> {
     ) -> Filling<T> {
         let mut random = Random::for_case(!self.plan.seed, slot, 0);
         let part = random.up_to(PARTS - 1);
-        if part >= originals.share {
+        if part >= originals.share || !self.plan.may_vary(slot) {
             return if part < 2 * originals.share { Filling::Watched } else { Filling::Plain };
         }
         let Some(original) = originals.pick(&mut random) else { return Filling::Watched };

@@ -1,6 +1,7 @@
 //! Which input is case number `i`: a pure function of the seed, so workers cannot change it.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 use std::sync::{Mutex, MutexGuard};
 
 use super::options::Extent;
@@ -11,6 +12,7 @@ use crate::problem::DynProblem;
 use crate::source::tracing;
 use crate::source::{DynInput, Family, Traced, When};
 use crate::support::fingerprint;
+use crate::support::printed::without_placements;
 use crate::support::threads::lock;
 use crate::tuning::search::{
     COMPARED_CASES, COMPARED_SIZE, COMPARED_WEIGHT, EARLY_CASES, FIRST_RANDOM_SIZE,
@@ -92,8 +94,11 @@ pub(super) struct Plan<'a> {
     pub(super) aims: Aims,
     /// Whether inputs that are aimed at blocks may be far longer than the others.
     has_long_tail: bool,
-    /// One endless case in this many is a slot.
+    /// One endless case in this many is a slot, and one in this many may be a variation.
     stride: u64,
+    variation_stride: u64,
+    /// A digest of each listed input.
+    listed_contents: OnceLock<HashSet<u64>>,
     pub(super) stages: Vec<Stage>,
     saved_count: u64,
     /// How many legal inputs to check, where the extent says.
@@ -130,8 +135,10 @@ impl<'a> Plan<'a> {
             seed,
             aims: Aims::all_but(&without, &problem.literals),
             has_long_tail: false,
+            stride: if problem.is_costly { COSTLY_STRIDE } else { 1 },
             // Variations may repeat, so they must leave room for cases that do not.
-            stride: if weeds_out_repeats { COSTLY_STRIDE } else { 1 },
+            variation_stride: if weeds_out_repeats { COSTLY_STRIDE } else { 1 },
+            listed_contents: OnceLock::new(),
             stages: Vec::new(),
             saved_count,
             wanted: None,
@@ -253,6 +260,21 @@ impl<'a> Plan<'a> {
         } else {
             offset.is_multiple_of(self.stride).then_some(offset / self.stride)
         }
+    }
+
+    #[inline]
+    pub(super) fn may_vary(&self, slot: u64) -> bool {
+        self.variation_stride == self.stride || slot.is_multiple_of(self.variation_stride)
+    }
+
+    /// Whether `input` is one of those that are listed, as a variation may be.
+    pub(super) fn is_copy_of_listed(&self, input: &DynInput) -> bool {
+        let digest = |input: &DynInput| {
+            fingerprint(without_placements(&self.problem.inputs.print(input)).as_bytes())
+        };
+        self.listed_contents
+            .get_or_init(|| self.listed().map(|listed| digest(&listed.input)).collect())
+            .contains(&digest(input))
     }
 
     pub(super) fn index_of(&self, slot: u64) -> u64 {
@@ -458,7 +480,7 @@ impl<'a> Plan<'a> {
         let digest = fingerprint(inputs.print(&input).as_bytes());
         history.first_cases.entry(digest).or_insert(case);
         // A variation may run in its place, so the input is still to be tried.
-        if self.slot(case).is_some() {
+        if self.slot(case).is_some_and(|slot| self.may_vary(slot)) {
             return !history.seen.contains(&digest);
         }
         let is_new = history.seen.insert(digest);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::choice::Original;
 use crate::tuning::variation::{
-    BUSY_PARTS, CHEAP_COST, IDLE_PARTS, KEEPING_RARITY, LONGEST_KEPT, MOST_FEATURES, MOST_KEPT,
-    MOST_KEPT_CHOICES, PATIENCE,
+    ASKED_COST, BUSY_PARTS, CHEAP_COST, IDLE_PARTS, KEEPING_RARITY, LONGEST_KEPT, MOST_FEATURES,
+    MOST_KEPT, MOST_KEPT_CHOICES, PATIENCE,
 };
 use crate::values::Random;
 
@@ -144,9 +144,11 @@ impl Originals {
             (groups[1], Some(wanted)),
             (groups[2], Some(others)),
         ]) {
-            None => return Some(&self.given[random.below(self.given.len())]),
-            Some(kept) => &kept[random.below(kept.len()).min(random.below(kept.len()))],
+            None => &self.given[random.below(self.given.len())],
+            Some(kept) => &*kept[random.below(kept.len()).min(random.below(kept.len()))],
         };
-        (self.wanted > 0 || random.below(kept.cost) < CHEAP_COST).then_some(kept)
+        let is_asked_for = self.wanted > 0 || !self.given.is_empty();
+        (random.below(kept.cost) < if is_asked_for { ASKED_COST } else { CHEAP_COST })
+            .then_some(kept)
     }
 }

@@ -65,10 +65,11 @@ impl Searcher<'_> {
         let mut plan =
             Plan::new(problem, self.search.seed, given, self.judge.dirtying, &self.options);
         if extent != Extent::Given {
-            let in_time = if problem.is_costly { CASES_IN_USUAL_TIME } else { LISTED_IN_TIME };
-            let fixed =
-                self.search.cases.or(plan.wanted).filter(|_| self.options.extra_time.is_none());
-            plan.exhaust_if_within(fixed.unwrap_or(in_time));
+            let is_few_numbers = !problem.is_costly && problem.inputs.largest() <= 1;
+            let has_time =
+                self.options.extra_time.is_some() || self.search.cases.or(plan.wanted).is_none();
+            let usual = self.search.cases.or(plan.wanted).unwrap_or(CASES_IN_USUAL_TIME);
+            plan.exhaust_if_within(if is_few_numbers && has_time { LISTED_IN_TIME } else { usual });
             report.warnings.extend(unvaried_corpus(problem));
         }
         (report.is_search, report.wanted) =
@@ -176,10 +177,7 @@ impl Searcher<'_> {
             let mut own = tally.clone();
             own.count_checked(problem, &failure.input, None, Wants::ALL);
             candidates.retain(|&party| party != failure.party);
-            feedback
-                .into_iter()
-                .filter(|_| failed.index < plan.index_of(0))
-                .for_each(Feedback::forget);
+            feedback.into_iter().for_each(|feedback| feedback.rewind(failed.index));
             rows.insert(failure.party, own.clone());
             failed_cases.push((failed, own.checked));
         }
@@ -257,7 +255,7 @@ impl Searcher<'_> {
 fn unvaried_corpus(problem: &DynProblem) -> Option<String> {
     let has_choices = |input| problem.inputs.write_choices(input, &mut Vec::new());
     let count = problem.corpus.iter().filter(|input| !has_choices(input)).count();
-    (count > 0).then(|| format!("{count} of the corpus cannot be varied, since the generator cannot tell how it would draw them"))
+    (count > 0).then(|| format!("{count} of the corpus cannot be varied, since the generator does not draw them, or cannot tell how it would"))
 }
 
 /// Puts each solver's tally in the report. The one that got furthest speaks for the search.

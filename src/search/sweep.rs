@@ -18,6 +18,7 @@ use crate::report::{Tally, Wants};
 use crate::source::Domain;
 use crate::source::{DynInput, Traced, Value, tracing};
 use crate::support::threads::{lock, on_threads};
+use crate::tuning::evidence::FEW_CASES;
 use crate::tuning::search::ANNOUNCED_CASES;
 use crate::tuning::search::{BATCH_TIME, LARGEST_BATCH, UNCHECKED_PER_CHECKED};
 
@@ -241,8 +242,11 @@ impl Sweep<'_> {
         match self.judge.check(&input, self.candidates) {
             Outcome::Agreed(answer) => {
                 let answer = answer.as_ref().map(DynAnswer::value);
-                // An example's answer says nothing of the inputs that are drawn.
-                tally.count_checked(problem, &input, answer.filter(|_| !is_given()), wants);
+                // The answers to a few examples say nothing of the inputs that are drawn.
+                let is_own = || is_given() || is_varied && self.plan.is_copy_of_listed(&input);
+                let is_telling =
+                    wants.answers && (problem.corpus.len() as u64 >= FEW_CASES || !is_own());
+                tally.count_checked(problem, &input, answer.filter(|_| is_telling), wants);
                 tally.varied += u64::from(is_varied);
                 let classes =
                     problem.classes_of(input.value()).map_err(|cause| Err(Error::Broken(cause)))?;

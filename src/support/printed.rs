@@ -88,6 +88,25 @@ fn in_order(print: &str) -> String {
     open.into_iter().map(|(before, entries, _)| before + &entries.concat()).chain([text]).collect()
 }
 
+/// `print` without where its buffers lie, which is no part of their contents.
+pub fn without_placements(print: &str) -> String {
+    let (mut tokens, mut text, mut depth, mut buffers) =
+        (tokens(print), String::new(), 0, Vec::new());
+    while let Some(token) = tokens.next() {
+        match token {
+            "Buffer" if tokens.nth(2).is_some() => buffers.push(depth + 1),
+            "," if buffers.last() == Some(&depth) => drop(tokens.next()),
+            _ => {
+                buffers.pop_if(|own| token == ")" && *own == depth);
+                depth +=
+                    i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));
+                text.extend([token, " "]);
+            }
+        }
+    }
+    text
+}
+
 /// The same for any two prints of one value, in whatever order its generator built it. It is also the
 /// same for anagrams, so it can only confirm what is likely already.
 pub fn unordered_digest(text: &str) -> u64 {

@@ -80,7 +80,8 @@ pub const REBUILDS: usize = 16;
 pub const RENUMBERING_TRIES: usize = 5000;
 /// After its fixed cases, `tests!` goes on for this long, which nobody minds.
 pub const EXTRA_TIME: Duration = Duration::from_secs(1);
-/// A search of Rust functions that has time lists a space of up to this many inputs: any 16-bit number, and a few.
+/// With time to spare, inputs that are just a few numbers are listed if there are up to this many: any 16-bit
+/// number, and a few. Other spaces are slow to list, and may prove endless.
 pub const LISTED_IN_TIME: u64 = 70_000;
 /// A test's parent process is told of up to so many cases at once. It must try them one by one after a crash.
 pub const ANNOUNCED_CASES: u64 = 4096;

@@ -124,10 +124,9 @@ pub const LEAST_LITERAL: i128 = 10;
 pub const LONGEST_LITERAL: usize = 64;
 /// Past so many literals with no name between them, they are a table, and nothing is compared with them.
 pub const LONGEST_TABLE: usize = 16;
-/// In a regular expression, a character with no bound is repeated up to this often, which is past a kilobyte.
-pub const MOST_CHARACTERS: usize = 1100;
-/// In a regular expression, a group with no bound is repeated up to this often. Repeats multiply.
-pub const MOST_GROUPS: usize = 32;
+/// How often a regular expression repeats a character and a group that have no bound, inside no repeated group,
+/// one, and more. The first is past a kilobyte.
+pub const MOST_REPEATS: [(usize, usize); 3] = [(1100, 130), (66, 8), (16, 3)];
 /// Working out how a string matches may take exponential time, so it is given up after this many steps.
 pub const MATCHING_STEPS: usize = 50_000;
 /// A test reads this many bytes of source at most, so that an unoptimized build does not keep the user waiting.

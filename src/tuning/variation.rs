@@ -45,6 +45,8 @@ pub const MOST_FEATURES: usize = 1 << 16;
 pub const KEEPING_RARITY: u64 = 8;
 /// A trace that costs more than this many values of a run is picked that much less often.
 pub const CHEAP_COST: usize = 160;
+/// Where the user has given inputs or asked for a class, a trace may cost this many.
+pub const ASKED_COST: usize = 2048;
 /// A choice outside any sequence costs this many.
 pub const SINGLE_COST: usize = 6;
 /// Answers whose prints are longer than this are all of one kind, since printing takes time.
