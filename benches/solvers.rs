@@ -8,6 +8,15 @@ use twincheck::{Bench, Draw, Problem, generate};
 /// The sizes at which the instruction levels are compared; elsewhere `simd` stands for them.
 const LEVELS_UP_TO: usize = 100;
 
+/// For each puzzle: its best scalar solver, a workload and a side, and how many times as fast AVX2 must be there. That
+/// is about two thirds of what the slowest processor that we have tried gives.
+const FLOORS: [(&str, &str, &str, usize, f64); 4] = [
+    ("candy", "affected-lines", "uniform", 50, 250.0),
+    ("blocks", "dirty-columns", "three-letters", 30, 15.0),
+    ("palindrome", "manacher", "uniform", 100, 40.0),
+    ("palindrome-count", "reference", "uniform", 100, 55.0),
+];
+
 fn main() {
     let mut bench = Bench::from_args();
     for puzzle in Puzzle::all() {
@@ -18,6 +27,15 @@ fn main() {
             problem = problem.benchmark_up_to(&level, LEVELS_UP_TO);
         }
         bench.problem(&problem);
+    }
+    for (puzzle, scalar, workload, side, floor) in FLOORS {
+        let levels =
+            Puzzle::find(puzzle).expect("it is built in").levels_against(scalar, workload, side);
+        let mut levels = levels.expect_speedup("simd-portable", 1.0);
+        if levels.solvers().any(|name| name == "simd-avx2") {
+            levels = levels.expect_speedup("simd-avx2", floor);
+        }
+        bench.problem(&levels);
     }
     bench.problem(&reading());
     bench.finish();

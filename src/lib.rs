@@ -155,6 +155,8 @@ mod tuning;
 
 mod support;
 
+mod memory;
+
 mod values;
 
 mod choice;

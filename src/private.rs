@@ -33,7 +33,7 @@ pub mod puzzles {
 
 pub mod report {
     pub use crate::report::{
-        Counting, DynCounterexample, DynReport, Gap, Hindrance, Tally, Verdict, Wants,
+        Counting, DynCounterexample, DynReport, Gap, Hindrance, Row, Tally, Verdict, Wants,
     };
 }
 

@@ -206,3 +206,14 @@ fn shrinking_has_the_stack_that_the_search_has() {
         .solver("early", |&n| if n > 7 { 0 } else { 20_000 });
     assert_eq!(search().run(&problem).counterexamples()[0].input(), &8);
 }
+
+#[test]
+fn more_buffers_than_there_are_guards_still_work_and_are_told_of() {
+    let buffers = Vec::from_iter(
+        (0..20_000_u32).map(|number| twincheck::generate::Buffer::at_end(&[number])),
+    );
+    assert!((0..).zip(&buffers).all(|(number, buffer)| buffer[..] == [number]));
+    let report =
+        Search::new().cases(1).run(&Problem::new("any", 0..9, |_| true).solver("same", |_| true));
+    assert_eq!(report.to_string().contains("no guard page"), cfg!(unix));
+}

@@ -42,6 +42,13 @@ fn misbehave(habit: &str) {
             }
             atexit(die);
         }),
+        "strays on a thread" => {
+            let buffer = generate::Buffer::at_end(b"abc");
+            // SAFETY: none is wanted. A guard page is there, so the process dies.
+            std::thread::scope(|scope| {
+                drop(scope.spawn(|| unsafe { buffer.as_ptr().wrapping_add(5).read_volatile() }))
+            });
+        }
         "hang" => loop {
             println!("still here");
         },
@@ -52,6 +59,8 @@ fn misbehave(habit: &str) {
 /// Right unless it is given a habit, which shows on two elements of 10 or more.
 fn subject() -> Problem<Vec<u32>, Vec<u32>> {
     let habit = std::env::var(HABIT).unwrap_or_default();
+    // Its fault handler must leave other faults alone.
+    drop(generate::Buffer::new(b"", 0));
     let is_bad = |a: &[u32]| a.iter().filter(|&&it| it >= 10).count() >= 2;
     let (in_reference, own) =
         (habit.strip_prefix("reference ").unwrap_or("").to_owned(), habit.clone());
@@ -143,6 +152,7 @@ fn a_solver_that_kills_its_process_is_shrunk_and_saved() {
         ("exit", "exit status: 0"),
         ("overflow", "overflowed its stack"),
         ("segfault", "SIGSEGV"),
+        ("strays on a thread", "3 bytes past the end of a buffer of 3 bytes"),
     ] {
         assert_shrunk_and_saved(&run(habit, &[]), "crash", if cfg!(unix) { detail } else { "" });
     }
@@ -261,4 +271,12 @@ fn a_test_goes_on_after_its_fixed_cases() {
         !has_passed && said.contains("TWINCHECK_TIME is `soon`, which is not a time"),
         "{said}"
     );
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+fn the_child_starts_under_cargos_runner() {
+    const RUNNER: &str = "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER";
+    assert_shrunk_and_saved(&run("", &[(RUNNER, "env HABIT=abort")]), "crash", "SIGABRT");
+    assert_shrunk_and_saved(&run("abort", &[(RUNNER, "no-such-runner")]), "crash", "SIGABRT");
 }

@@ -121,7 +121,7 @@ impl Bytes {
     pub fn checksum(&self) -> Option<usize> {
         let samples = [0, self.all.len() / 2, self.all.len().wrapping_sub(1)]
             .map(|at| self.all.get(at).copied().unwrap_or(0));
-        Some(self.file_length? + samples.map(usize::from).iter().sum::<usize>())
+        Some(samples.into_iter().fold(self.file_length?, |sum, byte| sum * 3 + usize::from(byte)))
     }
 
     /// The choice for the next character, which stands as its own UTF-8.

@@ -1,92 +1,52 @@
-//! Bytes at a chosen distance from an aligned address.
+//! Generators of guarded buffers.
 
-use std::fmt::{self, Debug};
-use std::ops::{Deref, DerefMut, RangeInclusive};
+use std::any::Any;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
+use super::guarded::Buffer;
 use super::literal;
-use crate::choice::AsIs;
-use crate::choice::{Bytes, Choice, Draw, Kind, Site};
-use crate::source::{Generator, Lengths, if_drawn};
+use super::sequence::vec;
+use crate::choice::{AsIs, Bytes, Choice, Draw, Kind, Site};
+use crate::memory::{ALIGNMENT, Placement};
+use crate::source::{Generator, Input, Lengths, if_drawn};
 use crate::values::sizes::LONGEST;
 use crate::values::{Run, Sampler};
 
-/// The widest vector, and a cache line.
-const ALIGNMENT: usize = 64;
-/// Fills the memory on both sides. A stray read of it changes a sum, which a zero would not.
-const PADDING: u8 = 0xa5;
-
-/// Byte buffers at every alignment, with lengths around the widths of vectors. Long ones are often
+/// Byte [`Buffer`]s at every alignment and against guard pages, with lengths around the widths of vectors.
+/// Long ones are often
 /// of one byte, which wraps narrow counters. They shrink toward aligned zeros.
 ///
 /// # Panics
 /// If `lengths` is empty.
 pub fn bytes(lengths: impl Lengths) -> impl Generator<Input = Buffer> + Clone {
-    Buffers(lengths.checked())
+    Buffers(Contents(lengths.checked()))
 }
 
-/// A `[u8]` that starts at a known offset from a multiple of 64, as do its clones.
-pub struct Buffer {
-    memory: Box<[u8]>,
-    start: usize,
-    length: usize,
+/// [`Buffer`]s of what [`vec()`] would draw, at every alignment that their type allows and against guard pages.
+///
+/// ```
+/// use twincheck::{Problem, generate::*};
+///
+/// let sum = Problem::new("sum", slice(floats(0.0_f32..=1.0), 0..=300), |a| a.iter().sum::<f32>())
+///     .solver("chunks", |a| a.chunks(8).map(|lanes| lanes.iter().sum::<f32>()).sum())
+///     .accept_within(1e-4);
+/// ```
+///
+/// # Panics
+/// If `lengths` is empty.
+pub fn slice<G: Generator>(
+    elements: G,
+    lengths: impl Lengths,
+) -> impl Generator<Input = Buffer<G::Input>> + Clone {
+    Arc::new(Buffers(vec(elements, lengths)))
 }
 
-impl Buffer {
-    /// A copy of `bytes`, `offset` past an aligned address.
-    pub fn new(bytes: &[u8], offset: usize) -> Buffer {
-        let mut memory = vec![PADDING; bytes.len() + 2 * ALIGNMENT].into_boxed_slice();
-        let start = offset.wrapping_sub(memory.as_ptr().addr()) % ALIGNMENT;
-        memory[start..][..bytes.len()].copy_from_slice(bytes);
-        Buffer { memory, start, length: bytes.len() }
-    }
-
-    pub(super) fn offset(&self) -> usize {
-        self.as_ptr().addr() % ALIGNMENT
-    }
-}
-
-impl Deref for Buffer {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.memory[self.start..][..self.length]
-    }
-}
-
-impl DerefMut for Buffer {
-    fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.memory[self.start..][..self.length]
-    }
-}
-
-impl AsRef<[u8]> for Buffer {
-    fn as_ref(&self) -> &[u8] {
-        self
-    }
-}
-
-impl Clone for Buffer {
-    fn clone(&self) -> Buffer {
-        Buffer::new(self, self.offset())
-    }
-}
-
-impl PartialEq for Buffer {
-    fn eq(&self, other: &Buffer) -> bool {
-        **self == **other
-    }
-}
-
-impl Debug for Buffer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Buffer::new(b\"{}\", {})", self.escape_ascii(), self.offset())
-    }
-}
-
+/// The bytes of a buffer.
 #[derive(Clone)]
-struct Buffers(RangeInclusive<usize>);
+struct Contents(RangeInclusive<usize>);
 
-impl Buffers {
+impl Contents {
     /// Up to `length` of a fuzzer's bytes as they are, so that it runs at the speed of a plain target.
     fn take_from(&self, bytes: &mut Bytes, length: usize) -> Option<Vec<u8>> {
         // The last is left for the offset.
@@ -96,8 +56,14 @@ impl Buffers {
         bytes.wanted += taken.len();
         Some(taken)
     }
+}
 
-    fn contents(&self, draw: &mut Draw<'_>, site: Site) -> Option<Vec<u8>> {
+impl Generator for Contents {
+    type Input = Vec<u8>;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Vec<u8>> {
         let byte = Choice::request(site.item(), Kind::Number, 0, u8::MAX.into());
         if let Some(run) = draw.run(site, self.0.clone(), Run::Bytes, byte, &AsIs) {
             return Some(run.iter().map(|&value| value as u8).collect());
@@ -109,53 +75,92 @@ impl Buffers {
         }
         draw.sequence(length, |draw| Some(draw.integer_at(byte.site, byte.low, byte.high) as u8))
     }
-}
 
-impl Generator for Buffers {
-    type Input = Buffer;
-
-    draws_at_caller!();
-
-    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Buffer> {
-        let contents = self.contents(draw, site.part(0))?;
-        let request = Choice::request(site.part(1), Kind::Number, 0, ALIGNMENT as i128 - 1);
-        let offset = draw.choose_from_bytes(
-            request,
-            |bytes| Some((bytes.checksum()? % ALIGNMENT) as i128),
-            |sampler| sampler.random.biased(0..=ALIGNMENT - 1) as i128,
-        );
-        Some(Buffer::new(&contents, offset as usize))
-    }
-
-    fn write_choices(&self, input: &Buffer, values: &mut Vec<i128>) -> bool {
+    fn write_choices(&self, input: &Vec<u8>, values: &mut Vec<i128>) -> bool {
         values.push(input.len() as i128);
-        values.extend(input.iter().map(|&byte| i128::from(byte)).chain([input.offset() as i128]));
+        values.extend(input.iter().map(|&byte| i128::from(byte)));
         true
     }
 
     fn largest(&self) -> usize {
         LONGEST.min(*self.0.end()).max(1)
     }
+}
 
-    fn size(&self, input: &Buffer) -> usize {
+/// The choice for a placement is its offset in steps of the items' alignment, or the one after the last for the end.
+#[derive(Clone)]
+struct Buffers<G>(G);
+
+fn step<T>() -> usize {
+    align_of::<T>().min(ALIGNMENT)
+}
+
+fn draw_placement(draw: &mut Draw<'_>, site: Site, step: usize) -> Placement {
+    let at_end = ALIGNMENT / step;
+    let of_noise = |noise: usize| match noise % 8 {
+        0..=2 => at_end,
+        3 | 4 => 0,
+        _ => noise / 8 % at_end,
+    };
+    let choice = draw.choose_from_bytes(
+        Choice::request(site, Kind::Number, 0, at_end as i128),
+        |bytes| Some(of_noise(bytes.checksum()?) as i128),
+        |sampler| of_noise(sampler.random.below(8 * at_end)) as i128,
+    ) as usize;
+    if choice == at_end { Placement::AtEnd } else { Placement::Offset(choice * step) }
+}
+
+impl<T: Input, G: Generator<Input = Vec<T>>> Generator for Buffers<G> {
+    type Input = Buffer<T>;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<Buffer<T>> {
+        let items = self.0.draw_at(draw, site.part(0))?;
+        Some(Buffer::placed(&items, draw_placement(draw, site.part(1), step::<T>())))
+    }
+
+    fn write_choices(&self, input: &Buffer<T>, values: &mut Vec<i128>) -> bool {
+        let is_known = self.0.write_choices(&input.to_vec(), values);
+        let offset =
+            if let Placement::Offset(offset) = input.placement() { offset } else { ALIGNMENT };
+        values.push((offset / step::<T>()) as i128);
+        is_known
+    }
+
+    fn largest(&self) -> usize {
+        self.0.largest()
+    }
+
+    fn size(&self, input: &Buffer<T>) -> usize {
         input.len()
     }
 
-    fn weight(&self, input: &Buffer) -> usize {
+    fn weight(&self, input: &Buffer<T>) -> usize {
         1 + input.len()
     }
 
-    fn read(&self, text: &mut &str) -> Result<Buffer, String> {
-        literal::expect(text, "Buffer::new(b")?;
-        let bytes: Result<Vec<u8>, _> =
-            literal::quoted(text, '"')?.chars().map(u8::try_from).collect();
-        literal::expect(text, ",")?;
-        let buffer = Buffer::new(
-            &bytes.map_err(|_| "a byte string holds a wider character")?,
-            literal::word(text)?,
-        );
-        literal::expect(text, ")").and_then(|()| if_drawn(self, buffer))
+    fn read(&self, text: &mut &str) -> Result<Buffer<T>, String> {
+        let is_at_end = literal::skip(text, "Buffer::at_end(");
+        if !is_at_end && !literal::skip(text, "Buffer::new(") {
+            literal::expect(text, "Buffer::from_slice(")?;
+        }
+        let items = if literal::skip(text, "&") { self.0.read(text)? } else { read_bytes(text)? };
+        let mut placement = Placement::AtEnd;
+        if !is_at_end {
+            literal::expect(text, ",")?;
+            let offset = literal::word::<usize>(text)? % ALIGNMENT;
+            placement = Placement::Offset(offset - offset % step::<T>());
+        }
+        literal::expect(text, ")").and_then(|()| if_drawn(self, Buffer::placed(&items, placement)))
     }
+}
+
+fn read_bytes<T: Any>(text: &mut &str) -> Result<Vec<T>, String> {
+    literal::expect(text, "b")?;
+    let bytes: Result<Vec<u8>, _> = literal::quoted(text, '"')?.chars().map(u8::try_from).collect();
+    let bytes: Box<dyn Any> = Box::new(bytes.map_err(|_| "a byte string holds a wider character")?);
+    Ok(*bytes.downcast().map_err(|_| "it holds bytes, which the generator does not draw")?)
 }
 
 #[cfg(test)]

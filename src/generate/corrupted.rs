@@ -68,7 +68,7 @@ impl Units for Buffer {
     }
 
     fn with_units(&self, units: &[i64]) -> Buffer {
-        Buffer::new(&Vec::new().with_units(units), self.offset())
+        Buffer::placed(&Vec::new().with_units(units), self.placement())
     }
 }
 

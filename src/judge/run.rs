@@ -7,6 +7,7 @@ use super::error::Error;
 use super::limits::Care;
 use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
+use crate::memory;
 use crate::problem::{DynAnswer, FailureKind, Fault, Party, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
 use crate::support::catch_quietly;
@@ -115,13 +116,15 @@ impl Judge<'_> {
         if let Some(monitor) = self.monitor {
             monitor.starts(party, terms.limit);
         }
-        let solved = catch_quietly(|| run(self.problem.solver(party))).unwrap_or_else(|panic| {
-            // A program cannot panic in this process, so that was twincheck's own code.
-            Err(match self.problem.is_costly {
-                true => RunError::Broken(format!("twincheck {panic}").into()),
-                false => RunError::fault(FailureKind::Crash, panic),
-            })
-        });
+        let watched = memory::watch(|| catch_quietly(|| run(self.problem.solver(party))));
+        let solved =
+            watched.unwrap_or_else(|stray| Err(stray.to_string())).unwrap_or_else(|panic| {
+                // A program cannot panic in this process, so that was twincheck's own code.
+                Err(match self.problem.is_costly {
+                    true => RunError::Broken(format!("twincheck {panic}").into()),
+                    false => RunError::fault(FailureKind::Crash, panic),
+                })
+            });
         if let Some(monitor) = self.monitor {
             monitor.ends();
         }
@@ -135,6 +138,15 @@ impl Judge<'_> {
             Ok(false) => return Outcome::Rejected,
             Err(cause) => return Outcome::Broken(Error::Broken(cause)),
         }
+        let left_out = match self.problem.left_out(value) {
+            Ok(left_out)
+                if !left_out.is_empty() && left_out.len() == self.problem.candidates.len() =>
+            {
+                return Outcome::Rejected;
+            }
+            Ok(left_out) => left_out,
+            Err(cause) => return Outcome::Broken(Error::Broken(cause)),
+        };
         let mut expected = None;
         if let Some(standard) = self.standard {
             match self.run_one(standard, value, care) {
@@ -142,10 +154,15 @@ impl Judge<'_> {
                 Err(error) => return self.blame(input, standard, error, None, None),
             }
         }
-        for &party in candidates {
+        for &party in candidates.iter().filter(|party| !left_out.contains(party)) {
             let terms = &self.terms(party, value, care);
             let run = |solver: &dyn Solver| solver.run(value, terms);
             let mut verdict = self.run_candidate(terms, party, value, expected.as_ref(), run);
+            for placement in self.problem.solver(party).other_placements() {
+                let run = |solver: &dyn Solver| solver.run_placed(value, placement);
+                verdict = verdict
+                    .and_then(|()| self.run_candidate(terms, party, value, expected.as_ref(), run));
+            }
             if self.problem.solver(party).has_scratch() {
                 verdict = verdict.and_then(|()| {
                     self.run_on_used_scratch(terms, party, input, expected.as_ref())

@@ -12,6 +12,7 @@ use super::comparison;
 use super::data::{Comparison, DynProblem, Workload};
 use super::solver::{DynAnswer, Function, Solver, Terms};
 use crate::choice::Draw;
+use crate::memory;
 use crate::source::{DynInput, Generator, Input, Source, Value, erase};
 use crate::support::catch_quietly;
 
@@ -52,7 +53,7 @@ impl<I: Input, O: Answer> Problem<I, O> {
         Self::with_reference(name, inputs, Arc::new(Function(reference, PhantomData)))
     }
 
-    pub(super) fn with_reference(
+    pub(crate) fn with_reference(
         name: &str,
         inputs: Arc<dyn Source>,
         reference: Arc<dyn Solver>,
@@ -94,7 +95,7 @@ impl<I: Input, O: Output> Problem<I, O> {
         self.with_solver(name, Arc::new(Function(solve, PhantomData)))
     }
 
-    pub(super) fn with_solver(mut self, name: &str, solver: Arc<dyn Solver>) -> Self {
+    pub(crate) fn with_solver(mut self, name: &str, solver: Arc<dyn Solver>) -> Self {
         self.data.add_candidate(name, solver);
         self
     }
@@ -169,6 +170,29 @@ impl<I: Input, O: Output> Problem<I, O> {
         self
     }
 
+    /// Limits a solver to some inputs, or to some CPUs. The report warns of one that was nearly always
+    /// skipped. An input that no solver is for counts as illegal.
+    ///
+    /// ```
+    /// # use twincheck::{Problem, Search, generate};
+    /// let problem = Problem::new("length", generate::text(0..=99), |s| s.chars().count())
+    ///     .solver("bytes", |s| s.len())
+    ///     .only_if("bytes", |s| s.is_ascii());
+    /// assert!(Search::new().cases(1000).run(&problem).agreed());
+    /// ```
+    #[must_use]
+    pub fn only_if(
+        mut self,
+        solver: &str,
+        holds: impl Fn(&I) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.data.conditions.push((
+            solver.to_owned(),
+            comparison::rule("only_if", Box::new(move |input| holds(input.get()))),
+        ));
+        self
+    }
+
     /// Replaces `==` with a test of the input, the reference's answer and the solver's answer: for
     /// a float tolerance, or where several answers are right. If a problem has several rules, from here
     /// or from [`accept_ulps`](Self::accept_ulps) and its kin, an answer must pass them all.
@@ -218,6 +242,18 @@ impl<I: Input, O: Output> Problem<I, O> {
         self
     }
 
+    /// Has `cargo bench` fail unless a solver is at least so many `times` as fast as the reference. That must
+    /// hold on each workload, at the largest size at which both are timed.
+    ///
+    /// # Panics
+    /// If `times` is not a positive number.
+    #[must_use]
+    pub fn expect_speedup(mut self, solver: &str, times: f64) -> Self {
+        assert!(times > 0.0 && times.is_finite(), "the speed-up {times} is not a positive number");
+        self.data.speedups.push((solver.to_owned(), times));
+        self
+    }
+
     /// The problem's name.
     pub fn name(&self) -> &str {
         &self.data.name
@@ -241,6 +277,11 @@ impl<I: Input, O: Output> Problem<I, O> {
 }
 
 fn solve(problem: &DynProblem, solver: &str, input: &dyn Value) -> Result<DynAnswer, String> {
-    let solver = problem.solver(problem.find(solver)?);
-    catch_quietly(|| solver.run(input, &Terms::UNLIMITED))?.map_err(|error| error.to_string())
+    let party = problem.find(solver)?;
+    if !problem.is_for(party, input) {
+        return Err(format!("`{solver}` is not for this input, or this CPU"));
+    }
+    let solver = problem.solver(party);
+    let watched = memory::watch(|| catch_quietly(|| solver.run(input, &Terms::UNLIMITED)));
+    watched.map_err(|stray| stray.to_string())??.map_err(|error| error.to_string())
 }

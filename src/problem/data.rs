@@ -19,6 +19,7 @@ pub(super) type Comparison =
 /// Takes the input and an answer, where no answer is known.
 type Checker = dyn Fn(&dyn Value, &dyn Value) -> Result<(), RunError> + Send + Sync;
 
+pub type Length = dyn Fn(&dyn Value) -> usize + Send + Sync;
 type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
 /// Takes the input, the reference's answer and the solver's, where there are those.
 type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
@@ -50,6 +51,10 @@ pub struct DynProblem {
     pub rules: Vec<Arc<Rule>>,
     /// Classes of inputs that must occur, by name.
     pub classes: Vec<(String, Arc<Rule>)>,
+    /// For a solver's name, the inputs that it is for.
+    pub conditions: Vec<(String, Arc<Rule>)>,
+    /// How many items the solvers of a problem `with_output` fill.
+    pub output_length: Option<Arc<Length>>,
     pub literals: Arc<Literals>,
     pub features: Features,
     pub compare: Arc<Comparison>,
@@ -71,6 +76,8 @@ pub struct DynProblem {
     pub is_costly: bool,
     pub workloads: Vec<Workload>,
     pub benchmark_limits: Vec<(String, usize)>,
+    /// For a solver's name, how many times as fast as the reference it must be.
+    pub speedups: Vec<(String, f64)>,
 }
 
 /// Inputs to benchmark on.
@@ -97,6 +104,8 @@ impl DynProblem {
             corpus: Vec::new(),
             rules: Vec::new(),
             classes: Vec::new(),
+            conditions: Vec::new(),
+            output_length: None,
             literals: Arc::default(),
             features: |_, size, answer, show| show(kinds::mix(kinds::kind_of(answer), size)),
             compare,
@@ -111,6 +120,7 @@ impl DynProblem {
             is_costly: false,
             workloads: Vec::new(),
             benchmark_limits: Vec::new(),
+            speedups: Vec::new(),
         }
     }
 
@@ -156,6 +166,39 @@ impl DynProblem {
             }
         }
         Ok(true)
+    }
+
+    /// An error, if a setting is for a solver that there is not.
+    pub fn check_names(&self) -> Result<(), String> {
+        let limited = self.benchmark_limits.iter().map(|(name, _)| name);
+        let mut candidates = self
+            .conditions
+            .iter()
+            .map(|(name, _)| name)
+            .chain(self.speedups.iter().map(|(name, _)| name));
+        limited.map(|name| self.find(name)).try_for_each(|found| found.map(drop))?;
+        candidates.try_for_each(|name| match self.find(name)? {
+            Party::Reference => Err("`only_if` and `expect_speedup` are not for the reference; `valid_if` limits its inputs".to_owned()),
+            Party::Candidate(_) => Ok(()),
+        })
+    }
+
+    /// The solvers that are not for `input`.
+    #[inline]
+    pub fn left_out(&self, input: &dyn Value) -> Result<Vec<Party>, Cause> {
+        let mut parties = Vec::new();
+        for (name, holds) in &self.conditions {
+            let party = self.find(name)?;
+            if !parties.contains(&party) && !holds(input)? {
+                parties.push(party);
+            }
+        }
+        Ok(parties)
+    }
+
+    /// Whether `party` is known to be for `input`.
+    pub fn is_for(&self, party: Party, input: &dyn Value) -> bool {
+        self.left_out(input).is_ok_and(|left_out| !left_out.contains(&party))
     }
 
     /// The places of the classes that `input` is in.

@@ -4,6 +4,7 @@ use std::any::Any;
 #[cfg(feature = "bench")]
 use std::hint::black_box;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::fault::RunError;
@@ -106,6 +107,15 @@ pub trait Solver: Send + Sync {
 
     /// Makes them the same from now on.
     fn go_cold(&self) {}
+
+    /// The numbers of the other ways in which it can be handed its output.
+    fn other_placements(&self) -> Range<usize> {
+        0..0
+    }
+
+    fn run_placed(&self, input: &dyn Value, _placement: usize) -> Result<DynAnswer, RunError> {
+        self.run(input, &Terms::UNLIMITED)
+    }
 
     /// Whether [`run_after`](Self::run_after) is worth checking.
     fn has_scratch(&self) -> bool {

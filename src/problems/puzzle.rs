@@ -72,6 +72,26 @@ impl Puzzle {
         (self.declare)(boards.up_to(max_size)).explain_with(self.explain)
     }
 
+    /// Just one workload at one `side`, with a `scalar` solver as the reference and the instruction levels as
+    /// the solvers.
+    pub fn levels_against(
+        &self,
+        scalar: &str,
+        workload: &str,
+        side: usize,
+    ) -> Problem<Case, usize> {
+        let mut problem = self.problem();
+        let data = &mut problem.data;
+        let best = data.candidates.iter().find(|(name, _)| name == scalar);
+        data.reference = best.map(|(_, solver)| solver.clone()).or(data.reference.take());
+        data.name = format!("{}-levels", self.name);
+        data.candidates.retain(|(name, _)| name.starts_with("simd-"));
+        data.workloads.retain(|own| own.name == workload);
+        data.workloads.iter_mut().for_each(|own| own.sizes = vec![side]);
+        data.benchmark_limits.clear();
+        problem
+    }
+
     /// Generates what the judge could send, but for its promise.
     pub fn judge_inputs(&self, max_size: Option<usize>) -> Batches {
         // A program runs too few cases to spend them on enumerating.

@@ -62,9 +62,18 @@ impl Display for DynReport {
         tally.statistics.write(tally.digests.len(), f)?;
         let has_failed =
             |solver: &str| self.counterexamples.iter().any(|found| found.solver == solver);
-        for (solver, tally) in self.rows.iter().filter(|_| !self.counterexamples.is_empty()) {
-            if !has_failed(solver) {
-                writeln!(f, "  `{solver}` agreed on {}", tally.checked)?;
+        for (solver, checked, left_out) in
+            self.rows.iter().map(|row| (&row.solver, row.tally.checked, row.left_out))
+        {
+            match left_out {
+                _ if has_failed(solver) => {}
+                0 if self.counterexamples.is_empty() => {}
+                0 => writeln!(f, "  `{solver}` agreed on {checked}")?,
+                _ => writeln!(
+                    f,
+                    "  `{solver}` agreed on {}, and was skipped on {left_out}",
+                    checked - left_out
+                )?,
             }
         }
         for warning in self.all_warnings(Gap::for_rust) {

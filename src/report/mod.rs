@@ -11,6 +11,6 @@ mod typed;
 pub use self::counterexample::DynCounterexample;
 pub use self::evidence::Verdict;
 pub use self::gap::{Gap, Hindrance};
-pub use self::summary::{DynReport, Enumeration};
+pub use self::summary::{DynReport, Enumeration, Row};
 pub use self::tally::{Counting, Tally, Wants};
 pub use self::typed::{Counterexample, Report};

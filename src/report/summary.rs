@@ -26,6 +26,15 @@ impl Display for Enumeration {
     }
 }
 
+/// What one solver got through.
+pub struct Row {
+    pub solver: String,
+    /// It ends where the solver failed.
+    pub tally: Tally,
+    /// How many of those cases it was not for.
+    pub left_out: u64,
+}
+
 /// The result of one search, or of several in turn.
 #[must_use]
 pub struct DynReport {
@@ -36,8 +45,7 @@ pub struct DynReport {
     pub tally: Tally,
     /// Later cases that ran with no reference, and so must not add to the tally.
     pub uncompared: Tally,
-    /// Each solver's own tally, which ends where it failed.
-    pub rows: Vec<(String, Tally)>,
+    pub rows: Vec<Row>,
     pub enumerations: Vec<Enumeration>,
     pub counterexamples: Vec<DynCounterexample>,
     pub reference_failure: Option<DynCounterexample>,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
 use crate::problem::DynProblem;
+use crate::problem::Party;
 use crate::source::{DynInput, Value};
 use crate::support::excerpt::cut;
 use crate::support::fingerprint;
@@ -48,6 +49,8 @@ pub struct Tally {
     pub(super) operations: BTreeSet<usize>,
     /// For the place of each class from `covers`, the cases that were in it.
     pub(crate) classes: BTreeMap<usize, u64>,
+    /// For a solver, the cases that it was not for.
+    pub(crate) left_out: BTreeMap<Party, u64>,
     pub(crate) statistics: Statistics,
     /// For each enumeration of the plan, the cases that were settled: checked, or found illegal.
     pub(crate) visited: BTreeMap<usize, u64>,
@@ -161,6 +164,19 @@ impl Tally {
         }
     }
 
+    /// Counts the solvers that are not for an `input`, whether others were or not.
+    #[inline]
+    pub(crate) fn count_left_out(
+        &mut self,
+        problem: &DynProblem,
+        input: &DynInput,
+        is_checked: bool,
+    ) {
+        for party in problem.left_out(input.value()).unwrap_or_default() {
+            *self.left_out.entry(party).or_default() += u64::from(is_checked);
+        }
+    }
+
     /// Counts a case that was not legal, with its input if the generator gave one.
     pub(crate) fn count_rejected(
         &mut self,
@@ -200,6 +216,9 @@ impl Tally {
         self.operations.extend(other.operations);
         let room = MOST_COUNTED.saturating_sub(self.statistics.answers.len());
         self.statistics.answers.extend(other.statistics.answers.into_iter().take(room));
+        for (party, cases) in other.left_out {
+            *self.left_out.entry(party).or_default() += cases;
+        }
         for (class, cases) in other.classes {
             *self.classes.entry(class).or_default() += cases;
         }

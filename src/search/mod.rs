@@ -131,7 +131,7 @@ mod tests {
         for DynReport { counterexamples, rows, .. } in &reports {
             let found = &counterexamples[0];
             assert_eq!(
-                (*found.input.get::<u32>(), rows[0].1.checked, rows[1].1.checked),
+                (*found.input.get::<u32>(), rows[0].tally.checked, rows[1].tally.checked),
                 (901, found.case, 500)
             );
         }

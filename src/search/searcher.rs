@@ -8,11 +8,14 @@ use super::{Extent, Minimizer, Options, Repeat, Search};
 use crate::choice::Trace;
 use crate::judge::dirtying_inputs;
 use crate::judge::{Care, Error, Judge};
+use crate::memory;
 use crate::problem::{DynProblem, Party};
+use crate::report::Row;
 use crate::report::{DynCounterexample, DynReport, Enumeration, Tally, Wants};
 use crate::source::NOT_DRAWN;
 use crate::store::{self, regressions};
 use crate::support::threads::on_large_stack;
+use crate::tuning::evidence::FEW_CASES;
 use crate::tuning::search::LISTED_IN_TIME;
 use crate::tuning::search::{CASES_IN_USUAL_TIME, DEFAULT_TIME};
 use crate::values::Aim;
@@ -35,6 +38,11 @@ pub fn run(search: &Search, problem: &DynProblem, mut options: Options<'_>) -> D
     report.error = finished.err().filter(|_| !report.interrupted).map(|error| error.to_string());
     report.stall = judge.stall().cloned();
     report.check_source(problem);
+    report.warnings.extend(
+        memory::has_run_out().then(|| {
+            "some buffers had no guard page, since too many were alive at once".to_owned()
+        }),
+    );
     report
 }
 
@@ -93,6 +101,7 @@ impl Searcher<'_> {
     }
 
     fn candidates(&self) -> Result<Vec<Party>, Error> {
+        self.problem.check_names().map_err(Error::broken)?;
         let mut candidates = match &self.search.only {
             Some(solver) => vec![self.problem.find(solver).map_err(Error::broken)?],
             None => self.problem.parties().collect(),
@@ -260,6 +269,18 @@ fn unvaried_corpus(problem: &DynProblem) -> Option<String> {
     (count > 0).then(|| format!("{count} of the corpus cannot be varied, since the generator cannot tell how it would draw them"))
 }
 
+/// A warning for each solver that `only_if` has left with few inputs or none.
+fn skipped_solvers(problem: &DynProblem, tally: &Tally) -> Vec<String> {
+    let warning = |(&party, &skips): (&Party, &u64)| {
+        let (name, ran) = (problem.name_of(party), tally.checked.saturating_sub(skips));
+        let how_often =
+            if ran == 0 { "every input".to_owned() } else { format!("all but {ran} inputs") };
+        (ran < FEW_CASES.min(skips.max(1)))
+            .then(|| format!("`{name}` was skipped on {how_often}, by its `only_if`"))
+    };
+    tally.left_out.iter().filter_map(warning).collect()
+}
+
 /// Puts each solver's tally in the report. The one that got furthest speaks for the search.
 fn summarize(
     report: &mut DynReport,
@@ -269,7 +290,11 @@ fn summarize(
 ) {
     let furthest = rows.values().max_by_key(|tally| tally.checked);
     report.tally = furthest.cloned().unwrap_or_default();
-    let named = |(party, tally)| (problem.name_of(party).to_owned(), tally);
+    let named = |(party, tally): (Party, Tally)| Row {
+        solver: problem.name_of(party).to_owned(),
+        left_out: tally.left_out.get(&party).copied().unwrap_or(0),
+        tally,
+    };
     report.rows = rows.into_iter().map(named).collect();
 
     let enumerations = plan.stages.iter().enumerate().filter(|(_, stage)| stage.is_enumeration());
@@ -281,6 +306,7 @@ fn summarize(
         })
         .collect();
     let is_visited = |last: &Enumeration| last.visited == last.count;
+    report.warnings.extend(skipped_solvers(problem, &report.tally));
     report.is_being_listed = plan.is_whole_space();
     report.is_listed = report.is_being_listed && report.enumerations.last().is_some_and(is_visited);
 }

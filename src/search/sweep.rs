@@ -244,6 +244,7 @@ impl Sweep<'_> {
                 // An example's answer says nothing of the inputs that are drawn.
                 tally.count_checked(problem, &input, answer.filter(|_| !is_given()), wants);
                 tally.varied += u64::from(is_varied);
+                tally.count_left_out(problem, &input, true);
                 let classes =
                     problem.classes_of(input.value()).map_err(|cause| Err(Error::Broken(cause)))?;
                 classes.iter().for_each(|&class| *tally.classes.entry(class).or_default() += 1);
@@ -254,6 +255,9 @@ impl Sweep<'_> {
             Outcome::Rejected => {
                 tally.count_rejected(problem, Some(&input), wants);
                 tally.rejected_given += u64::from(is_given());
+                if !problem.conditions.is_empty() && problem.if_legal(input.clone()).is_some() {
+                    tally.count_left_out(problem, &input, false);
+                }
             }
             Outcome::Failed(failure) => return Err(Ok(failure)),
             Outcome::Skipped => {

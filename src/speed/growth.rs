@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::tuning::speed::{CLEAR_LEAD, FITTED_SPAN, LEAST_SIGNAL};
 
 /// One solver's times.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Curve {
     pub name: String,
     /// In rising order of size.
@@ -14,6 +14,7 @@ pub struct Curve {
     pub start_up: f64,
 }
 
+#[derive(Clone)]
 pub struct Point {
     pub size: usize,
     pub seconds: f64,

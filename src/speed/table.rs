@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use super::growth::{Curve, Point, show_seconds};
 use super::plot::plot;
 
+/// A heading, and the cell for a size.
+pub type Column<'a> = (&'a str, &'a dyn Fn(usize) -> Option<String>);
+
 /// A Markdown table with a column for each curve, and a plot. Others race against the first.
-pub fn table_and_plot(curves: &[Curve]) -> String {
+pub fn table_and_plot(curves: &[Curve], last: Option<Column<'_>>) -> String {
     let row = |label: String, cell: &dyn Fn(&Curve) -> Option<String>| -> Vec<String> {
         let cells = curves.iter().map(|curve| cell(curve).unwrap_or_else(|| "-".to_owned()));
         [label].into_iter().chain(cells).collect()
@@ -18,6 +21,12 @@ pub fn table_and_plot(curves: &[Curve]) -> String {
     };
     let mut rows = vec![row("Size".to_owned(), &|curve| Some(curve.name.clone()))];
     rows.extend(sizes.iter().map(|&size| row(size.to_string(), &|curve| curve.at(size).map(time))));
+    if let Some((heading, cell)) = last {
+        let cells = sizes.iter().map(|&size| cell(size).unwrap_or_else(|| "-".to_owned()));
+        rows.iter_mut()
+            .zip([heading.to_owned()].into_iter().chain(cells))
+            .for_each(|(row, cell)| row.push(cell));
+    }
     if sizes.len() < 2 {
         return aligned(&rows);
     }
@@ -31,15 +40,18 @@ pub fn table_and_plot(curves: &[Curve]) -> String {
 }
 
 fn aligned(rows: &[Vec<String>]) -> String {
-    let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let width = |at: usize| {
+        rows.iter().filter_map(|row| Some(row.get(at)?.chars().count())).max().unwrap_or(0)
+    };
     let line = |cell: &dyn Fn(usize, usize) -> String| {
         format!(
             "|{}|\n",
             Vec::from_iter((0..rows[0].len()).map(|at| cell(at, width(at)))).join("|")
         )
     };
-    let mut lines =
-        Vec::from_iter(rows.iter().map(|row| line(&|at, width| format!(" {:>width$} ", row[at]))));
+    let mut lines = Vec::from_iter(rows.iter().map(|row| {
+        line(&|at, width| format!(" {:>width$} ", row.get(at).map_or("", String::as_str)))
+    }));
     lines.insert(1, line(&|_, width| format!("{:-<width$}-:", "")));
     lines.concat()
 }
@@ -51,10 +63,10 @@ mod tests {
 
     #[test]
     fn the_table_has_a_row_for_each_size_and_each_figure() {
-        let text = table_and_plot(&[
-            curve("slow", 0.0, |n| n * n * 1e-9),
-            curve("fast", 0.0, |n| n * 3e-7),
-        ]);
+        let text = table_and_plot(
+            &[curve("slow", 0.0, |n| n * n * 1e-9), curve("fast", 0.0, |n| n * 3e-7)],
+            None,
+        );
         assert_eq!(
             Vec::from_iter(text.lines().skip(5).take(3)),
             [

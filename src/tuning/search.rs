@@ -78,6 +78,8 @@ pub const REBUILDS: usize = 16;
 /// A model's saved steps are matched with its operations in at most this many draws. One for each
 /// operation is usual, but steps that were ruled out leave room for very many guesses.
 pub const RENUMBERING_TRIES: usize = 5000;
+/// Miri runs code about a thousand times as slowly, so it gets only this many.
+pub const MIRI_CASES: u64 = 64;
 /// After its fixed cases, `tests!` goes on for this long, which nobody minds.
 pub const EXTRA_TIME: Duration = Duration::from_secs(1);
 /// A search of Rust functions that has time lists a space of up to this many inputs: any 16-bit number, and a few.

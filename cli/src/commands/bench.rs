@@ -368,7 +368,7 @@ impl Bench<'_> {
     }
 
     fn text(&self, curves: &[Curve]) -> String {
-        let (seed, table) = (self.report.seed, table_and_plot(curves));
+        let (seed, table) = (self.report.seed, table_and_plot(curves, None));
         let mut text =
             format!("CPU time and peak memory on random inputs (seed {seed})\n\n{table}\n");
         let slowest = |record: &Record| {

@@ -14,6 +14,7 @@ use crate::terminal::json::{self, Found, Summary, as_printed};
 use crate::terminal::output::{self, BAD, GOOD, HEADING};
 use crate::terminal::progress::{self, Progress};
 use crate::terminal::{Status, verdict};
+use twincheck::__private::report::Row;
 
 pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
     let named = |puzzle: &&Puzzle| {
@@ -107,7 +108,7 @@ struct EnumerationRow<'a> {
 }
 
 fn problem_json(report: &DynReport) -> Summary<OneProblem<'_>> {
-    let solvers = report.rows.iter().map(|(name, tally)| SolverRow {
+    let solvers = report.rows.iter().map(|Row { solver: name, tally, .. }| SolverRow {
         name,
         verdict: verdict_of(report, name),
         cases: tally.checked,
@@ -164,7 +165,7 @@ fn to_text(reports: &[DynReport]) -> String {
         "problem", "solver", "cases", "sizes"
     );
     for report in reports {
-        for (solver, tally) in &report.rows {
+        for Row { solver, tally, .. } in &report.rows {
             let verdict = verdict_of(report, solver);
             let (problem, sizes, style) =
                 (&report.problem, tally.size_range(), if verdict == "agree" { GOOD } else { BAD });

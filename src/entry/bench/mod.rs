@@ -1,32 +1,34 @@
-//! The `cargo bench` entry: every solver side by side, then how each grows and its slowest input.
+//! The `cargo bench` entry: every solver side by side, then how each grows, its worst inputs, and whether it
+//! keeps its promise.
 
+mod contract;
+mod inputs;
+mod results;
 mod samples;
 mod slowest;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{env, process};
 
-use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode};
+use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode, Throughput};
 
+use self::inputs::{Batch, check_answers};
+use self::results::{Results, Timed};
 use self::samples::Samples;
-use crate::choice::Draw;
-use crate::judge::{Judge, Stop};
-use crate::problem::{DynAnswer, DynProblem, Output, Party, Problem};
-use crate::report::{DynCounterexample, DynReport, Gap, Tally, Verdict, Wants};
-use crate::source::{DynInput, Input};
+use crate::problem::{DynProblem, Output, Party, Problem};
+use crate::report::{DynReport, Gap, Verdict};
+use crate::source::Input;
 use crate::speed::growth::{Curve, Point};
-use crate::speed::table_and_plot;
-use crate::tuning::bench::{ENOUGH_WEIGHT, LEAST_INPUTS, MOST_INPUTS, REFERENCE_TIME};
-use crate::values::{Purpose, Random};
-
-/// The sizes for a problem with no workload. They name the baselines that criterion has saved.
-const DEFAULT_SIZES: [usize; 3] = [10, 100, 1000];
+use crate::tuning::bench::LONGEST_CALL;
 
 /// Declares the `main` of a criterion benchmark (`harness = false`) for one or more [`Problem`]s.
 ///
-/// It needs the `bench` feature. Answers are checked before timing, ids are
-/// `PROBLEM-WORKLOAD/SOLVER/SIZE`, and the run ends with a table and a plot for each workload: time by size,
-/// the fitted exponent, and the size from which each solver beats the reference. Then each solver gets
-/// a second's search for its slowest input, which is saved in `twincheck-slowest` beside the build.
+/// It needs the `bench` feature. Answers are checked before timing, and ids are `PROBLEM-WORKLOAD/SOLVER/SIZE`.
+/// The run ends with a table and a plot for each workload: time by size, throughput, the fitted exponent, and the
+/// size from which each solver beats the reference. Each solver also gets a search for its slowest input, and for
+/// the one on which it does worst against the reference.
+///
+/// All that is written as JSON too, and the run fails if an [`expect_speedup`](Problem::expect_speedup) is not met.
 #[macro_export]
 macro_rules! benches {
     ($($problem:expr),+ $(,)?) => {
@@ -39,9 +41,23 @@ macro_rules! benches {
 }
 
 /// What [`benches!`] runs, for a `main` of your own.
+///
+/// ```no_run
+/// use twincheck::{Bench, Problem, generate};
+///
+/// let count = Problem::new("count", generate::text(0..=10_000), |s| s.chars().fold(0, |n, _| n + 1))
+///     .solver("std", |s| s.chars().count())
+///     .expect_speedup("std", 2.0);
+/// let mut bench = Bench::from_args();
+/// bench.problem(&count);
+/// bench.finish();
+/// ```
 pub struct Bench {
     criterion: Criterion,
+    /// Whether criterion is measuring, and not only listing or testing.
+    is_measuring: bool,
     summary: String,
+    has_failed: bool,
 }
 
 impl Bench {
@@ -53,150 +69,131 @@ impl Bench {
             .sample_size(10)
             .nresamples(2000)
             .configure_from_args();
-        Bench { criterion, summary: String::new() }
+        let has = |flag: &str| env::args_os().any(|argument| argument == flag);
+        Bench {
+            criterion,
+            is_measuring: has("--bench") && !has("--test"),
+            summary: String::new(),
+            has_failed: false,
+        }
     }
 
     /// Times every solver of `problem` on each of its workloads.
     ///
     /// # Panics
-    /// If a solver's answer is wrong.
+    /// If a solver's answer is wrong, a workload has no legal input, or a setting names no solver.
     pub fn problem<I: Input, O: Output>(&mut self, problem: &Problem<I, O>) {
         self.time_all(&problem.data);
     }
 
-    fn time_all(&mut self, problem: &DynProblem) {
-        let mut curves = Vec::new();
-        for workload in &problem.workloads {
-            let make = |draw: &mut Draw<'_>| Some((workload.make)(draw));
-            curves.push(self.workload(problem, &workload.name, &workload.sizes, &make));
-        }
-        if problem.workloads.is_empty() {
-            let largest = problem.inputs.largest();
-            let mut sizes = DEFAULT_SIZES.map(|size| largest.min(size)).to_vec();
-            sizes.dedup();
-            curves.push(self.workload(problem, "random", &sizes, &|draw| {
-                problem.if_legal(problem.inputs.draw(draw)?)
-            }));
-        }
-        self.summary += &slowest::report(problem, &Vec::from_iter(curves.into_iter().flatten()));
-    }
-
-    /// Prints the tables of what was timed.
+    /// Prints the tables of what was timed. If a solver is slower than was expected of it, this ends the process
+    /// with exit code 1.
     pub fn finish(self) {
         self.criterion.final_summary();
         print!("{}", self.summary);
+        if self.has_failed {
+            eprintln!("error: a solver is slower than `expect_speedup` asks");
+            process::exit(1);
+        }
     }
 
-    /// Gives the times of the solvers that criterion ran.
-    fn workload(
-        &mut self,
-        problem: &DynProblem,
-        name: &str,
-        sizes: &[usize],
-        make: &dyn Fn(&mut Draw<'_>) -> Option<DynInput>,
-    ) -> Vec<Curve> {
-        let name = format!("{}-{name}", problem.name);
+    fn time_all(&mut self, problem: &DynProblem) {
+        problem.check_names().unwrap_or_else(|error| panic!("{error}"));
+        let mut results = Results::new(problem);
+        for (name, batches, warnings) in inputs::workloads(problem) {
+            let name = format!("{}-{name}", problem.name);
+            let mut timed = self.workload(problem, name, &batches);
+            timed.warnings.extend(warnings);
+            if self.is_measuring && timed.curves.iter().any(|curve| !curve.points.is_empty()) {
+                results.promises.extend(contract::check(problem, &mut timed, &batches));
+                results.workloads.push(timed);
+            }
+        }
+        if !results.workloads.is_empty() {
+            results.extremes = slowest::find(problem, &results.workloads);
+            self.has_failed |= results.promises.iter().any(|promise| !promise.is_kept());
+            self.summary += &results.saved_summary();
+        }
+    }
+
+    /// Has criterion time those of the solvers that pass its filter.
+    fn workload(&mut self, problem: &DynProblem, name: String, batches: &[Batch]) -> Timed {
         let mut group = self.criterion.benchmark_group(&name);
         group.sampling_mode(SamplingMode::Flat);
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
         let curve = |party| Curve { name: problem.name_of(party).to_owned(), ..Curve::default() };
-        let mut curves: Vec<Curve> = problem.parties().map(curve).collect();
+        let mut timed =
+            Timed { name, curves: problem.parties().map(curve).collect(), ..Timed::default() };
         let mut report = DynReport::new(problem, 0);
-        let mut batches: Vec<_> =
-            sizes.iter().map(|&size| (size, draw_inputs(problem, size, make))).collect();
-        // A strategy, for one, gives the same inputs whatever the size.
-        let print = |input: &DynInput| problem.inputs.print(input);
-        batches.dedup_by(|next, last| next.1.iter().map(print).eq(last.1.iter().map(print)));
-        for (size, inputs) in &batches {
-            let is_timed = |&party: &Party| {
-                let name = problem.name_of(party);
-                problem
-                    .benchmark_limits
-                    .iter()
-                    .all(|(limited, most)| limited != name || size <= most)
-            };
-            let timed: Vec<Party> = problem.parties().filter(is_timed).collect();
+        for batch in batches {
+            let (size, work) = (batch.size, batch.work(problem));
+            group.throughput(if work.is_bytes { Throughput::Bytes } else { Throughput::Elements }(
+                work.amount.ceil() as u64,
+            ));
+            timed.work.push((size, work));
+            let parties = timed.parties_to_time(problem, batch);
             // Checking waits for the first benchmark that passes criterion's filter.
             let mut is_checked = false;
-            for (curve, party) in
-                curves.iter_mut().zip(problem.parties()).filter(|(_, party)| is_timed(party))
+            for (curve, party) in timed
+                .curves
+                .iter_mut()
+                .zip(problem.parties())
+                .filter(|(_, party)| parties.contains(party))
             {
-                let mut samples = Samples::new(problem.solver(party), inputs);
+                let mut samples =
+                    Samples::new(problem.solver(party), batch.inputs_for(problem, party));
                 group.bench_function(BenchmarkId::new(&curve.name, size), |bencher| {
                     if !std::mem::replace(&mut is_checked, true) {
-                        check_answers(problem, &timed, inputs, &mut report.tally);
+                        check_answers(problem, &parties, &batch.inputs, &mut report.tally);
                     }
                     bencher.iter_custom(|calls| samples.take(calls));
                 });
-                let point = |seconds| Point { size: *size, seconds, remark: String::new() };
-                curve.points.extend(samples.median().map(point));
+                curve.points.extend(samples.median().map(|seconds| Point {
+                    size,
+                    seconds,
+                    remark: String::new(),
+                }));
             }
         }
         group.finish();
-        add_speed_ups(&mut curves);
-        curves.retain(|it| !it.points.is_empty());
-        if !curves.is_empty() {
-            let ignores_size = batches.len() == 1 && sizes.len() > 1;
-            let note = if ignores_size {
-                ": these inputs ignore the size, so add a `workload` to see growth"
-            } else {
-                ""
+        // Equal inputs are a fair workload, but the path that returns an error is seldom the one to time.
+        if let Verdict::Thin(gap @ (Gap::Blank(_) | Gap::NeverRan(_))) = report.verdict() {
+            timed.warnings.push(gap.to_string());
+        }
+        timed
+    }
+}
+
+impl Timed {
+    /// The solvers to time on `batch`. One that is left out without being asked gets a warning.
+    fn parties_to_time(&mut self, problem: &DynProblem, batch: &Batch) -> Vec<Party> {
+        let mut parties = Vec::new();
+        for (party, Curve { name, points, .. }) in problem.parties().zip(&self.curves) {
+            if problem
+                .benchmark_limits
+                .iter()
+                .any(|(limited, most)| limited == name && batch.size > *most)
+            {
+                continue;
+            }
+            let forecast = match points[..] {
+                [.., ref before, ref last] if problem.workloads.is_empty() => {
+                    let exponent =
+                        (last.seconds / before.seconds).log(last.size as f64 / before.size as f64);
+                    last.seconds * (batch.size as f64 / last.size as f64).powf(exponent.max(1.0))
+                }
+                _ => 0.0,
             };
-            self.summary += &format!("\n{name}{note}\n\n{}", table_and_plot(&curves));
-            // Equal inputs are a fair workload, but the path that returns an error is seldom the one to time.
-            if let Verdict::Thin(gap @ (Gap::Blank(_) | Gap::NeverRan(_))) = report.verdict() {
-                self.summary += &format!("warning: {gap}\n");
-            }
+            let why = match batch.inputs_for(problem, party).is_empty() {
+                true => "its `only_if` allows none of the inputs",
+                false if forecast > LONGEST_CALL.as_secs_f64() => "a call would take too long",
+                false => {
+                    parties.push(party);
+                    continue;
+                }
+            };
+            self.warnings.push(format!("`{name}` was skipped at size {}, since {why}", batch.size));
         }
-        curves
-    }
-}
-
-/// Over the reference, which comes first.
-fn add_speed_ups(curves: &mut [Curve]) {
-    curves.iter_mut().for_each(|curve| curve.points.sort_by_key(|it| it.size));
-    let [reference, others @ ..] = curves else { return };
-    for point in others.iter_mut().flat_map(|curve| &mut curve.points) {
-        let speed_up = reference.at(point.size).map(|slow| slow.seconds / point.seconds);
-        point.remark = speed_up.map_or_else(String::new, |factor| format!("({factor:.1}×)"));
-    }
-}
-
-fn draw_inputs(
-    problem: &DynProblem,
-    size: usize,
-    make: &dyn Fn(&mut Draw<'_>) -> Option<DynInput>,
-) -> Vec<DynInput> {
-    let (mut inputs, mut weight) = (Vec::new(), 0);
-    for seed in 0..100 * MOST_INPUTS as u64 {
-        if inputs.len() == MOST_INPUTS || inputs.len() >= LEAST_INPUTS && weight >= ENOUGH_WEIGHT {
-            break;
-        }
-        if let Some(input) =
-            make(&mut Random::seeded(seed, size).for_purpose(Purpose::Extreme(None)).into())
-        {
-            weight += problem.inputs.weight(&input);
-            inputs.push(input);
-        }
-    }
-    assert!(!inputs.is_empty(), "`{}` has no legal input of size {size} to time", problem.name);
-    inputs
-}
-
-/// Checks each solver against the first: the reference, unless it is too slow for this size. When
-/// the first has had its time, the second takes over, so that every input is compared.
-fn check_answers(problem: &DynProblem, parties: &[Party], inputs: &[DynInput], tally: &mut Tally) {
-    let (judge, start) = (Judge::new(problem), Instant::now());
-    for input in inputs {
-        let retired = usize::from(parties.len() > 2 && start.elapsed() > REFERENCE_TIME);
-        let (laps, answer) = judge.race(input, &parties[retired..]);
-        tally.count_checked(problem, input, answer.as_ref().map(DynAnswer::value), Wants::ALL);
-        match laps.into_iter().find_map(|lap| lap.stop) {
-            None | Some(Stop::Excused(_)) => {}
-            Some(Stop::Failed(failure)) => {
-                panic!("{}", DynCounterexample::new(problem, *failure, "the benchmark", 1))
-            }
-            Some(Stop::Broken(error)) => panic!("{error}"),
-        }
+        parties
     }
 }

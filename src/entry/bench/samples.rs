@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::problem::Solver;
-use crate::source::{DynInput, Value};
+use crate::source::Value;
 
-/// A measurement has at least this many samples. They come after those of the warm-up.
+/// A measurement has at least this many samples, but for one that is `--quick`. They come after those of the warm-up.
 const LEAST_SAMPLES: usize = 10;
 
 pub(super) fn wall_time() -> Duration {
@@ -23,13 +23,8 @@ pub(super) struct Samples<'a> {
 }
 
 impl<'a> Samples<'a> {
-    pub(super) fn new(solver: &'a dyn Solver, inputs: &'a [DynInput]) -> Self {
-        Samples {
-            solver,
-            inputs: inputs.iter().map(DynInput::value).collect(),
-            next: 0,
-            seconds_per_call: Vec::new(),
-        }
+    pub(super) fn new(solver: &'a dyn Solver, inputs: Vec<&'a dyn Value>) -> Self {
+        Samples { solver, inputs, next: 0, seconds_per_call: Vec::new() }
     }
 
     /// The time of so many calls, on the inputs in turn.
@@ -45,11 +40,12 @@ impl<'a> Samples<'a> {
         time
     }
 
-    /// `None` if criterion only tested the benchmark, or left it out.
+    /// `None` if criterion left the benchmark out.
     pub(super) fn median(mut self) -> Option<f64> {
-        let last = self.seconds_per_call.last_chunk_mut::<LEAST_SAMPLES>()?;
+        let first = self.seconds_per_call.len().saturating_sub(LEAST_SAMPLES);
+        let last = &mut self.seconds_per_call[first..];
         last.sort_by(f64::total_cmp);
-        Some(last[LEAST_SAMPLES / 2])
+        last.get(last.len() / 2).copied()
     }
 }
 
@@ -61,15 +57,15 @@ mod tests {
     use crate::Problem;
 
     #[test]
-    fn inputs_take_turns_across_samples_and_one_sample_is_no_measurement() {
+    fn inputs_take_turns_across_samples_and_a_few_samples_are_a_measurement() {
         static SEEN: Mutex<Vec<u8>> = Mutex::new(Vec::new());
         let problem =
             Problem::new("log", 0..9, |&input: &u8| SEEN.lock().unwrap().push(input)).data;
-        let inputs = [1_u8, 2, 3].map(DynInput::new);
-        let mut samples = Samples::new(problem.reference.as_deref().unwrap(), &inputs);
+        let inputs = vec![&1_u8 as &dyn Value, &2_u8, &3_u8];
+        let mut samples = Samples::new(problem.reference.as_deref().unwrap(), inputs.clone());
         samples.take(2);
         samples.take(5);
-        assert_eq!(samples.median(), None);
+        assert!(samples.median().is_some());
         assert_eq!(*SEEN.lock().unwrap(), [1, 2, 3, 1, 2, 3, 1]);
     }
 }

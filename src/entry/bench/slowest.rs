@@ -1,42 +1,60 @@
-//! Looks for each solver's slowest input, at the largest size that it was timed at.
+//! Looks for each solver's slowest input, and for its worst against the reference, at the largest size that
+//! it was timed at.
 
-use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::results::{Extreme, Timed, beside_the_build};
+#[cfg(not(unix))]
+use super::samples::wall_time as cpu_time;
 use crate::judge::Judge;
 use crate::problem::{DynAnswer, DynProblem, Party, RunError, Solved, Solver, Terms, Usage};
-use crate::report::DynReport;
 use crate::search::Search;
-use crate::source::Value;
-use crate::speed::growth::{Curve, show_seconds};
+use crate::source::{DynInput, Value};
+use crate::speed::growth::show_seconds;
 use crate::speed::{Hunt, SlowestInput};
 use crate::store;
-use crate::tuning::bench::{LEAST_TIMED, NOISY, REPEATS, TIME_FOR_EACH};
+use crate::tuning::bench::{LEAST_COMPARED, LEAST_TIMED, NOISY, PAR, REPEATS, TIME_FOR_EACH};
 
-/// A line for each solver that has a curve.
-pub(super) fn report(problem: &DynProblem, curves: &[Curve]) -> String {
-    let solvers =
-        problem.reference.iter().chain(problem.candidates.iter().map(|(_, solver)| solver));
-    let line = |(party, solver): (Party, &Arc<dyn Solver>)| {
-        let name = problem.name_of(party);
-        let points =
-            curves.iter().filter(|curve| curve.name == name).flat_map(|curve| &curve.points);
-        let size = points.map(|point| point.size).max()?.min(problem.inputs.largest());
-        let (report, slowest) = hunt(problem, Arc::clone(solver), size);
-        Some(format!("{name}: {}\n", account(problem, &report, slowest?)))
+pub(super) fn find(problem: &DynProblem, workloads: &[Timed]) -> Vec<Extreme> {
+    let largest = |party| {
+        let curves = workloads
+            .iter()
+            .flat_map(|timed| &timed.curves)
+            .filter(|curve| curve.name == problem.name_of(party));
+        Some(
+            curves
+                .flat_map(|curve| &curve.points)
+                .map(|point| point.size)
+                .max()?
+                .min(problem.inputs.largest()),
+        )
     };
-    let lines: String = problem.parties().zip(solvers).filter_map(line).collect();
-    if lines.is_empty() {
-        lines
-    } else {
-        format!("\nThe slowest inputs found for {}\n{lines}", problem.name)
-    }
+    let slowest =
+        problem.parties().filter_map(|party| hunt(problem, party, false, largest(party)?));
+    let worst = problem.parties().skip(1).filter_map(|party| {
+        hunt(problem, party, true, largest(party)?.min(largest(Party::Reference)?))
+    });
+    slowest.chain(worst).collect()
 }
 
 /// A Rust solver that tells its own CPU time, as a program does.
-struct Stopwatch(Arc<dyn Solver>);
+struct Stopwatch {
+    problem: DynProblem,
+    party: Party,
+    /// With this, it tells `PAR` times its share of the reference's time instead.
+    is_against_reference: bool,
+}
+
+fn cpu_time_of(solver: &dyn Solver, input: &dyn Value) -> Duration {
+    let mut cpu = solver.time(&[input], cpu_time);
+    for _ in 0..if cpu < NOISY { REPEATS } else { 0 } {
+        let calls = (LEAST_TIMED.as_nanos() / cpu.as_nanos().max(1)).clamp(1, 100) as u32;
+        cpu = cpu.min(solver.time(&vec![input; calls as usize], cpu_time) / calls);
+    }
+    cpu
+}
 
 impl Solver for Stopwatch {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
@@ -44,10 +62,15 @@ impl Solver for Stopwatch {
     }
 
     fn measure(&self, input: &dyn Value, _: &Terms) -> Result<Solved, RunError> {
-        let mut cpu = self.0.time(&[input], cpu_time);
-        for _ in 0..if cpu < NOISY { REPEATS } else { 0 } {
-            let calls = (LEAST_TIMED.as_nanos() / cpu.as_nanos().max(1)).clamp(1, 100) as u32;
-            cpu = cpu.min(self.0.time(&vec![input; calls as usize], cpu_time) / calls);
+        let mut cpu = cpu_time_of(self.problem.solver(self.party), input);
+        if self.is_against_reference {
+            let reference = cpu_time_of(self.problem.solver(Party::Reference), input);
+            // Where both return at once, the ratio is that of the clock's own cost.
+            cpu = if cpu.max(reference) < LEAST_COMPARED {
+                Duration::ZERO
+            } else {
+                PAR.mul_f64(cpu.div_duration_f64(reference.max(Duration::from_nanos(1))))
+            };
         }
         Ok(Solved { answer: DynAnswer::new(()), usage: Usage { cpu, ..Usage::default() } })
     }
@@ -55,13 +78,24 @@ impl Solver for Stopwatch {
 
 fn hunt(
     problem: &DynProblem,
-    solver: Arc<dyn Solver>,
+    party: Party,
+    is_against_reference: bool,
     size: usize,
-) -> (DynReport, Option<SlowestInput>) {
-    let mut alone = DynProblem { reference: None, candidates: Vec::new(), ..problem.clone() };
-    alone.add_candidate("timed", Arc::new(Stopwatch(solver)));
+) -> Option<Extreme> {
+    let mut alone = DynProblem {
+        reference: None,
+        candidates: Vec::new(),
+        conditions: Vec::new(),
+        ..problem.clone()
+    };
+    let whole = problem.clone();
+    alone.rules.push(Arc::new(move |input| Ok(whole.is_for(party, input))));
+    alone.add_candidate(
+        "timed",
+        Arc::new(Stopwatch { problem: problem.clone(), party, is_against_reference }),
+    );
     let (judge, search) = (&Judge::new(&alone), &Search::new().time(TIME_FOR_EACH).jobs(1));
-    Hunt {
+    let (report, slowest) = Hunt {
         judge,
         party: Party::Candidate(0),
         search,
@@ -70,29 +104,40 @@ fn hunt(
         size,
         shrinks: false,
     }
-    .run()
-}
+    .run();
+    let SlowestInput { input, size, cost, shape, .. } = slowest?;
 
-fn account(problem: &DynProblem, report: &DynReport, slowest: SlowestInput) -> String {
-    let SlowestInput { input, size, cost, shape, .. } = slowest;
-    let result = match report.first_failure() {
-        Some(found) => format!("{}\n ", found.fault.detail),
-        None => show_seconds(cost.as_secs_f64()),
+    let (figure, result) = match report.first_failure() {
+        Some(found) => (None, format!("{}\n ", found.fault.detail)),
+        None if !is_against_reference => {
+            (Some(cost.as_secs_f64()), show_seconds(cost.as_secs_f64()))
+        }
+        None => {
+            let speedup = PAR.div_duration_f64(Some(cost).filter(|cost| !cost.is_zero())?);
+            (Some(speedup), format!("{speedup:.2}× as fast"))
+        }
     };
     let shape = if shape.is_empty() { shape } else { format!(" ({shape})") };
-    let folder = saving_folder().join(store::file_name(&problem.name));
-    let saved = match store::save(&folder, "txt", &problem.inputs.print(&input)) {
-        Ok(path) => format!("saved as {}", path.display()),
-        Err(error) => format!("not saved: {error}"),
-    };
+    let (saved, place) = save(problem, &input);
     let (tried, time) = (report.tally.checked, report.elapsed);
-    format!("{result} at size {size}{shape}, of {tried} tried in {time:.1?}, {saved}")
+    let account =
+        format!("{result} at size {size}{shape}, of {tried} tried in {time:.1?}, {place}");
+    Some(Extreme {
+        solver: problem.name_of(party).to_owned(),
+        is_against_reference,
+        figure,
+        size,
+        saved,
+        account,
+    })
 }
 
-/// A benchmark's executable is `PROFILE/deps/NAME`, somewhere in the target folder.
-fn saving_folder() -> PathBuf {
-    let profile = env::current_exe().ok().and_then(|it| Some(it.parent()?.parent()?.to_owned()));
-    profile.unwrap_or_default().join("twincheck-slowest")
+fn save(problem: &DynProblem, input: &DynInput) -> (Option<PathBuf>, String) {
+    let folder = beside_the_build("twincheck-slowest").join(store::file_name(&problem.name));
+    match store::save(&folder, "txt", &problem.inputs.print(input)) {
+        Ok(path) => (Some(path.clone()), format!("saved as {}", path.display())),
+        Err(error) => (None, format!("not saved: {error}")),
+    }
 }
 
 /// The CPU time of all threads, since a solver may start its own.

@@ -95,6 +95,7 @@ impl Target {
     /// If there is no solver but the reference.
     pub fn new<I, O>(problem: Problem<I, O>) -> Target {
         let problem = problem.data;
+        problem.check_names().unwrap_or_else(|error| panic!("{error}"));
         assert!(!problem.candidates.is_empty(), "{}", Error::NoSolver);
         Target {
             reader: Reader::new(&problem),

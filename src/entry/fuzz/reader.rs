@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use crate::choice::{Bytes, Draw, Kind, Original, Variation};
-use crate::generate::Buffer;
+use crate::generate::as_bytes;
 use crate::problem::DynProblem;
 use crate::source::{DynInput, Source, Traced, tracing};
 use crate::support::fingerprint;
@@ -36,13 +36,8 @@ pub struct Reader {
 
 /// The bytes of an input that is nothing else, and its form.
 fn as_file(input: &DynInput) -> Option<(&[u8], Form)> {
-    let value = input.value() as &dyn Any;
-    let bytes = value
-        .downcast_ref::<Buffer>()
-        .map(AsRef::as_ref)
-        .or(value.downcast_ref::<Vec<u8>>().map(Vec::as_slice));
-    let text = value.downcast_ref::<String>().map(|text| (text.as_bytes(), Form::Text));
-    text.or(bytes.map(|bytes| (bytes, Form::Bytes)))
+    let is_text = (input.value() as &dyn Any).is::<String>();
+    Some((as_bytes(input.value())?, if is_text { Form::Text } else { Form::Bytes }))
 }
 
 /// The form of `inputs`. They are files if one is drawn as a single sequence, and from that file alone.

@@ -5,6 +5,7 @@
 
 mod child;
 mod journal;
+mod launcher;
 mod parent;
 
 mod place;

@@ -1,12 +1,12 @@
 //! Starts children until one lives to give a verdict.
 
 use std::collections::VecDeque;
-use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 
 use super::child::CHILD;
 use super::journal::Entry;
+use super::launcher::Launcher;
 use super::settings::Verdict;
 use crate::search::Repeat;
 use crate::support::excerpt::{cut_text, wants_colour};
@@ -35,14 +35,13 @@ struct ChildRun {
 
 /// `None` if the test cannot be started again here, as under an emulator or another harness.
 pub(super) fn supervise(test: &str) -> Option<Verdict> {
+    let greeted = |launcher: &Launcher, orders: &[Entry]| {
+        ChildRun::start((launcher, test), orders).ok().filter(|child| child.has_greeted)
+    };
+    let (mut first, launcher) =
+        Launcher::all().find_map(|launcher| Some((greeted(&launcher, &[])?, launcher)))?;
     let (mut blamed, mut failures) = (Vec::new(), String::new());
     loop {
-        let mut first = match ChildRun::start(test, &blamed).ok().filter(|child| child.has_greeted)
-        {
-            Some(first) => first,
-            None if blamed.is_empty() => return None,
-            None => break,
-        };
         if let Some(verdict) = first.verdict.take() {
             let verdict = first.unless_it_died(verdict);
             if blamed.is_empty() {
@@ -53,16 +52,18 @@ pub(super) fn supervise(test: &str) -> Option<Verdict> {
         }
         // The other solvers are then searched without this one.
         let known = blamed.len();
-        failures += &(isolate(test, &first, &mut blamed) + "\n");
-        if blamed.len() == known {
+        failures += &(isolate((&launcher, test), &first, &mut blamed) + "\n");
+        let Some(next) = (blamed.len() > known).then(|| greeted(&launcher, &blamed)).flatten()
+        else {
             break;
-        }
+        };
+        first = next;
     }
     Some(Verdict { has_passed: false, text: failures })
 }
 
 /// Finds the case that ended the `first` child, has it shrunk, and gives the report.
-fn isolate(test: &str, first: &ChildRun, blamed: &mut Vec<Entry>) -> String {
+fn isolate(test: (&Launcher, &str), first: &ChildRun, blamed: &mut Vec<Entry>) -> String {
     let suspects =
         if let Some(Repeat::Cases(cases)) = &first.under_way { cases.clone() } else { 0..1 };
     let (mut repeat, mut journal, mut hung) =
@@ -107,10 +108,11 @@ fn isolate(test: &str, first: &ChildRun, blamed: &mut Vec<Entry>) -> String {
 }
 
 impl ChildRun {
-    fn start(test: &str, past: &[Entry]) -> io::Result<ChildRun> {
+    fn start((launcher, test): (&Launcher, &str), past: &[Entry]) -> io::Result<ChildRun> {
         let (heard, said) = io::pipe()?;
 
-        let mut child = Command::new(env::current_exe()?)
+        let mut child = launcher
+            .command()?
             .args([test, "--exact", "--nocapture", "--test-threads=1"])
             .env(CHILD, test)
             .envs(wants_colour().then_some(("CLICOLOR_FORCE", "1")))

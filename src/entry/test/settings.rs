@@ -10,7 +10,7 @@ use crate::report::{self, DynReport, Gap};
 use crate::search::{self, Extent, Options, Search};
 use crate::store::{self, seeds};
 use crate::support::parse_duration;
-use crate::tuning::search::{EXTRA_TIME, LISTED_IN_TIME, TEST_CASES};
+use crate::tuning::search::{EXTRA_TIME, LISTED_IN_TIME, MIRI_CASES, TEST_CASES};
 
 pub(super) const IN_PROCESS: &str = "TWINCHECK_IN_PROCESS";
 const TIME: &str = "TWINCHECK_TIME";
@@ -70,7 +70,10 @@ pub(super) fn search(
     place: &Place,
     mut options: Options<'_>,
 ) -> (DynReport, Verdict) {
-    let problem = &DynProblem { literals: Arc::new(place.literals()), ..problem.clone() };
+    let problem = &DynProblem {
+        literals: if cfg!(miri) { Arc::default() } else { Arc::new(place.literals()) },
+        ..problem.clone()
+    };
     let (seed, cases, time) =
         (number_in("PROPTEST_RNG_SEED").unwrap_or(0), number_in("PROPTEST_CASES"), time());
     let mut search = time.into_iter().fold(Search::new().seed(seed), Search::time);
@@ -81,6 +84,7 @@ pub(super) fn search(
         (Some(cases), ..) => (Extent::Random(cases), None),
         (None, Some(_), _) => (Extent::Endless, None),
         (None, None, Some(cases)) => (Extent::Exactly(cases), None),
+        (None, None, None) if cfg!(miri) => (Extent::Exactly(MIRI_CASES), None),
         (None, None, None) => (Extent::Random(TEST_CASES), Some(EXTRA_TIME)),
     };
     if env::var_os("PROPTEST_DISABLE_FAILURE_PERSISTENCE").is_none() {

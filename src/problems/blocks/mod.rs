@@ -4,6 +4,7 @@ mod dirty_columns;
 mod explain;
 mod reference;
 mod simd;
+mod words;
 
 use super::puzzle::{Puzzle, example, measures};
 use super::{lanes, workloads};

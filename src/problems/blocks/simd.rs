@@ -22,6 +22,10 @@ const BITS: usize = 32;
 const NONE: usize = usize::MAX;
 
 pub(super) fn solve(level: Level, case: &Case) -> usize {
+    if level.is_fallback() {
+        return super::words::solve(case.board())
+            .unwrap_or_else(|| super::dirty_columns::solve(case.board()));
+    }
     let board = case.board().view();
     let (groups, depth) = (board.width().div_ceil(LANES), board.height().div_ceil(BITS));
     dispatch!(level, simd => match groups <= 2 && depth == 1 {

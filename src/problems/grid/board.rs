@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::storage::Storage;
+use crate::generate::Buffer;
 use crate::values::grids::Grid;
 
 /// Zero bytes before the first cell and after the last, so a vector load may hang over either end.
@@ -77,6 +78,14 @@ impl Board {
     /// A board of zeros, for the caller to fill.
     pub(crate) fn blank(height: usize, width: usize) -> Board {
         Board { height, width, padded: Storage::zeroed(height * width + 2 * MARGIN) }
+    }
+
+    /// The same, with a guard page right after its margins or right before them, as its cells decide.
+    pub(crate) fn guarded(self) -> Board {
+        let is_at_end = (self.height + usize::from(self.get(0, 0))).is_multiple_of(2);
+        let buffer =
+            if is_at_end { Buffer::at_end(&self.padded) } else { Buffer::new(&self.padded, 0) };
+        Board { padded: Storage::Guarded(buffer), ..self }
     }
 
     /// The number of rows.

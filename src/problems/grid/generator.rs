@@ -10,7 +10,8 @@ impl Generator for Boards {
     fn draw(&self, draw: &mut Draw<'_>) -> Option<Case> {
         let random = &mut draw.recipe();
         let shape = self.shape(random);
-        Some(self.recipe(random, shape))
+        let Case { board, length } = self.recipe(random, shape);
+        Some(Case { board: board.guarded(), length })
     }
 
     fn shrink(&self, case: &mut Case, fails: &mut Fails<'_, Case>) -> Result<(), OutOfTime> {

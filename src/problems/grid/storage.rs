@@ -3,6 +3,7 @@
 //! Taking fresh memory from the kernel 4 KiB at a time costs more than reading or solving a large
 //! board does, so large boards ask for huge pages.
 
+use crate::generate::Buffer;
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
@@ -14,6 +15,8 @@ const GROWTH: usize = 32;
 
 pub(super) enum Storage {
     Heap(Vec<u8>),
+    /// For boards that solvers are checked on.
+    Guarded(Buffer),
     /// Pages that are never written take no memory.
     Mapped {
         pages: MmapMut,
@@ -59,6 +62,7 @@ impl Deref for Storage {
     fn deref(&self) -> &[u8] {
         match self {
             Storage::Heap(bytes) => bytes,
+            Storage::Guarded(bytes) => bytes,
             Storage::Mapped { pages, len } => &pages[..*len],
         }
     }
@@ -69,6 +73,7 @@ impl DerefMut for Storage {
     fn deref_mut(&mut self) -> &mut [u8] {
         match self {
             Storage::Heap(bytes) => bytes,
+            Storage::Guarded(bytes) => bytes,
             Storage::Mapped { pages, len } => &mut pages[..*len],
         }
     }
@@ -78,6 +83,7 @@ impl Clone for Storage {
     fn clone(&self) -> Storage {
         match self {
             Storage::Heap(bytes) => Storage::Heap(bytes.clone()),
+            Storage::Guarded(bytes) => Storage::Guarded(bytes.clone()),
             Storage::Mapped { .. } => {
                 let mut copy = Storage::zeroed(self.len());
                 copy.copy_from_slice(self);

@@ -4,6 +4,7 @@ mod descending;
 mod manacher;
 mod reference;
 mod simd;
+mod windows;
 
 use super::puzzle::{Puzzle, example, measures};
 use super::{lanes, workloads};

@@ -28,9 +28,10 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     let cells = board.cells().len();
     // The answer is known to lie within these.
     let (mut best, mut most) = (1, board.longer_side());
-    // Without vectors, growing costs so much more that the first descent is worth more steps.
-    let short_descent = if level.is_fallback() { cells / 2 } else { cells / 128 };
-    for (descent, growth) in [(short_descent, cells / 16), (2 * cells, cells / 4)] {
+    if level.is_fallback() {
+        return super::windows::longest(board).unwrap_or_else(|| super::manacher::solve(board));
+    }
+    for (descent, growth) in [(cells / 128, cells / 16), (2 * cells, cells / 4)] {
         if dispatch!(level, simd => descend(simd, board.view(), best, &mut most, descent)) {
             return most;
         }
