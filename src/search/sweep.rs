@@ -248,6 +248,7 @@ impl Sweep<'_> {
                     wants.answers && (problem.corpus.len() as u64 >= FEW_CASES || !is_own());
                 tally.count_checked(problem, &input, answer.filter(|_| is_telling), wants);
                 tally.varied += u64::from(is_varied);
+                tally.count_left_out(problem, &input, true);
                 let classes =
                     problem.classes_of(input.value()).map_err(|cause| Err(Error::Broken(cause)))?;
                 classes.iter().for_each(|&class| *tally.classes.entry(class).or_default() += 1);
@@ -258,6 +259,9 @@ impl Sweep<'_> {
             Outcome::Rejected => {
                 tally.count_rejected(problem, Some(&input), wants);
                 tally.rejected_given += u64::from(is_given());
+                if !problem.conditions.is_empty() && problem.if_legal(input.clone()).is_some() {
+                    tally.count_left_out(problem, &input, false);
+                }
             }
             Outcome::Failed(failure) => return Err(Ok(failure)),
             Outcome::Skipped => {
