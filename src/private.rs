@@ -49,6 +49,8 @@ pub mod source {
 }
 
 pub mod speed {
+    #[cfg(feature = "bench")]
+    pub use crate::entry::bench::contract::speedup;
     pub use crate::speed::growth::{Curve, Point, show_seconds};
     pub use crate::speed::{Hunt, SlowestInput, table_and_plot, typical_inputs};
 }

@@ -49,6 +49,12 @@ fn misbehave(habit: &str) {
                 drop(scope.spawn(|| unsafe { buffer.as_ptr().wrapping_add(5).read_volatile() }))
             });
         }
+        "cannot unwind" => {
+            extern "C" fn fail() {
+                panic!("its last words")
+            }
+            fail();
+        }
         "hang" => loop {
             println!("still here");
         },
@@ -152,6 +158,7 @@ fn a_solver_that_kills_its_process_is_shrunk_and_saved() {
         ("exit", "exit status: 0"),
         ("overflow", "overflowed its stack"),
         ("segfault", "SIGSEGV"),
+        ("cannot unwind", "its last words"),
         ("strays on a thread", "3 bytes past the end of a buffer of 3 bytes"),
     ] {
         assert_shrunk_and_saved(&run(habit, &[]), "crash", if cfg!(unix) { detail } else { "" });

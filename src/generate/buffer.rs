@@ -87,7 +87,10 @@ impl Generator for Contents {
     }
 }
 
-/// The choice for a placement is its offset in steps of the items' alignment, or the one after the last for the end.
+/// The choice for a placement is its offset in steps of the items' alignment, or this for the end. That is
+/// simpler than any but the first two, so a report does not show an offset that only happens to come near a guard.
+const AT_END: i128 = -1;
+
 #[derive(Clone)]
 struct Buffers<G>(G);
 
@@ -96,18 +99,26 @@ fn step<T>() -> usize {
 }
 
 fn draw_placement(draw: &mut Draw<'_>, site: Site, step: usize) -> Placement {
-    let at_end = ALIGNMENT / step;
-    let of_noise = |noise: usize| match noise % 8 {
-        0..=2 => at_end,
+    let offsets = ALIGNMENT / step;
+    let of_noise = |noise: usize| match noise / offsets % 8 {
+        0..=2 => (noise % offsets) as i128,
         3 | 4 => 0,
-        _ => noise / 8 % at_end,
+        _ => AT_END,
     };
     let choice = draw.choose_from_bytes(
-        Choice::request(site, Kind::Number, 0, at_end as i128),
-        |bytes| Some(of_noise(bytes.checksum()?) as i128),
-        |sampler| of_noise(sampler.random.below(8 * at_end)) as i128,
-    ) as usize;
-    if choice == at_end { Placement::AtEnd } else { Placement::Offset(choice * step) }
+        Choice::request(site, Kind::Number, AT_END, offsets as i128 - 1),
+        |bytes| {
+            bytes.checksum().map(of_noise).or_else(|| {
+                bytes.take_word(|[byte]| {
+                    of_noise(
+                        usize::from(byte) % offsets + usize::from(byte) / ALIGNMENT * 2 * offsets,
+                    )
+                })
+            })
+        },
+        |sampler| of_noise(sampler.random.below(8 * offsets)),
+    );
+    if choice == AT_END { Placement::AtEnd } else { Placement::Offset(choice as usize * step) }
 }
 
 impl<T: Input, G: Generator<Input = Vec<T>>> Generator for Buffers<G> {
@@ -122,9 +133,10 @@ impl<T: Input, G: Generator<Input = Vec<T>>> Generator for Buffers<G> {
 
     fn write_choices(&self, input: &Buffer<T>, values: &mut Vec<i128>) -> bool {
         let is_known = self.0.write_choices(&input.to_vec(), values);
-        let offset =
-            if let Placement::Offset(offset) = input.placement() { offset } else { ALIGNMENT };
-        values.push((offset / step::<T>()) as i128);
+        values.push(match input.placement() {
+            Placement::Offset(offset) => (offset / step::<T>()) as i128,
+            Placement::AtEnd => AT_END,
+        });
         is_known
     }
 

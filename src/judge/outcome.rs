@@ -1,6 +1,7 @@
 //! What the judge can find.
 
 use super::error::Error;
+use crate::memory::OUT_OF_BOUNDS;
 use crate::problem::{DynAnswer, Fault, Party};
 use crate::source::DynInput;
 
@@ -32,10 +33,13 @@ impl Failure {
     }
 
     /// Whether shrinking may take this failure in place of `original`. It must be of the same
-    /// solver and kind, and a wrong value must not turn into a mere difference of format.
+    /// solver and kind, and a wrong value must not turn into a mere difference of format, nor a stray
+    /// access into a mere panic.
     pub(super) fn is_like(&self, original: &Failure) -> bool {
+        let has_strayed = |failure: &Failure| failure.fault.detail.starts_with(OUT_OF_BOUNDS);
         self.party == original.party
             && self.fault.kind == original.fault.kind
             && (original.fault.is_cosmetic || !self.fault.is_cosmetic)
+            && (has_strayed(self) || !has_strayed(original))
     }
 }

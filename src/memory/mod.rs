@@ -14,4 +14,5 @@ mod watch;
 
 pub use self::items::Items;
 pub use self::region::{ALIGNMENT, Placement, has_run_out};
+pub use self::stray::OUT_OF_BOUNDS;
 pub use self::watch::watch;

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+/// How the account of a stray access starts.
+pub const OUT_OF_BOUNDS: &str = "out of bounds";
 /// Fills the memory around a buffer. A stray read of it changes a sum, which a zero would not.
 pub(super) const POISON: u8 = 0xa5;
 
@@ -42,7 +44,7 @@ impl Display for Stray {
         let side = if side == Side::End { "past the end" } else { "before the start" };
         write!(
             f,
-            "out of bounds: it {access} {distance} {} {side} of a buffer of {bytes} {}",
+            "{OUT_OF_BOUNDS}: it {access} {distance} {} {side} of a buffer of {bytes} {}",
             unit(distance),
             unit(bytes)
         )

@@ -9,7 +9,7 @@ pub mod threads;
 use std::cmp::Ordering;
 use std::time::Duration;
 
-pub use self::panics::catch_quietly;
+pub use self::panics::{catch_quietly, print_caught_panics};
 
 /// An error from a part that a problem was given: a generator, a solver, a rule or a comparison.
 pub type Cause = Box<dyn std::error::Error + Send + Sync>;

@@ -3,10 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
     static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+static PRINTS_ALL: AtomicBool = AtomicBool::new(false);
+
+/// For a process that is expected to die. A panic that cannot unwind, such as that of a failed check on unsafe
+/// code, is never caught, and its message would be lost.
+pub fn print_caught_panics() {
+    PRINTS_ALL.store(true, Ordering::Relaxed);
 }
 
 /// Catches a panic before the panic hook sees it: the default hook would print thousands of
@@ -26,7 +35,12 @@ fn start_catching() -> bool {
     WRAP_HOOK.call_once(|| {
         let hook = panic::take_hook();
         panic::set_hook(Box::new(move |info| match CATCHING.get() {
-            true => LAST_PANIC.set(Some(info.to_string())),
+            true => {
+                if PRINTS_ALL.load(Ordering::Relaxed) {
+                    eprintln!("{info}");
+                }
+                LAST_PANIC.set(Some(info.to_string()));
+            }
             false => hook(info),
         }));
     });

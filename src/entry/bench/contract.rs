@@ -70,7 +70,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 /// How many times as long the first solver takes for all of `inputs` as the second. A result that is below what
 /// is `expected`, or close to it, is measured for longer.
-fn speedup(
+pub fn speedup(
     solvers: [&(dyn Solver + 'static); 2],
     inputs: &[&dyn Value],
     expected: f64,

@@ -1,7 +1,7 @@
 //! The `cargo bench` entry: every solver side by side, then how each grows, its worst inputs, and whether it
 //! keeps its promise.
 
-mod contract;
+pub mod contract;
 mod inputs;
 mod results;
 mod samples;

@@ -15,6 +15,7 @@ use crate::choice::Trace;
 use crate::judge::{Care, Judge, Known, Monitor};
 use crate::problem::{DynProblem, FailureKind, Fault, Party};
 use crate::search::{Options, Repeat};
+use crate::support::print_caught_panics;
 use crate::support::threads::{lock, on_large_stack};
 use crate::tuning::judge::REPEATED_SHRINK_TIME;
 
@@ -44,6 +45,9 @@ pub(super) fn serve(problem: &DynProblem, place: &Place) {
         number_in("PROPTEST_TIMEOUT").filter(|&limit| limit > 0).map(Duration::from_millis);
     let problem = &DynProblem { timeout: from_variable.or(problem.timeout), ..problem.clone() };
     watchdog::start();
+    if options.repeat.is_some() {
+        print_caught_panics();
+    }
 
     let repeated = Repeated { memory: Mutex::new(Memory { past, ..Memory::default() }), hung };
     let monitor: &dyn Monitor = if options.repeat.is_some() { &repeated } else { &Watched };

@@ -7,8 +7,8 @@
 //! once, until none is left. On boards taller than a word, words then top up from those above.
 //! A round revisits only the groups of columns that changed, from the lowest change up.
 //!
-//! A cascade with more rounds than the board has rows is a thin one that winds through it. Whole
-//! words are wasted on that, so plain stacks take over.
+//! A cascade with very many rounds is a thin one that winds through the board. Whole vectors are wasted on
+//! that, so single [`words`](super::words) take over, or on a large board plain stacks.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask32x16, u8x16, u8x64, u32x16};
@@ -18,35 +18,61 @@ use crate::problems::lanes::{first_lanes, load};
 
 const LANES: usize = 16;
 const BITS: usize = 32;
+/// A random board of the judge's has fewer rounds. A longer cascade is a thin one.
+const SMALL_ROUNDS: usize = 16;
 /// In place of a word's number: there is no such word.
 const NONE: usize = usize::MAX;
 
 pub(super) fn solve(level: Level, case: &Case) -> usize {
-    if level.is_fallback() {
-        return super::words::solve(case.board())
-            .unwrap_or_else(|| super::dirty_columns::solve(case.board()));
-    }
     let board = case.board().view();
     let (groups, depth) = (board.width().div_ceil(LANES), board.height().div_ceil(BITS));
-    dispatch!(level, simd => match groups <= 2 && depth == 1 {
-        true => match planes_in_use(simd, board) {
-            ..=2 => play_small::<_, 2>(simd, board),
-            3 => play_small::<_, 3>(simd, board),
-            _ => play_small::<_, 5>(simd, board),
-        },
+    let vanished = match level.is_fallback() {
+        true => None,
+        false if groups <= 2 && depth == 1 => {
+            dispatch!(level, simd => match planes_in_use(simd, board) {
+                ..=2 => play_small::<_, 2>(simd, board),
+                3 => play_small::<_, 3>(simd, board),
+                _ => play_small::<_, 5>(simd, board),
+            })
+        }
         // An empty group on each side gives every real one two neighbours.
-        false => {
+        false => dispatch!(level, simd => {
             let mut words = vec![Word::<_, 5>::blank(simd); (groups + 2) * depth];
             play(simd, board, &mut words, &mut vec![IDLE; groups + 2])
-        }
-    })
-    .unwrap_or_else(|| super::dirty_columns::solve(case.board()))
+        }),
+    };
+    vanished
+        .or_else(|| super::words::solve(case.board()))
+        .unwrap_or_else(|| super::dirty_columns::solve(case.board()))
 }
 
-/// For the judge's boards. With the shape known, nothing is allocated and the loops unroll.
+/// For the judge's boards. Both groups move in step, so there are few branches to mispredict.
 #[inline(always)]
 fn play_small<S: Simd, const PLANES: usize>(simd: S, board: View<'_>) -> Option<usize> {
-    play(simd, board, &mut [Word::<_, PLANES>::blank(simd); 4], &mut [IDLE; 4])
+    let zero = u32x16::splat(simd, 0);
+    let [mut left, mut right] = [pack::<S, PLANES>(simd, board, 0, 0), pack(simd, board, LANES, 0)];
+    for _ in 0..SMALL_ROUNDS {
+        let corners = [
+            corners(&left, &right, &[zero; PLANES], zero).0,
+            corners(&right, &[zero; PLANES], &[zero; PLANES], zero).0,
+        ];
+        if (corners[0] | corners[1]).simd_eq(0).all_true() {
+            let kept = occupied(&left).count_ones() + occupied(&right).count_ones();
+            return Some(board.height() * board.width() - kept.reduce_sum() as usize);
+        }
+        let bottoms = [
+            corners[0] | zero.slide::<15>(corners[0]),
+            corners[1] | corners[0].slide::<15>(corners[1]),
+        ];
+        let mut gone = [bottoms[0] | (bottoms[0] << 1), bottoms[1] | (bottoms[1] << 1)];
+        loop {
+            gone = [drop_lowest(simd, &mut left, gone[0]), drop_lowest(simd, &mut right, gone[1])];
+            if (gone[0] | gone[1]).simd_eq(0).all_true() {
+                break;
+            }
+        }
+    }
+    None
 }
 
 /// The letters up to C need only two planes, and those up to G three.
@@ -102,9 +128,7 @@ fn play<S: Simd, const PLANES: usize>(
             activity[group].moved = 0;
         }
     }
-    // On a board of a word or two, no round can waste much.
-    let most_rounds = if groups * depth <= 2 { usize::MAX } else { board.height() + 8 };
-    for _ in 0..most_rounds {
+    for _ in 0..board.height() + 8 {
         let mut any_square = false;
         for group in 1..=groups {
             let from = activity[group].moved.min(activity[group + 1].moved);
@@ -178,6 +202,24 @@ fn occupied<S: Simd, const PLANES: usize>(planes: &[u32x16<S>; PLANES]) -> u32x1
     planes[1..].iter().fold(planes[0], |all, &plane| all | plane)
 }
 
+/// The lower left cell of each square in a word, and the left cell of each pair of equal neighbours.
+#[inline(always)]
+fn corners<S: Simd, const PLANES: usize>(
+    planes: &[u32x16<S>; PLANES],
+    right: &[u32x16<S>; PLANES],
+    above: &[u32x16<S>; PLANES],
+    pairs_above: u32x16<S>,
+) -> (u32x16<S>, u32x16<S>) {
+    let (mut unlike_right, mut unlike_above) = (planes[0] & 0, planes[0] & 0);
+    for plane in 0..PLANES {
+        let bits = planes[plane];
+        unlike_right |= bits ^ bits.slide::<1>(right[plane]);
+        unlike_above |= bits ^ ((bits >> 1) | (above[plane] << 31));
+    }
+    let pairs = occupied(planes) & !unlike_right;
+    (pairs & ((pairs >> 1) | (pairs_above << 31)) & !unlike_above, pairs)
+}
+
 /// Records the squares of a group from word `from` up, and gives the lowest word that has one.
 #[inline(always)]
 fn find_squares<S: Simd, const PLANES: usize>(
@@ -190,19 +232,38 @@ fn find_squares<S: Simd, const PLANES: usize>(
     let (mut above, mut pairs_above, mut lowest) = ([zero; PLANES], zero, NONE);
     for index in (from..own.len()).rev() {
         let planes = own[index].planes;
-        let (mut unlike_right, mut unlike_above) = (zero, zero);
-        for plane in 0..PLANES {
-            let bits = planes[plane];
-            unlike_right |= bits ^ bits.slide::<1>(right[index].planes[plane]);
-            unlike_above |= bits ^ ((bits >> 1) | (above[plane] << 31));
-        }
-        let pairs = occupied(&planes) & !unlike_right;
-        let corners = pairs & ((pairs >> 1) | (pairs_above << 31)) & !unlike_above;
+        let (corners, pairs) = corners(&planes, &right[index].planes, &above, pairs_above);
         own[index].corners = corners;
         lowest = if corners.simd_eq(0).all_true() { lowest } else { index };
         (above, pairs_above) = (planes, pairs);
     }
     lowest
+}
+
+/// Removes the lowest of the cells that are `gone` from each column, and gives the rest.
+#[inline(always)]
+fn drop_lowest<S: Simd, const PLANES: usize>(
+    simd: S,
+    planes: &mut [u32x16<S>; PLANES],
+    gone: u32x16<S>,
+) -> u32x16<S> {
+    let lowest = gone & (u32x16::splat(simd, 0) - gone);
+    let stays = lowest - 1;
+    // Gaps are at least two cells tall, so two can go at once, but for an odd one left over.
+    let is_single = (gone & (lowest + lowest)).simd_eq(0);
+    for plane in planes {
+        *plane = (*plane & stays) | (dropped(simd, *plane, is_single) & !stays);
+    }
+    dropped(simd, gone, is_single) & !stays
+}
+
+#[inline(always)]
+fn dropped<S: Simd>(simd: S, bits: u32x16<S>, is_single: mask32x16<S>) -> u32x16<S> {
+    // SSE cannot shift each lane by its own amount.
+    match S::u8s::LEN {
+        ..=16 => is_single.select(bits >> 1, bits >> 2),
+        _ => bits >> is_single.select(u32x16::splat(simd, 1), u32x16::splat(simd, 2)),
+    }
 }
 
 /// Removes the squares' cells within each word from `from` up, and says whether there were any.
@@ -222,14 +283,7 @@ fn squeeze<S: Simd, const PLANES: usize>(
 
         let mut planes = word.planes;
         while !gone.simd_eq(0).all_true() {
-            let stays = (gone - 1) & !gone;
-            // Gaps are at least two cells tall, so two can go at once, but for an odd one left over.
-            let is_single = (gone & ((stays + 1) << 1)).simd_eq(0);
-            let drop = is_single.select(zero, zero + 1) + 1;
-            for plane in &mut planes {
-                *plane = (*plane & stays) | ((*plane >> drop) & !stays);
-            }
-            gone = (gone >> drop) & !stays;
+            gone = drop_lowest(simd, &mut planes, gone);
             has_fallen = true;
         }
         word.planes = planes;

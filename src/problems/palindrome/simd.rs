@@ -31,7 +31,7 @@ pub(super) fn solve(level: Level, case: &Case) -> usize {
     if level.is_fallback() {
         return super::windows::longest(board).unwrap_or_else(|| super::manacher::solve(board));
     }
-    for (descent, growth) in [(cells / 128, cells / 16), (2 * cells, cells / 4)] {
+    for (descent, growth) in [(0, cells / 64), (cells / 128, cells / 16), (2 * cells, cells / 4)] {
         if dispatch!(level, simd => descend(simd, board.view(), best, &mut most, descent)) {
             return most;
         }
@@ -73,7 +73,7 @@ fn descend<S: Simd>(simd: S, board: View<'_>, best: usize, most: &mut usize, ste
     let (height, width) = (board.height(), board.width());
     let mut work = 0;
     while *most > best {
-        if work > steps {
+        if work >= steps {
             return false;
         }
         let length = *most;
