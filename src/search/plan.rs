@@ -478,10 +478,10 @@ impl<'a> Plan<'a> {
         };
         history.has_met_heavy_input |= inputs.weight(&input) > COMPARED_WEIGHT;
         let digest = fingerprint(inputs.print(&input).as_bytes());
-        history.first_cases.entry(digest).or_insert(case);
+        let first = *history.first_cases.entry(digest).or_insert(case);
         // A variation may run in its place, so the input is still to be tried.
         if self.slot(case).is_some_and(|slot| self.may_vary(slot)) {
-            return !history.seen.contains(&digest);
+            return first == case;
         }
         let is_new = history.seen.insert(digest);
         if is_new || redraws == 0 {

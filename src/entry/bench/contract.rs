@@ -95,12 +95,11 @@ pub fn speedup(
             for (at, lap) in laps.iter().enumerate() {
                 let mut pair = [0.0; 2];
                 for side in [(round + at) % 2, (round + at + 1) % 2] {
-                    // Other inputs warm its code, so that it does not learn these.
-                    let before = laps[(at + laps.len() - 1) % laps.len()];
-                    solvers[side].time(
-                        &before[..if pass[side] > pass[1 - side] { 0 } else { before.len() }],
-                        clock,
-                    );
+                    // The quicker has been idle for long. Other inputs warm it up, so that it does not learn these.
+                    let lead = pass[1 - side].div_duration_f64(pass[side]) as usize;
+                    for back in (1..=lead.min(laps.len().max(2) - 1)).rev() {
+                        solvers[side].time(laps[(at + laps.len() - back) % laps.len()], clock);
+                    }
                     pair[side] = solvers[side].time(lap, clock).as_secs_f64();
                 }
                 pairs[at].push(pair);
