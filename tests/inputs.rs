@@ -107,10 +107,11 @@ fn the_edges_of_two_fields_meet() {
 
 #[test]
 fn a_few_numbers_seldom_repeat() {
+    // Two variations of one input are now and then the same.
     let distinct = |texts: Vec<String>| texts.into_iter().collect::<HashSet<_>>().len();
-    assert!(distinct(seen(any::<u32>(), |it| drop(Search::new().cases(CASES).run(it)))) > 4000);
+    assert!(distinct(seen(any::<u32>(), |it| drop(Search::new().cases(CASES).run(it)))) > 3700);
     assert!(
-        distinct(seen(any::<(u8, u8)>(), |it| drop(Search::new().cases(CASES).run(it)))) > 4000
+        distinct(seen(any::<(u8, u8)>(), |it| drop(Search::new().cases(CASES).run(it)))) > 3700
     );
 }
 

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::fuzzer::Bytes;
 use super::supply::{Guesses, Supply, Upcoming, Values};
 use super::trace::{Choice, Kind, Role, Site, Trace};
-use super::variation::mostly_short;
+use crate::values::sizes::mostly_short;
+
 use crate::tuning::search::FIRST_RANDOM_SIZE;
 
 use crate::values::sizes::{self, LONGEST};

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use super::draw::Draw;
 use super::supply::SuppliedRun;
 use super::trace::{Choice, Kind, Site};
-use super::variation::mostly_short;
+use crate::values::sizes::mostly_short;
+
 use crate::support::sort_places;
 use crate::values::Run;
 use crate::values::edits;

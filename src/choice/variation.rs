@@ -4,13 +4,13 @@
 //! the generator knows what is special among them.
 
 use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::draw::Draw;
 use super::replay::{OnMismatch, Replay};
 use super::supply::{SuppliedRun, Supply};
 use super::trace::{Choice, Kind, Role, Site, Trace, end_of_items};
-use crate::tuning::variation::{LEAST_ROOM, LONG_NEW_RARITY, LONGEST_NEW, MOST_ADDED, SINGLE_COST};
+use crate::tuning::variation::{LEAST_ROOM, MOST_ADDED, SINGLE_COST};
 use crate::values::{Random, arithmetic, sizes};
 
 /// Stands in a trace for an item that chance is to draw.
@@ -260,19 +260,6 @@ impl Varied<'_> {
     fn take(&mut self, request: &Choice) -> Option<usize> {
         let at = self.replay.take(request).and(self.replay.taken.pop().flatten())? as usize;
         (self.variation.trace[at].site != NEW_ITEM).then_some(at)
-    }
-}
-
-/// Those of `lengths` that a new sequence may have. The size may be that of a long one around it; but a user's
-/// loop may be waiting for a long one.
-pub(super) fn mostly_short(
-    random: &mut Random,
-    lengths: RangeInclusive<usize>,
-) -> RangeInclusive<usize> {
-    if random.one_in(LONG_NEW_RARITY) {
-        lengths
-    } else {
-        sizes::within(lengths.start().saturating_add(LONGEST_NEW), lengths)
     }
 }
 

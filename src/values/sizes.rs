@@ -9,6 +9,7 @@ use crate::tuning::values::{
     JUDGE_TOTAL, LARGEST_EARLY_EXTREME, LEAST_BLOCK, LEAST_BLOCKS_SIZE, LEAST_RANDOM_SIZE,
     LEAST_SHARE, LITERAL_SIZE_RARITY, ROOM_FOR_TOKENS, SIZE_EXPONENT, TOP_RUNGS,
 };
+use crate::tuning::variation::{LONG_NEW_RARITY, LONGEST_NEW};
 
 /// A length that may go beyond this is taken to have no bound of its own.
 pub const LONGEST: usize = 1 << 20;
@@ -153,6 +154,16 @@ pub fn share(random: &mut Random, total: usize, rows: usize) -> usize {
     match random.one_in(rows / 2) {
         true => usize::MAX,
         false => LEAST_SHARE.max(total.saturating_mul(2) / rows),
+    }
+}
+
+/// Those of `lengths` that a sequence may have which a variation adds. The size may be that of a long one
+/// around it; but a user's loop may be waiting for a long one.
+pub fn mostly_short(random: &mut Random, lengths: RangeInclusive<usize>) -> RangeInclusive<usize> {
+    if random.one_in(LONG_NEW_RARITY) {
+        lengths
+    } else {
+        within(lengths.start().saturating_add(LONGEST_NEW), lengths)
     }
 }
 

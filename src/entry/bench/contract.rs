@@ -6,25 +6,11 @@
 use std::time::{Duration, Instant};
 
 use super::inputs::Batch;
-use super::results::Timed;
+use super::results::{Promise, Timed};
 use super::samples::wall_time;
 use crate::problem::{Clock, DynProblem, Party, Solver};
 use crate::source::Value;
 use crate::tuning::bench::{CLOSE_CALL, CONTRACT_TIME, LEAST_LAP, LEAST_ROUNDS, MOST_EXTENSIONS};
-
-pub(super) struct Promise {
-    pub(super) solver: String,
-    pub(super) workload: String,
-    pub(super) size: usize,
-    pub(super) expected: f64,
-    pub(super) measured: f64,
-}
-
-impl Promise {
-    pub(super) fn is_kept(&self) -> bool {
-        self.measured >= self.expected
-    }
-}
 
 /// The promises of the solvers that were timed, each at the largest size that it shares with the reference.
 pub(super) fn check(problem: &DynProblem, timed: &mut Timed, batches: &[Batch]) -> Vec<Promise> {

@@ -5,7 +5,6 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
-use super::contract::Promise;
 use super::inputs::Work;
 use crate::problem::DynProblem;
 use crate::speed::growth::Curve;
@@ -32,6 +31,21 @@ pub(super) struct Extreme {
     pub(super) size: usize,
     pub(super) saved: Option<PathBuf>,
     pub(super) account: String,
+}
+
+/// A speed-up that is expected, and what came of it.
+pub(super) struct Promise {
+    pub(super) solver: String,
+    pub(super) workload: String,
+    pub(super) size: usize,
+    pub(super) expected: f64,
+    pub(super) measured: f64,
+}
+
+impl Promise {
+    pub(super) fn is_kept(&self) -> bool {
+        self.measured >= self.expected
+    }
 }
 
 pub(super) struct Results {

@@ -28,10 +28,12 @@ pub(super) fn add_to_corpus(seeds: impl Iterator<Item = Vec<u8>>) {
 /// that many. The schedule can only be chosen by a flag, so the target starts again with it.
 pub(super) fn restart_with_plain_schedule() {
     let Some(arguments) = with_flag(env::args_os().skip(1).collect()) else { return };
+    let Ok(program) = env::current_exe() else { return };
+    let mut command = std::process::Command::new(program);
+    command.args(arguments);
     #[cfg(unix)]
-    if let Ok(program) = env::current_exe() {
-        use std::os::unix::process::CommandExt;
-        let error = std::process::Command::new(program).args(arguments).exec();
+    {
+        let error = std::os::unix::process::CommandExt::exec(&mut command);
         eprintln!("twincheck could not restart with -entropic=0: {error}");
     }
 }

@@ -20,7 +20,8 @@ impl Launcher {
         // valgrind would otherwise tell of an error among what solvers print, and exit with 0. The user's own
         // options come later, and so overrule these.
         let mut options = OsString::from(
-            "--error-exitcode=1 --exit-on-first-error=yes --errors-for-leak-kinds=definite ",
+            "--error-exitcode=1 --exit-on-first-error=yes --errors-for-leak-kinds=definite \
+             --show-leak-kinds=definite ",
         );
         options.push(env::var_os("VALGRIND_OPTS").unwrap_or_default());
         command.env("VALGRIND_OPTS", options);
