@@ -191,7 +191,9 @@ pub mod __private;
 pub use choice::Draw;
 #[cfg(feature = "bench")]
 pub use entry::bench::Bench;
-pub use problem::{Answer, Answers, FailureKind, Model, Operation, Problem, Steps};
+pub use problem::{
+    Answer, Answers, FailureKind, HasFloats, Holds, Model, Operation, Output, Problem, Steps,
+};
 pub use report::{Counterexample, Report};
 pub use search::Search;
 pub use shrink::OutOfTime;

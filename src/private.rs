@@ -5,6 +5,7 @@
 
 pub use crate::entry::fuzz::Target;
 pub use crate::entry::test::Place;
+pub use crate::generate::derived::{Variant, derived, field};
 
 /// A problem with its types erased.
 pub fn erase_problem<I, O>(problem: crate::Problem<I, O>) -> problem::DynProblem {
@@ -33,7 +34,8 @@ pub mod puzzles {
 
 pub mod report {
     pub use crate::report::{
-        Counting, DynCounterexample, DynReport, Gap, Hindrance, Row, Tally, Verdict, Wants,
+        Counting, DynCounterexample, DynReport, Gap, Hindrance, Row, Shrinking, Tally, Verdict,
+        Wants,
     };
 }
 

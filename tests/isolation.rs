@@ -55,6 +55,18 @@ fn misbehave(habit: &str) {
             }
             fail();
         }
+        "reads" => drop(std::io::read_to_string(std::io::stdin())),
+        // It ends once nobody reads what it prints.
+        "leaves a process" => AT_EXIT.call_once(|| {
+            drop(Command::new("sh").args(["-c", "while echo; do sleep 1; done"]).spawn())
+        }),
+        "panics on a thread" => {
+            std::thread::scope(|scope| drop(scope.spawn(|| panic!("its own words"))))
+        }
+        "slowly overflows" => {
+            std::thread::sleep(Duration::from_millis(u64::from(std::process::id()) % 3 * 150));
+            recurse(0);
+        }
         "hang" => loop {
             println!("still here");
         },
@@ -83,7 +95,8 @@ fn subject() -> Problem<Vec<u32>, Vec<u32>> {
                 .collect()
         });
     match habit.as_str() {
-        "hang" | "deadlock" => problem.timeout(Duration::from_secs(1)),
+        "slowly overflows" => problem.timeout(Duration::from_millis(200)),
+        "hang" | "deadlock" | "reads" => problem.timeout(Duration::from_secs(1)),
         "reference hang" => problem.example(vec![10, 10], (0..300).collect()),
         _ => problem,
     }
@@ -91,6 +104,17 @@ fn subject() -> Problem<Vec<u32>, Vec<u32>> {
 
 // A test may have the name of the function that it calls.
 twincheck::tests!(subject: subject());
+
+twincheck::tests! {
+    /// It is run by name.
+    #[ignore]
+    ignored: subject(),
+    #[ignore = "it fails unless it is given a habit"]
+    #[should_panic(expected = "wrong answer")]
+    wrong: subject().cases(200),
+    #[cfg(any())]
+    absent: no_such_function(),
+}
 
 /// One solver dies and another is wrong, each only on a variation that takes a long search to reach.
 fn late() -> Problem<Vec<u8>, usize> {
@@ -115,9 +139,23 @@ struct Outcome {
 }
 
 fn run_in(root: &tempfile::TempDir, habit: &str, variables: &[(&str, &str)]) -> Outcome {
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    let test = if habit == "late" { "late::solvers_agree" } else { "subject::solvers_agree" };
-    command.args([test, "--exact"]).env(HABIT, habit).env("RUST_BACKTRACE", "0");
+    // Cargo's runner, such as an emulator, if there is one.
+    let runner = std::env::vars()
+        .find(|(name, _)| name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER"));
+    let mut command = Command::new("env");
+    command
+        .args(runner.unwrap_or_default().1.split_whitespace())
+        .arg(std::env::current_exe().unwrap());
+    let test = match habit.split_once(": ") {
+        Some((test, _)) => test,
+        None if habit == "late" => "late::solvers_agree",
+        None => "subject::solvers_agree",
+    };
+    let habit = habit.rsplit(": ").next().unwrap();
+    command
+        .args([test, "--exact", "--include-ignored"])
+        .env(HABIT, habit)
+        .env("RUST_BACKTRACE", "0");
     command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
     let output = command
         .env("CARGO_MANIFEST_DIR", root.path())
@@ -286,4 +324,41 @@ fn the_child_starts_under_cargos_runner() {
     const RUNNER: &str = "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER";
     assert_shrunk_and_saved(&run("", &[(RUNNER, "env HABIT=abort")]), "crash", "SIGABRT");
     assert_shrunk_and_saved(&run("abort", &[(RUNNER, "no-such-runner")]), "crash", "SIGABRT");
+}
+
+#[test]
+fn attributes_hold_in_both_processes() {
+    assert_shrunk_and_saved(&run("ignored: abort", &[]), "crash", "SIGABRT");
+    assert!(run("wrong: wrong", &[]).has_passed);
+    let Outcome { has_passed, said, .. } = run("wrong: ", &[]);
+    assert!(!has_passed && said.contains("did not panic"), "{said}");
+}
+
+#[test]
+fn neither_standard_input_nor_a_process_left_behind_is_a_hang() {
+    for habit in ["reads", "leaves a process"] {
+        let Outcome { has_passed, said, .. } = run(habit, &[("PROPTEST_CASES", "200")]);
+        assert!(has_passed, "{said}");
+    }
+}
+
+#[test]
+fn a_panic_on_a_solvers_own_thread_keeps_its_message() {
+    let outcome = run("panics on a thread", &[]);
+    assert_shrunk_and_saved(
+        &outcome,
+        "crash",
+        "after another thread panicked at tests/isolation.rs",
+    );
+    assert!(outcome.said.split("it printed").next().unwrap().contains("its own words"));
+}
+
+#[test]
+fn a_recursion_that_overflows_near_the_time_limit_is_shrunk() {
+    let Outcome { said, saved, .. } = run("slowly overflows", &[]);
+    assert!(
+        saved == ["# twincheck input, format 1\n[10, 10]\n"]
+            || said.contains("shrinking ran out of time"),
+        "{said}"
+    );
 }

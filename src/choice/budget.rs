@@ -3,14 +3,16 @@
 //! Past `HEAVIEST` values, every length that is left to chance is its least, which ends most inputs
 //! gracefully. One that still grows, as a user's own loop or recursion may, is given up.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
 use super::draw::Draw;
 use super::trace::Site;
 use crate::tuning::evidence::ROOMY_SIZE;
-use crate::tuning::values::{DEEPEST, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM};
+use crate::tuning::values::{
+    DEEPEST, HEAVIEST, MOST_VALUES, PATIENT_TURNS, PLAIN_DEPTH, TURNS_PER_ITEM,
+};
 use crate::values::Random;
 
 /// What a draw unwinds with when it is given up.
@@ -70,7 +72,7 @@ impl Budget {
         let [failed, drew] =
             self.alternatives.each_ref().map(|sites| sites.load(Ordering::Relaxed));
         if failed & !drew != 0 {
-            return Some("inputs with one alternative of a `one_of` or an `option`, which never drew anything,".to_owned());
+            return Some("inputs with one alternative of a `one_of`, an `option` or an enum, which never drew anything,".to_owned());
         }
         (allowed >= ROOMY_SIZE && 2 * reached < allowed).then(|| {
             format!("lengths above {reached}, of the {allowed} that the generator allows,")
@@ -147,6 +149,32 @@ impl Draw<'_> {
         let drawn = closure(self);
         self.sampler.closures -= 1;
         drawn
+    }
+
+    /// Draws a derived type. Only one that is met inside itself counts toward ending a recursion.
+    pub(crate) fn inside_type<T>(
+        &mut self,
+        id: TypeId,
+        generate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (outer, open) = (self.sampler.closures, self.open_types.len());
+        let drawn = if self.open_types.contains(&id) {
+            self.sampler.closures = outer.max(PLAIN_DEPTH);
+            self.nested(generate)
+        } else {
+            self.open_types.push(id);
+            generate(self)
+        };
+        self.sampler.closures = outer;
+        self.open_types.truncate(open);
+        drawn
+    }
+
+    /// The simplest choices, for a value in which at most `depth` derived types nest.
+    pub(crate) fn nesting_at_most(depth: usize) -> Draw<'static> {
+        let mut draw = Draw::from_values(&[], 1);
+        (draw.depth_left, draw.sampler.built) = (Some(depth), HEAVIEST + 1);
+        draw
     }
 
     /// Nothing else gets out of a user's loop. This skips the panic hook, so nothing is printed.

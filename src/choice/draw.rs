@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+use std::any::TypeId;
 use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,6 +23,20 @@ use crate::values::{Purpose, Random, Sampler};
 /// input, twincheck edits the choices that it was drawn from and draws again, so a generator must
 /// take all its randomness from here. Which choice a given seed or fuzzer's byte makes may change
 /// between releases.
+///
+/// ```
+/// use twincheck::{Draw, Generator, generate};
+///
+/// fn lookup(draw: &mut Draw<'_>) -> Option<(Vec<u8>, usize)> {
+///     let data = generate::vec(0..=9, 1..=50).draw(draw)?;
+///     let at = draw.below(data.len());
+///     Some((data, at))
+/// }
+///
+/// let (data, at) = lookup(&mut Draw::seeded(7, 10)).unwrap();
+/// assert!(at < data.len() && data.len() <= 10);
+/// let inputs = generate::from_fn(lookup);
+/// ```
 pub struct Draw<'a> {
     pub(super) supply: Option<Box<dyn Supply + 'a>>,
     pub(super) sampler: Sampler,
@@ -32,6 +47,12 @@ pub struct Draw<'a> {
     pub(super) budgeted: Option<usize>,
     /// The choices of the innermost item so far, without those of the sequences in it.
     pub(super) turns: usize,
+    /// The derived types that are being drawn.
+    pub(super) open_types: Vec<TypeId>,
+    /// How many more of those may nest, while the simplest value of one is looked for.
+    pub(crate) depth_left: Option<usize>,
+    /// Whether the trace is to be shrunk, so that it is worth recording in more detail.
+    pub(crate) is_for_shrinking: bool,
     pub(crate) footprint: Footprint,
 }
 
@@ -123,6 +144,9 @@ impl From<Random> for Draw<'_> {
             starts_item: false,
             budgeted: None,
             turns: 0,
+            open_types: Vec::new(),
+            depth_left: None,
+            is_for_shrinking: false,
             footprint,
         }
     }
@@ -280,13 +304,54 @@ impl<'a> Draw<'a> {
 
     /// A number that has no simpler form, such as a seed. It is replayed, and never shrunk.
     pub fn opaque(&mut self, invent: impl FnOnce(&mut Random) -> u64) -> u64 {
-        let request = Choice::request(Site::default(), Kind::Number, 0, u64::MAX.into());
-        let request = Choice { role: Role::Pick, ..request };
+        self.opaque_at(Site::default(), invent)
+    }
+
+    pub(crate) fn opaque_at(&mut self, site: Site, invent: impl FnOnce(&mut Random) -> u64) -> u64 {
+        let request =
+            Choice { role: Role::Pick, ..Choice::request(site, Kind::Number, 0, u64::MAX.into()) };
         let value = self.choose(request, |sampler| invent(&mut sampler.random).into());
-        if let Some(choice) = self.recording.as_mut().and_then(|trace| trace.last_mut()) {
-            (choice.low, choice.high) = (value, value);
-        }
+        self.pin(value);
         value as u64
+    }
+
+    /// Records `value` as the only one that the last choice could have.
+    pub(crate) fn pin(&mut self, value: i128) {
+        if let Some(choice) = self.recording.as_mut().and_then(|trace| trace.last_mut()) {
+            (choice.value, choice.low, choice.high) = (value, value, value);
+        }
+    }
+
+    /// Runs `generate`. If there is a trace, and `rewrite` gives other choices for the result, those are
+    /// recorded in place of the ones that it made.
+    pub(crate) fn rewritten<T>(
+        &mut self,
+        generate: impl FnOnce(&mut Self) -> Option<T>,
+        rewrite: impl FnOnce(&T, &[Choice]) -> Option<Trace>,
+    ) -> Option<T> {
+        let (start, starts_item) = (self.recording.as_ref().map_or(0, Vec::len), self.starts_item);
+        let drawn = generate(self)?;
+        if let Some(trace) = &mut self.recording
+            && let Some(choices) = rewrite(&drawn, &trace[start..])
+        {
+            trace.truncate(start);
+            let placed = |(at, choice)| Choice {
+                depth: self.sampler.depth,
+                starts_item: starts_item && at == 0,
+                ..choice
+            };
+            trace.extend(choices.into_iter().enumerate().map(placed));
+        }
+        Some(drawn)
+    }
+
+    /// Like [`length`](Self::length), for a sequence whose every start is tried with it. A failure then need not be
+    /// padded to the least length.
+    #[track_caller]
+    pub(crate) fn length_or_less(&mut self, lengths: RangeInclusive<usize>) -> usize {
+        let (least, most) = lengths.into_inner();
+        let is_replay = self.supply.as_ref().is_some_and(|supply| supply.is_replay());
+        self.length(if is_replay && least <= self.sampler.random.size { 0 } else { least }..=most)
     }
 
     /// Random numbers for an input that is not shrunk through this draw. The trace holds only their

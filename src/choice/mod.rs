@@ -12,6 +12,7 @@ mod sequences;
 mod supply;
 pub mod trace;
 mod variation;
+pub mod walk;
 
 pub use self::budget::Budget;
 pub use self::columns::{Column, Edit, Key, Reshaper, columns};

@@ -47,6 +47,8 @@ pub enum Role {
     /// The next choice is the other end.
     EdgeStart,
     EdgeEnd,
+    /// Some turns of a [`walk`](super::walk).
+    Walk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,13 +136,25 @@ pub fn end_of_items(trace: &[Choice], length: usize) -> usize {
     length + 1 + trace[length + 1..].iter().take_while(|choice| choice.depth > depth).count()
 }
 
-/// The one order of shrinking: shorter first, then by the first choice that differs.
+/// The one order of shrinking: shorter first, then by the first choice that differs, and then by who has walked
+/// further.
 pub fn compare(a: &[Choice], b: &[Choice]) -> Ordering {
+    fn own(trace: &[Choice]) -> impl Iterator<Item = &Choice> {
+        trace.iter().filter(|choice| choice.role != Role::Walk)
+    }
     let by_choices = || {
-        let differing = a.iter().zip(b).filter(|(a, b)| a != b);
+        let differing = own(a).zip(own(b)).filter(|(a, b)| a != b);
         differing.map(|(a, b)| a.complexity().cmp(&b.complexity())).find(|order| order.is_ne())
     };
-    a.len().cmp(&b.len()).then_with(|| by_choices().unwrap_or(Ordering::Equal))
+    let turns = |trace: &[Choice]| -> u32 {
+        trace
+            .iter()
+            .filter(|choice| choice.role == Role::Walk)
+            .map(|choice| choice.value.max(1).ilog2())
+            .sum()
+    };
+    let by_length = own(a).count().cmp(&own(b).count());
+    by_length.then_with(|| by_choices().unwrap_or_else(|| turns(b).cmp(&turns(a))))
 }
 
 /// Numbers the floats in their order: 0.0 is 0, and -0.0 is -1.

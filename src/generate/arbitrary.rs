@@ -3,14 +3,15 @@
 //! A fuzzer's bytes go straight to the type. For the passes, the bytes of a failure are divided
 //! into fields, so that an `i32` is shrunk as one number and not as four bytes.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use arbitrary::{Arbitrary, Unstructured};
 
 use super::recipe;
-use crate::choice::{Bytes, Choice, Draw, Kind, Site};
+use crate::choice::{Bytes, Choice, Draw, Kind, Role, Site, Trace};
 use crate::problem::{Answer, Problem};
-use crate::source::{DynInput, Input, Source};
+use crate::source::{DynInput, Generator, Input, Source};
 use crate::support::catch_quietly;
 use crate::tuning::values::DEFAULT_LARGEST;
 use crate::values::{Random, characters, sizes};
@@ -26,6 +27,47 @@ const GROWTH_TRIES_PER_SIZE: usize = 4;
 const MOST_BYTES_DIVIDED: usize = 2048;
 /// Its low bytes make a number of each width that is unlikely to be in a print by chance.
 const MARKER: u128 = 0x9bb5_c3d7_e1a9_f38d_a7c9_d1eb_b3f5_c79d;
+
+/// The values of an [`Arbitrary`] type, as a generator that can sit in a tuple, a vector or a model.
+///
+/// ```
+/// use twincheck::{Problem, Search, generate};
+///
+/// #[derive(arbitrary::Arbitrary, Clone, Debug, PartialEq)]
+/// struct Span {
+///     start: u32,
+///     length: u16,
+/// }
+///
+/// let inputs = (generate::arbitrary::<Span>(), 0..=9_u32);
+/// let problem = Problem::new("is-long", inputs, |(span, _)| span.length > 1000)
+///     .solver("fast", |(span, _)| span.length >= 1024);
+/// let report = Search::new().run(&problem);
+/// assert_eq!(report.counterexamples()[0].input(), &(Span { start: 0, length: 1001 }, 0));
+/// ```
+pub fn arbitrary<T: Input + for<'a> Arbitrary<'a>>() -> impl Generator<Input = T> + Clone {
+    Arc::new(Arbitraries(ArbitraryValues::of::<T>(), PhantomData))
+}
+
+struct Arbitraries<T>(ArbitraryValues, PhantomData<fn() -> T>);
+
+impl<T: Input> Generator for Arbitraries<T> {
+    type Input = T;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, _: Site) -> Option<T> {
+        Some(self.0.draw_as_part(draw)?.get::<T>().clone())
+    }
+
+    fn largest(&self) -> usize {
+        DEFAULT_LARGEST
+    }
+
+    fn knows_size(&self) -> bool {
+        false
+    }
+}
 
 impl<I: Input, O: Answer> Problem<I, O> {
     /// A problem whose inputs come from their [`Arbitrary`] implementation.
@@ -68,6 +110,10 @@ impl Field {
         let mut extended = [if is_negative { 0xff } else { 0 }; size_of::<i128>()];
         extended[..self.width].copy_from_slice(&bytes[..self.width]);
         i128::from_le_bytes(extended)
+    }
+
+    fn width_of(choice: &Choice) -> usize {
+        choice.high.abs_diff(choice.low).count_ones() as usize / 8
     }
 
     fn request(self, site: Site) -> Choice {
@@ -131,7 +177,7 @@ impl ArbitraryValues {
     }
 
     fn random_recipe(&self, random: &mut Random) -> Vec<u8> {
-        let growth = sizes::length(random, 0..=random.size);
+        let growth = sizes::length(random, 0..=random.size.min(DEFAULT_LARGEST));
         let mut recipe = characters::field_bytes(random, LEAST_BYTES + BYTES_PER_SIZE * growth);
         let missing = self.bytes_needed(&recipe).saturating_sub(recipe.len());
         if missing > 0 {
@@ -168,6 +214,47 @@ impl ArbitraryValues {
         let candidates = if recipe.len() <= MOST_BYTES_DIVIDED { FIELDS.len() - 1 } else { 0 };
         FIELDS[..candidates].iter().position(is_read).unwrap_or(FIELDS.len() - 1)
     }
+
+    /// The choices that build `input`. Unless they are divided into fields, which is slow, each is a byte.
+    fn choices(&self, input: &DynInput, is_divided: bool) -> Option<Trace> {
+        let shown = self.shown(input.recipe()).filter(|_| !input.recipe().is_empty())?;
+        let fixed = |number: usize| Choice {
+            role: Role::Pick,
+            ..Choice::request(Site::default(), Kind::Number, number as i128, number as i128)
+        };
+        let (recipe, mut at, mut choices) = (&self.fitted(input.recipe()), 0, Vec::new());
+        while at < recipe.len() {
+            let place =
+                if is_divided { self.field_at(recipe, at, &shown) } else { FIELDS.len() - 1 };
+            let bytes: Vec<u8> = recipe[at..].iter().copied().chain([0; 16]).take(16).collect();
+            let field = FIELDS[place];
+            choices.extend([
+                fixed(place + 1),
+                Choice { value: field.value(&bytes), ..field.request(Site(place as u32 + 1)) },
+            ]);
+            at += field.width;
+        }
+        choices.push(fixed(0));
+        Some(choices)
+    }
+
+    /// A part of an input cannot keep its recipe, so the trace must hold all of that.
+    fn draw_as_part(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
+        draw.leave_extremes();
+        let is_divided = draw.is_for_shrinking;
+        draw.rewritten(
+            |draw| self.draw(draw),
+            |input, made| {
+                let is_invented = made
+                    .iter()
+                    .filter(|choice| choice.low < choice.high)
+                    .map(Field::width_of)
+                    .sum::<usize>()
+                    < input.recipe().len();
+                (is_divided || is_invented).then(|| self.choices(input, is_divided))?
+            },
+        )
+    }
 }
 
 impl Source for ArbitraryValues {
@@ -196,18 +283,8 @@ impl Source for ArbitraryValues {
     }
 
     fn write_choices(&self, input: &DynInput, values: &mut Vec<i128>) -> bool {
-        let Some(shown) = self.shown(input.recipe()).filter(|_| !input.recipe().is_empty()) else {
-            return false;
-        };
-        let recipe = &self.fitted(input.recipe());
-        let mut at = 0;
-        while at < recipe.len() {
-            let place = self.field_at(recipe, at, &shown);
-            let bytes: Vec<u8> = recipe[at..].iter().copied().chain([0; 16]).take(16).collect();
-            values.extend([place as i128 + 1, FIELDS[place].value(&bytes)]);
-            at += FIELDS[place].width;
-        }
-        true
+        let choices = self.choices(input, true);
+        choices.map(|choices| values.extend(choices.iter().map(|choice| choice.value))).is_some()
     }
 
     fn largest(&self) -> usize {
@@ -234,7 +311,7 @@ mod tests {
             [&[7, 1][..], &(-5_i32).to_le_bytes(), &[0], &u64::MAX.to_le_bytes(), &[9; 30]];
         let (sample, mut values) = (inputs.build(&recipe.concat()).unwrap(), Vec::new());
         assert!(inputs.write_choices(&sample, &mut values));
-        assert_eq!(values, [9, 7, 9, 1, 4, -5, 9, 0, 3, u64::MAX.into()]);
+        assert_eq!(values, [9, 7, 9, 1, 4, -5, 9, 0, 3, u64::MAX.into(), 0]);
         let again = inputs.draw(&mut Draw::from_values(&values, 1)).unwrap();
         assert_eq!(*again.get::<(u8, Vec<i32>, u64)>(), (7, vec![-5], u64::MAX));
     }

@@ -44,13 +44,26 @@ pub fn option<G: Generator>(inputs: G) -> impl Generator<Input = Option<G::Input
     Arc::new(Options(inputs))
 }
 
-/// Generators of one type of input.
-pub trait Alternatives: Send + Sync + 'static {
+/// What [`one_of`] takes: a tuple of up to twelve generators with one type of input.
+///
+/// ```
+/// use twincheck::{Generator, generate::*};
+///
+/// fn tokens(kinds: impl Alternatives<Input = String>) -> impl Generator<Input = Vec<String>> {
+///     vec(one_of(kinds), 0..=20)
+/// }
+///
+/// tokens((regex("[0-9]+"), string("+-", 1)));
+/// ```
+pub trait Alternatives: DrawOne<Self::Input> {
+    /// What each of them generates.
     type Input: Input;
+}
 
+pub trait DrawOne<T>: Send + Sync + 'static {
     const COUNT: usize;
 
-    fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<Self::Input>;
+    fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<T>;
 
     fn largest_of_all(&self) -> usize;
 }

@@ -27,6 +27,14 @@ pub fn corrupted<G: Generator<Input: TextOrBytes>>(
 }
 
 /// A type that [`corrupted`] can put flaws in: `String`, `Vec<u8>` or [`Buffer`].
+///
+/// ```
+/// use twincheck::{Generator, generate::*};
+///
+/// fn near<T: TextOrBytes>(valid: T) -> impl Generator<Input = T> {
+///     corrupted(just(valid))
+/// }
+/// ```
 pub trait TextOrBytes: Input + PartialEq + Units {}
 
 impl<T: Input + PartialEq + Units> TextOrBytes for T {}

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::number::Scalar;
+use super::number::InRange;
 use super::{Any, literal};
 use crate::choice::{Bytes, Choice, Draw, Kind, Site, choice_to_float, float_to_choice};
-use crate::source::if_drawn;
-use crate::source::{Generator, Input};
+use crate::problem::HasFloats;
+use crate::source::{Generator, if_drawn};
 use crate::values::floats::{self, Width};
 
 /// Floats in `range`, of either width: its plain inside, every exponent, both zeros, subnormals, and
@@ -23,8 +23,25 @@ pub fn floats<F: Float>(range: RangeInclusive<F>) -> impl Generator<Input = F> +
     Floats(range)
 }
 
-/// `f32` or `f64`.
-pub trait Float: Input + Copy + PartialOrd + FromStr + Into<f64> {
+/// `f32` or `f64`, for a declaration that serves both.
+///
+/// ```
+/// use std::iter::Sum;
+/// use twincheck::{Problem, Search, generate::*};
+///
+/// fn sum<F: Float + From<f32> + Sum>() -> Problem<Vec<F>, F> {
+///     let lists = vec(floats(F::from(0.0)..=F::from(1.0)), 0..=50);
+///     Problem::new("sum", lists, |a| a.iter().copied().sum())
+///         .solver("backwards", |a| a.iter().rev().copied().sum())
+///         .accept_ulps(50)
+/// }
+///
+/// let search = Search::new().cases(500);
+/// assert!(search.run(&sum::<f32>()).agreed() && search.run(&sum::<f64>()).agreed());
+/// ```
+pub trait Float: Any + HasFloats + Copy + PartialOrd + OfWidth {}
+
+pub trait OfWidth: FromStr + Into<f64> {
     const WIDTH: Width;
 
     fn nearest(value: f64) -> Self;
@@ -32,7 +49,9 @@ pub trait Float: Input + Copy + PartialOrd + FromStr + Into<f64> {
 
 macro_rules! floats {
     ($($float:ident: $width:ident),+) => {$(
-        impl Float for $float {
+        impl Float for $float {}
+
+        impl OfWidth for $float {
             const WIDTH: Width = Width::$width;
 
             fn nearest(value: f64) -> $float {
@@ -40,6 +59,7 @@ macro_rules! floats {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl Any for $float {
             fn generator() -> impl Generator<Input = $float> {
                 // In the numbering of choices, NaN comes after infinity.
@@ -65,7 +85,7 @@ impl<F: Float> Generator for Floats<F> {
     }
 
     fn write_choices(&self, input: &F, values: &mut Vec<i128>) -> bool {
-        Scalar::write_choices((*input).into(), values);
+        InRange::write_choices((*input).into(), values);
         true
     }
 
@@ -82,7 +102,7 @@ impl<F: Float> Generator for Floats<F> {
     }
 }
 
-impl Scalar for f64 {
+impl InRange for f64 {
     fn draw(draw: &mut Draw<'_>, site: Site, low: f64, high: f64) -> f64 {
         draw_float(draw, site, Width::Double, low, high)
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut};
 
 use crate::memory::{ALIGNMENT, Items, Placement};
-use crate::problem::{Difference, HasFloats, Leeway};
+use crate::problem::{Close, Difference, Leeway};
 
 /// A slice at a known alignment, outside which a solver may not read or write. Its clones are placed as it is.
 ///
@@ -129,7 +129,7 @@ impl<T: Debug + 'static> Debug for Buffer<T> {
     }
 }
 
-impl<T: HasFloats + 'static> HasFloats for Buffer<T> {
+impl<T: Close + 'static> Close for Buffer<T> {
     fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
         self[..].difference(&actual[..], leeway)
     }

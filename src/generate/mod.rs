@@ -39,7 +39,9 @@ mod buffer;
 mod class;
 mod closure;
 mod combine;
+mod converted;
 mod corrupted;
+pub(crate) mod derived;
 mod float;
 mod graph;
 mod guarded;
@@ -57,21 +59,28 @@ mod strategy;
 mod text;
 mod tuple;
 
+#[cfg(feature = "derive")]
+pub use twincheck_macros::Any;
+
 pub use self::any::{Any, any};
+pub use self::arbitrary::arbitrary;
 pub use self::buffer::{bytes, slice};
 pub use self::closure::from_fn;
-pub use self::combine::{filter, just, map, one_of, option};
+pub use self::combine::{Alternatives, filter, just, map, one_of, option};
 pub use self::corrupted::{TextOrBytes, corrupted};
-pub use self::float::floats;
+pub use self::float::{Float, floats};
 pub use self::graph::{Graph, Graphs, graph, tree};
 pub use self::guarded::Buffer;
 pub(crate) use self::guarded::as_bytes;
 pub use self::matrix::matrix;
+pub use self::number::Scalar;
 pub use self::output::Written;
 pub use self::permutation::permutation;
 pub use self::regex::regex;
 pub use self::sequence::{collection, vec};
+pub use self::strategy::{IntoStrategy, strategy};
 pub use self::text::{string, text};
+pub use crate::source::Lengths;
 
 #[cfg(test)]
 mod tests {

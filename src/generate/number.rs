@@ -9,10 +9,25 @@ use crate::source::{Generator, Input, if_drawn};
 use crate::values::Run;
 use crate::values::characters::from_code;
 
-/// A type whose ranges are generators. One `impl` for all of them lets the compiler infer the type
-/// of `0..=9` from the solvers. `f32` is not among them, or `0.0..=1.0` would have no known type.
+/// A type whose ranges are generators: an integer, `bool`, `char` or `f64`. For `f32` there is
+/// [`floats`](super::floats).
+///
+/// ```
+/// use twincheck::{Generator, generate::*};
+///
+/// fn lists<T: Scalar>(low: T, high: T) -> impl Generator<Input = Vec<T>> {
+///     vec(low..=high, 0..=100)
+/// }
+/// ```
+// One `impl` of `Generator` for all of these lets the compiler infer the type of `0..=9` from the solvers. With
+// `f32` among them, `0.0..=1.0` would have no known type.
 #[diagnostic::on_unimplemented(note = "for a range of `f32`, use `generate::floats(range)`")]
-pub trait Scalar: Input + Copy + PartialOrd {
+pub trait Scalar: Input + Copy + PartialOrd + InRange {}
+
+#[diagnostic::do_not_recommend]
+impl<T: InRange> Scalar for T {}
+
+pub trait InRange: Input + Copy + PartialOrd {
     fn draw(draw: &mut Draw<'_>, site: Site, low: Self, high: Self) -> Self;
 
     /// The choices from which `draw` makes it.
@@ -100,7 +115,7 @@ fn integer_run<'d>(
 
 macro_rules! integers {
     ($($int:ty)*) => {$(
-        impl Scalar for $int {
+        impl InRange for $int {
             #[inline]
             fn draw(draw: &mut Draw<'_>, site: Site, low: Self, high: Self) -> Self {
                 draw.integer_at(site, low as i128, high as i128) as Self
@@ -133,6 +148,7 @@ macro_rules! integers {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl Any for $int {
             fn generator() -> impl Generator<Input = Self> {
                 <$int>::MIN..=<$int>::MAX
@@ -144,7 +160,7 @@ macro_rules! integers {
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
 
 /// Too wide for one choice, so it is drawn as two words.
-impl Scalar for u128 {
+impl InRange for u128 {
     fn draw(draw: &mut Draw<'_>, site: Site, low: u128, high: u128) -> u128 {
         let upper =
             draw.integer_at(site.part(0), (low >> u64::BITS) as i128, (high >> u64::BITS) as i128);
@@ -167,13 +183,14 @@ impl Scalar for u128 {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Any for u128 {
     fn generator() -> impl Generator<Input = u128> {
         0..=u128::MAX
     }
 }
 
-impl Scalar for bool {
+impl InRange for bool {
     fn draw(draw: &mut Draw<'_>, site: Site, low: bool, high: bool) -> bool {
         let place = draw.choose(Choice::pick(site, 2), |sampler| sampler.random.below(2) as i128);
         [low, high][place as usize]
@@ -202,7 +219,7 @@ impl Scalar for bool {
     }
 }
 
-impl Scalar for char {
+impl InRange for char {
     fn draw(draw: &mut Draw<'_>, site: Site, low: char, high: char) -> char {
         let (first, span) = (low as i128, high as i128 - low as i128);
         let request = Choice::request(site, Kind::Number, first, first + span);

@@ -19,19 +19,32 @@ use crate::values::{Purpose, Random, Scale};
 /// So many values of dirt repeat through an output. It is prime, so that they fall on every lane.
 const DIRT: usize = 61;
 
-/// What a solver that fills a slice may return: nothing, or how many items it has written.
-pub trait Written: 'static {
-    #[doc(hidden)]
+/// What a solver that fills a slice may return: `()`, or as a `usize` how many items it has written.
+///
+/// ```
+/// use twincheck::{Problem, generate::*};
+///
+/// fn encoder<W: Written>(reference: fn(&Buffer, &mut [u8]) -> W) -> Problem<Buffer, Vec<u8>> {
+///     Problem::with_output("encode", bytes(0..=500), |input| 2 * input.len(), reference)
+/// }
+/// ```
+pub trait Written: Count {}
+
+impl Written for () {}
+
+impl Written for usize {}
+
+pub trait Count: 'static {
     fn count(self) -> Option<usize>;
 }
 
-impl Written for () {
+impl Count for () {
     fn count(self) -> Option<usize> {
         None
     }
 }
 
-impl Written for usize {
+impl Count for usize {
     fn count(self) -> Option<usize> {
         Some(self)
     }

@@ -2,42 +2,127 @@
 //!
 //! A strategy takes its randomness from proptest and not from a [`Draw`], so the passes cannot edit
 //! its values and a fuzzer cannot steer them. It is shrunk by its own tree, and by the second search.
+//!
+//! As a generator, its choices are a seed and a walk through that tree. A problem that is made from a strategy
+//! alone keeps the two in a recipe, which is what its regression files hold.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::recipe;
-use crate::choice::Draw;
+use crate::choice::walk::Turn;
+use crate::choice::{Draw, Site};
 use crate::problem::{Answer, Problem};
 use crate::shrink::OutOfTime;
-use crate::source::{DynInput, Fails, Input, Source};
+use crate::source::{DynInput, Fails, Generator, Input, Source};
+use crate::tuning::shrink::MOST_TURNS;
 use crate::tuning::values::DEFAULT_LARGEST;
 
 /// A recipe is a seed, then the steps taken in the strategy's tree.
 const SEED_BYTES: usize = 32;
 const SIMPLIFY: u8 = 0;
 const COMPLICATE: u8 = 1;
-/// What proptest itself allows a run of 4,096 cases.
-const MOST_STEPS: usize = 16_384;
+
+/// The values of a proptest [`Strategy`], as a generator that can sit in a tuple, a vector or a model.
+///
+/// A boxed or recursive strategy cannot be shared between threads, so give the function that makes it. Its values
+/// shrink as proptest would shrink them. The search cannot vary them, and a fuzzer cannot steer them.
+///
+/// ```
+/// use proptest::prelude::Strategy;
+/// use twincheck::{Problem, Search, generate};
+///
+/// let inputs = (generate::strategy(1..1000_u32), generate::strategy(|| (0..32_u32).boxed()));
+/// let problem = Problem::new("scale", inputs, |&(n, bits)| u64::from(n) << bits)
+///     .solver("narrow", |&(n, bits)| u64::from(n << bits));
+/// let &(n, bits) = Search::new().run(&problem).counterexamples()[0].input();
+/// assert_eq!(u64::from(n) << bits, 1 << 32);
+/// ```
+pub fn strategy<M, S: IntoStrategy<M>>(strategy: S) -> impl Generator<Input = S::Value> + Clone {
+    Arc::new(Strategies(strategy.erased(), PhantomData))
+}
+
+/// What [`strategy`] takes: a `Strategy` that is `Send` and `Sync`, or a function that makes any. The compiler
+/// infers `M`, which tells the two apart.
+///
+/// ```
+/// use twincheck::{Generator, generate::*};
+///
+/// fn with_index<M, S: IntoStrategy<M>>(values: S) -> impl Generator<Input = (S::Value, usize)> {
+///     (strategy(values), 0..10)
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    note = "for a strategy that is boxed or recursive, pass a closure that makes it"
+)]
+pub trait IntoStrategy<M>: MakesTrees<M> {
+    /// What the strategy generates.
+    type Value: Input;
+}
+
+pub trait MakesTrees<M> {
+    fn erased(self) -> StrategyValues;
+}
+
+impl<S: Strategy<Value: Input> + Send + Sync + 'static> IntoStrategy<()> for S {
+    type Value = S::Value;
+}
+
+impl<S: Strategy<Value: Input> + Send + Sync + 'static> MakesTrees<()> for S {
+    fn erased(self) -> StrategyValues {
+        let shared = Arc::new(self);
+        MakesTrees::<fn()>::erased(move || Arc::clone(&shared))
+    }
+}
+
+impl<S: Strategy<Value: Input>, F: Fn() -> S + Send + Sync + 'static> IntoStrategy<fn()> for F {
+    type Value = S::Value;
+}
+
+impl<S: Strategy<Value: Input>, F: Fn() -> S + Send + Sync + 'static> MakesTrees<fn()> for F {
+    fn erased(self) -> StrategyValues {
+        StrategyValues(Box::new(move |runner, visit| {
+            if let Ok(mut tree) = self().new_tree(runner) {
+                visit(&mut tree);
+            }
+        }))
+    }
+}
+
+struct Strategies<T>(StrategyValues, PhantomData<fn() -> T>);
+
+impl<T: Input> Generator for Strategies<T> {
+    type Input = T;
+
+    draws_at_caller!();
+
+    fn draw_at(&self, draw: &mut Draw<'_>, site: Site) -> Option<T> {
+        Some(self.0.walked(draw, site)?.get::<T>().clone())
+    }
+
+    fn largest(&self) -> usize {
+        DEFAULT_LARGEST
+    }
+
+    fn knows_size(&self) -> bool {
+        false
+    }
+}
 
 impl<I: Input, O: Answer> Problem<I, O> {
     /// A problem whose inputs come from a proptest [`Strategy`].
     ///
     /// It takes the function that makes the strategy, because boxed and recursive strategies
-    /// cannot be shared between threads. A fuzzer's coverage cannot guide a strategy.
+    /// cannot be shared between threads. To combine one with other generators, use [`strategy()`].
     pub fn from_strategy<S: Strategy<Value = I>>(
         name: &str,
         strategy: impl Fn() -> S + Send + Sync + 'static,
         reference: impl Fn(&I) -> O + Send + Sync + 'static,
     ) -> Self {
-        let new_tree = move |runner: &mut TestRunner, visit: &mut dyn FnMut(&mut dyn Tree)| {
-            if let Ok(mut tree) = strategy().new_tree(runner) {
-                visit(&mut tree);
-            }
-        };
-        Self::from_source(name, Arc::new(StrategyValues(Box::new(new_tree))), reference)
+        Self::from_source(name, Arc::new(MakesTrees::<fn()>::erased(strategy)), reference)
     }
 }
 
@@ -62,7 +147,7 @@ impl<T: ValueTree<Value: Input>> Tree for T {
 /// Makes a tree and lends it out, unless the strategy rejects the attempt.
 type NewTree = dyn Fn(&mut TestRunner, &mut dyn FnMut(&mut dyn Tree)) + Send + Sync;
 
-struct StrategyValues(Box<NewTree>);
+pub struct StrategyValues(Box<NewTree>);
 
 impl StrategyValues {
     /// What `visit` makes of the tree that `recipe` leads to.
@@ -81,6 +166,16 @@ impl StrategyValues {
             result = Some(visit(tree));
         });
         result
+    }
+
+    fn walked(&self, draw: &mut Draw<'_>, site: Site) -> Option<DynInput> {
+        let seed = draw.opaque_at(site.part(0), |random| random.up_to(u64::MAX)).to_le_bytes();
+        self.with_tree(&seed.repeat(SEED_BYTES / seed.len()), fixed_config(), |tree| {
+            draw.walk(site.part(1), &mut |turn| {
+                tree.take_step(if turn == Turn::Simplify { SIMPLIFY } else { COMPLICATE })
+            });
+            tree.input()
+        })
     }
 
     fn build(&self, recipe: &[u8], config: Config) -> Option<DynInput> {
@@ -108,7 +203,7 @@ impl Source for StrategyValues {
     fn shrink(&self, input: &DynInput, fails: &mut Fails<'_, DynInput>) -> Result<(), OutOfTime> {
         let descend = |tree: &mut dyn Tree| {
             let (mut recipe, mut step) = (input.recipe().to_vec(), SIMPLIFY);
-            while recipe.len() < MOST_STEPS && tree.take_step(step) {
+            while recipe.len() < MOST_TURNS && tree.take_step(step) {
                 recipe.push(step);
                 step =
                     if fails(&tree.input().with_recipe(&recipe))? { SIMPLIFY } else { COMPLICATE };

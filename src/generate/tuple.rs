@@ -1,6 +1,6 @@
 //! Tuples of generators.
 
-use super::combine::Alternatives;
+use super::combine::{Alternatives, DrawOne};
 use super::lift::lifted;
 use super::{Any, literal};
 use crate::choice::{Draw, Site};
@@ -95,13 +95,17 @@ macro_rules! tuples {
                     literal::expect(text, if $at == 0 { "(" } else { "," })?;
                     self.$at.read(text)?
                 },)+);
+                // A tuple of one ends so.
+                literal::skip(text, ",");
                 literal::expect(text, ")").map(|()| input)
             }
         }
 
         impl<T: Input, $($part: Generator<Input = T>),+> Alternatives for ($($part,)+) {
             type Input = T;
+        }
 
+        impl<T: Input, $($part: Generator<Input = T>),+> DrawOne<T> for ($($part,)+) {
             const COUNT: usize = [$($at),+].len();
 
             fn draw_one(&self, place: usize, draw: &mut Draw<'_>, site: Site) -> Option<T> {
@@ -116,6 +120,7 @@ macro_rules! tuples {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<$($part: Any),+> Any for ($($part,)+) {
             fn generator() -> impl Generator<Input = Self> {
                 ($($part::generator(),)+)
@@ -125,6 +130,7 @@ macro_rules! tuples {
 }
 
 tuples! {
+    (A 0)
     (A 0, B 1)
     (A 0, B 1, C 2)
     (A 0, B 1, C 2, D 3)
@@ -132,4 +138,8 @@ tuples! {
     (A 0, B 1, C 2, D 3, E 4, F 5)
     (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
     (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10, L 11)
 }

@@ -68,7 +68,7 @@ impl Judge<'_> {
     pub(super) fn terms(&self, party: Party, input: &dyn Value, care: Care) -> Terms {
         // Only a monitor can stop a Rust function.
         match self.monitor.is_none() && !self.problem.is_costly {
-            true => Terms::UNLIMITED,
+            true => Terms { may_panic: self.problem.has_same_panics, ..Terms::UNLIMITED },
             false => self.limited_terms(party, input, care),
         }
     }
@@ -90,7 +90,7 @@ impl Judge<'_> {
             }
         };
         let mode = if is_quick { Mode::Warm } else { Mode::Standalone };
-        Terms { mode, limit, may_decline: is_quick }
+        Terms { mode, limit, may_decline: is_quick, may_panic: self.problem.has_same_panics }
     }
 
     /// How long a measured run may take.

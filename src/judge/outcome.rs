@@ -2,7 +2,7 @@
 
 use super::error::Error;
 use crate::memory::OUT_OF_BOUNDS;
-use crate::problem::{DynAnswer, Fault, Party};
+use crate::problem::{DynAnswer, FailureKind, Fault, Party};
 use crate::source::DynInput;
 
 /// The verdict on one input.
@@ -32,14 +32,19 @@ impl Failure {
         Box::new(Failure { input: input.clone(), party, fault, expected: None, actual: None })
     }
 
-    /// Whether shrinking may take this failure in place of `original`. It must be of the same
-    /// solver and kind, and a wrong value must not turn into a mere difference of format, nor a stray
-    /// access into a mere panic.
-    pub(super) fn is_like(&self, original: &Failure) -> bool {
-        let has_strayed = |failure: &Failure| failure.fault.detail.starts_with(OUT_OF_BOUNDS);
+    /// Whether shrinking may take this failure in place of `original`. It must be of the same solver and kind, and
+    /// a panic must be at the same place. A wrong value must not turn into a mere difference of format, nor a
+    /// stray access into another crash.
+    pub fn is_like(&self, original: &Failure) -> bool {
+        let (own, first) = (&self.fault, &original.fault);
+        let has_strayed = |fault: &Fault| fault.detail.starts_with(OUT_OF_BOUNDS);
+        // An endless recursion ends now in a time-out and now in a crash.
+        let is_of_kind = own.kind == first.kind
+            && (first.panic.is_none() || own.panic == first.panic)
+            || own.is_fatal && first.is_fatal;
         self.party == original.party
-            && self.fault.kind == original.fault.kind
-            && (original.fault.is_cosmetic || !self.fault.is_cosmetic)
-            && (has_strayed(self) || !has_strayed(original))
+            && (is_of_kind || first.kind == FailureKind::Flaky)
+            && (first.is_cosmetic || !own.is_cosmetic)
+            && (has_strayed(own) || !has_strayed(first))
     }
 }

@@ -9,7 +9,7 @@ use super::outcome::{Failure, Outcome};
 use crate::problem::{DynAnswer, FailureKind, Party};
 use crate::source::DynInput;
 use crate::support::excerpt::cut;
-use crate::tuning::judge::{RERUN_TIME, RERUNS};
+use crate::tuning::judge::{FLAKY_TRIES, RERUN_TIME, RERUNS};
 
 /// What rerunning a failure showed.
 enum Reruns {
@@ -63,11 +63,28 @@ impl Judge<'_> {
     pub fn confirm_shrunk(&self, failure: Box<Failure>) -> Result<Option<Box<Failure>>, Error> {
         Ok(match self.rerun(&failure, Care::Full)? {
             Reruns::Always(confirmed) => Some(confirmed).filter(|seen| seen.is_like(&failure)),
+            Reruns::Never if self.is_in_process(&failure) => Some(self.as_flaky(failure)?),
             Reruns::Never | Reruns::Unknown => None,
             // A run that is only near the time limit says nothing about the original.
             Reruns::Sometimes if failure.fault.kind == FailureKind::Timeout => None,
             Reruns::Sometimes => Some(self.as_flaky(failure)?),
         })
+    }
+
+    /// Likewise, where a larger input was flaky. It takes more reruns to believe that this one is not.
+    pub fn confirm_unsteady(&self, mut failure: Box<Failure>) -> Result<Box<Failure>, Error> {
+        for _ in 0..FLAKY_TRIES / RERUNS {
+            match self.rerun(&failure, Care::Full)? {
+                Reruns::Always(again) => failure = again,
+                _ => return self.as_flaky(failure),
+            }
+        }
+        Ok(failure)
+    }
+
+    /// Whether it came from a function that returned, so that neither a runner nor a limit had a part in it.
+    pub fn is_in_process(&self, failure: &Failure) -> bool {
+        !self.problem.is_costly && !failure.fault.is_fatal
     }
 
     /// Reruns a failure that was seen with full care. It stands either way, but it may prove flaky.

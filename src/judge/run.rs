@@ -8,7 +8,7 @@ use super::limits::Care;
 use super::monitor::Known;
 use super::outcome::{Failure, Outcome};
 use crate::memory;
-use crate::problem::{DynAnswer, FailureKind, Fault, Party, RunError, Solver, Terms};
+use crate::problem::{DynAnswer, FailureKind, Fault, Panicked, Party, RunError, Solver, Terms};
 use crate::source::{DynInput, Value};
 use crate::support::catch_quietly;
 use crate::support::printed::unordered_digest;
@@ -39,17 +39,9 @@ impl Judge<'_> {
         outcome
     }
 
-    /// How `input` fails, if it does so in the same way as `original`.
-    pub fn fails_like(
-        &self,
-        original: &Failure,
-        input: &DynInput,
-        care: Care,
-    ) -> Option<Box<Failure>> {
-        match self.run(input, self.candidates_of(original), care) {
-            Outcome::Failed(failure) if failure.is_like(original) => Some(failure),
-            _ => None,
-        }
+    /// Runs `input` on the solver that has the `original` failure.
+    pub fn run_like(&self, original: &Failure, input: &DynInput, care: Care) -> Outcome {
+        self.run(input, self.candidates_of(original), care)
     }
 
     /// One solver's answer, for a report.
@@ -117,14 +109,15 @@ impl Judge<'_> {
             monitor.starts(party, terms.limit);
         }
         let watched = memory::watch(|| catch_quietly(|| run(self.problem.solver(party))));
-        let solved =
-            watched.unwrap_or_else(|stray| Err(stray.to_string())).unwrap_or_else(|panic| {
-                // A program cannot panic in this process, so that was twincheck's own code.
-                Err(match self.problem.is_costly {
-                    true => RunError::Broken(format!("twincheck {panic}").into()),
-                    false => RunError::fault(FailureKind::Crash, panic),
-                })
-            });
+        let solved = match watched {
+            Ok(Ok(solved)) => solved,
+            Err(stray) => Err(RunError::fault(FailureKind::Crash, stray.to_string())),
+            // A program cannot panic in this process, so that was twincheck's own code.
+            Ok(Err(panic)) if self.problem.is_costly => {
+                Err(RunError::Broken(format!("twincheck {panic}").into()))
+            }
+            Ok(Err(panic)) => Err(Fault::of_panic(panic).into()),
+        };
         if let Some(monitor) = self.monitor {
             monitor.ends();
         }
@@ -147,14 +140,18 @@ impl Judge<'_> {
             Ok(left_out) => left_out,
             Err(cause) => return Outcome::Broken(Error::Broken(cause)),
         };
-        let mut expected = None;
+        let (mut expected, candidates) =
+            (None, candidates.iter().filter(|party| !left_out.contains(party)));
         if let Some(standard) = self.standard {
             match self.run_one(standard, value, care) {
                 Ok(answer) => expected = Some(answer),
+                Err(RunError::Fault(fault)) if self.problem.expects_to_panic(&fault) => {
+                    return self.expect_panics(input, candidates, &fault.detail, care);
+                }
                 Err(error) => return self.blame(input, standard, error, None, None),
             }
         }
-        for &party in candidates.iter().filter(|party| !left_out.contains(party)) {
+        for &party in candidates {
             let terms = &self.terms(party, value, care);
             let run = |solver: &dyn Solver| solver.run(value, terms);
             let mut verdict = self.run_candidate(terms, party, value, expected.as_ref(), run);
@@ -173,6 +170,30 @@ impl Judge<'_> {
             }
         }
         Outcome::Agreed(expected)
+    }
+
+    /// For an input on which the reference has had this `panic`.
+    fn expect_panics<'p>(
+        &self,
+        input: &DynInput,
+        candidates: impl Iterator<Item = &'p Party>,
+        panic: &str,
+        care: Care,
+    ) -> Outcome {
+        for &party in candidates {
+            match self.run_one(party, input.value(), care) {
+                Err(RunError::Fault(fault)) if fault.panic.is_some() => {}
+                Err(error) => return self.blame(input, party, error, None, None),
+                Ok(actual) => {
+                    let error = RunError::fault(
+                        FailureKind::WrongAnswer,
+                        format!("it should panic, since the reference {panic}"),
+                    );
+                    return self.blame(input, party, error, None, Some(actual));
+                }
+            }
+        }
+        Outcome::Agreed(Some(DynAnswer::new(Panicked(panic.to_owned()))))
     }
 
     /// An error comes with the candidate's answer, if it gave one.

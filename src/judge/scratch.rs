@@ -32,7 +32,9 @@ pub fn dirtying_inputs(problem: &DynProblem) -> Vec<DynInput> {
                 inputs.invent(&mut Draw::from(Random::seeded(seed, size).for_purpose(purpose)))?,
             )
         };
-        (0..DIRTYING_TRIES).filter_map(draw).find(|input| 2 * inputs.size(input) >= size)
+        (0..DIRTYING_TRIES).filter_map(draw).find(|input| {
+            2 * inputs.size(input) >= size && !problem.is_meant_to_panic(input.value())
+        })
     };
     let mut all = Vec::from_iter(
         sizes::ladder(largest)

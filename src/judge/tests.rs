@@ -170,7 +170,7 @@ fn a_hang_gets_little_time_while_it_is_shrunk_and_all_of_it_when_confirmed() {
         panic!()
     };
     let judge = Judge::new(&problem).for_shrinking(&hang);
-    let shrunk = judge.fails_like(&hang, &input, Care::Quick).unwrap();
+    let Outcome::Failed(shrunk) = judge.run_like(&hang, &input, Care::Quick) else { panic!() };
     assert!(judge.confirm_shrunk(shrunk).unwrap().is_some());
     assert_eq!(LIMITS.lock().unwrap()[..3], [LIMIT, LIMIT / 8, LIMIT]);
 }

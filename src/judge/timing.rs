@@ -24,7 +24,7 @@ impl Judge<'_> {
     /// One newly started run. Its answer is not checked, and a stop is not yet confirmed.
     pub fn measure(&self, party: Party, input: &DynInput, mode: Mode) -> Result<Solved, Stop> {
         let limit = self.measuring_limit(party, input.value());
-        let terms = &Terms { mode, limit, may_decline: false };
+        let terms = &Terms { mode, limit, ..Terms::UNLIMITED };
         self.watched(party, terms, |solver| solver.measure(input.value(), terms)).map_err(|error| {
             match error {
                 RunError::Fault(fault) if self.excuses(&fault) => Stop::Excused(*fault),

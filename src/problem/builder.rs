@@ -17,16 +17,39 @@ use crate::source::{DynInput, Generator, Input, Source, Value, erase};
 use crate::support::catch_quietly;
 
 /// A type that solvers can return. It is implemented for every type that qualifies.
+///
+/// ```
+/// use twincheck::{Answer, Problem, generate};
+///
+/// fn on_text<O: Answer>(slow: fn(&str) -> O, fast: fn(&str) -> O) -> Problem<String, O> {
+///     Problem::new("text", generate::text(0..=200), move |s| slow(s)).solver("fast", move |s| fast(s))
+/// }
+/// ```
 pub trait Answer: Debug + PartialEq + Send + Sync + 'static {}
 
 impl<T: Debug + PartialEq + Send + Sync + 'static> Answer for T {}
 
-/// Likewise, for a problem that [compares answers itself](Problem::with_comparison).
+/// Like [`Answer`], for a problem that [compares answers itself](Problem::with_comparison), and so needs no `==`.
+///
+/// ```
+/// use twincheck::{Input, Output, Problem, Search};
+///
+/// fn passes<I: Input, O: Output>(problem: &Problem<I, O>) -> bool {
+///     Search::new().cases(1000).run(problem).agreed()
+/// }
+/// ```
 pub trait Output: Debug + Send + Sync + 'static {}
 
 impl<T: Debug + Send + Sync + 'static> Output for T {}
 
 /// Inputs of type `I`, a reference solver, and the solvers that must agree with it on an `O`.
+///
+/// ```
+/// use twincheck::{Problem, Search, generate};
+///
+/// let problem = Problem::new("parity", generate::any::<u32>(), |n| n % 2).solver("mask", |n| n & 1);
+/// assert!(Search::new().cases(1000).run(&problem).agreed());
+/// ```
 ///
 /// See the [crate documentation](crate) for a tour.
 pub struct Problem<I, O> {
@@ -204,6 +227,24 @@ impl<I: Input, O: Output> Problem<I, O> {
     pub fn accept_if(mut self, rule: impl Fn(&I, &O, &O) -> bool + Send + Sync + 'static) -> Self {
         comparison::add_acceptance(&mut self.data, Self::erase_rule(rule));
         self.data.features = comparison::WHETHER_BLANK;
+        self
+    }
+
+    /// Where the reference panics, the solvers must too, with any message. Without this, a panic in the reference
+    /// is an error. Benchmarks leave such inputs out.
+    ///
+    /// ```
+    /// use twincheck::{Problem, Search, generate};
+    ///
+    /// let inputs = (generate::vec(0..=9, 0..=5), 0..=9_usize);
+    /// let problem = Problem::new("get", inputs, |(all, at)| all[*at])
+    ///     .solver("clamps", |(all, at)| all[*at.min(&(all.len() - 1))])
+    ///     .same_panics();
+    /// assert_eq!(Search::new().run(&problem).counterexamples()[0].input(), &(vec![0], 1));
+    /// ```
+    #[must_use]
+    pub fn same_panics(mut self) -> Self {
+        self.data.has_same_panics = true;
         self
     }
 

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 use std::fmt::Debug;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::builder::{Output, Problem};
@@ -11,6 +12,7 @@ use super::data::Comparison;
 use super::fault::{FailureKind, RunError};
 use crate::source::Input;
 use crate::support::excerpt::cut;
+use crate::support::printed::{in_order, tokens};
 
 impl<I: Input, O: Output + HasFloats> Problem<I, O> {
     /// Accepts floats that are at most `ulps` representable values apart. It looks through vectors,
@@ -38,11 +40,10 @@ impl<I: Input, O: Output + HasFloats> Problem<I, O> {
     /// If `tolerance` is negative or NaN.
     #[must_use]
     pub fn accept_within(self, tolerance: f64) -> Self {
-        assert!(tolerance >= 0.0, "the tolerance {tolerance} is not a distance");
-        self.within(Leeway::Tolerance(tolerance))
+        self.within(Leeway::tolerance(tolerance))
     }
 
-    fn within(mut self, leeway: Leeway) -> Self {
+    pub(super) fn within(mut self, leeway: Leeway) -> Self {
         let rule: Arc<Comparison> = Arc::new(move |_, expected, actual| {
             let Some(Difference { place, how }) =
                 expected.get::<O>().difference(actual.get(), leeway)
@@ -64,6 +65,13 @@ pub enum Leeway {
     Tolerance(f64),
 }
 
+impl Leeway {
+    pub(super) fn tolerance(tolerance: f64) -> Leeway {
+        assert!(tolerance >= 0.0, "the tolerance {tolerance} is not a distance");
+        Leeway::Tolerance(tolerance)
+    }
+}
+
 pub struct Difference {
     place: String,
     how: String,
@@ -82,18 +90,32 @@ impl Difference {
     }
 }
 
-/// Floats, plain values, and the standard containers of those.
+/// An answer that [`accept_ulps`](Problem::accept_ulps) and [`accept_within`](Problem::accept_within) can look
+/// through: floats and plain values, in vectors, arrays, tuples, options and results.
+///
+/// ```
+/// use twincheck::{HasFloats, Input, Output, Problem};
+///
+/// fn loosely<I: Input, O: Output + HasFloats>(problem: Problem<I, O>) -> Problem<I, O> {
+///     problem.accept_within(1e-6)
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     note = "have the solvers return its fields as a tuple, or use `accept_if`"
 )]
-pub trait HasFloats: Debug {
+pub trait HasFloats: Close {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Close + ?Sized> HasFloats for T {}
+
+pub trait Close: Debug {
     /// The first place at which `actual` is too far from it.
     fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference>;
 }
 
 macro_rules! floats {
     ($($float:ty)+) => {$(
-        impl HasFloats for $float {
+        impl Close for $float {
             fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
                 if self == actual || self.is_nan() && actual.is_nan() {
                     return None;
@@ -118,7 +140,7 @@ floats!(f32 f64);
 
 macro_rules! exact {
     ($($type:ty)+) => {$(
-        impl HasFloats for $type {
+        impl Close for $type {
             fn difference(&self, actual: &Self, _: Leeway) -> Option<Difference> {
                 (self != actual).then(|| Difference::between(self, actual, ""))?
             }
@@ -128,7 +150,7 @@ macro_rules! exact {
 
 exact!(() i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize bool char String);
 
-impl<T: HasFloats> HasFloats for [T] {
+impl<T: Close> Close for [T] {
     fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
         let mut pairs = self.iter().zip(actual).enumerate();
         pairs
@@ -141,7 +163,7 @@ impl<T: HasFloats> HasFloats for [T] {
 
 macro_rules! slices {
     ($([$($more:tt)*] $type:ty;)+) => {$(
-        impl<T: HasFloats, $($more)*> HasFloats for $type {
+        impl<T: Close, $($more)*> Close for $type {
             fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
                 self[..].difference(&actual[..], leeway)
             }
@@ -151,7 +173,7 @@ macro_rules! slices {
 
 slices!([] Vec<T>; [] Box<[T]>; [const N: usize] [T; N];);
 
-impl<T: HasFloats> HasFloats for Option<T> {
+impl<T: Close> Close for Option<T> {
     fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
         match (self, actual) {
             (Some(expected), Some(actual)) => expected.difference(actual, leeway),
@@ -161,7 +183,7 @@ impl<T: HasFloats> HasFloats for Option<T> {
     }
 }
 
-impl<T: HasFloats, E: Debug + PartialEq> HasFloats for Result<T, E> {
+impl<T: Close, E: Debug + PartialEq> Close for Result<T, E> {
     fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
         match (self, actual) {
             (Ok(expected), Ok(actual)) => expected.difference(actual, leeway),
@@ -173,7 +195,7 @@ impl<T: HasFloats, E: Debug + PartialEq> HasFloats for Result<T, E> {
 
 macro_rules! tuples {
     ($(($($part:ident $at:tt),+))+) => {$(
-        impl<$($part: HasFloats),+> HasFloats for ($($part,)+) {
+        impl<$($part: Close),+> Close for ($($part,)+) {
             fn difference(&self, actual: &Self, leeway: Leeway) -> Option<Difference> {
                 None$(.or_else(|| Some(self.$at.difference(&actual.$at, leeway)?.inside(concat!(".", $at)))))+
             }
@@ -182,6 +204,34 @@ macro_rules! tuples {
 }
 
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));
+
+/// For two unequal values of an unknown type. Two floats are taken for `f32`s if they `may_be_single`, and print
+/// just as those would.
+pub(super) fn difference_in_prints(
+    expected: &dyn Debug,
+    actual: &dyn Debug,
+    may_be_single: bool,
+    leeway: Leeway,
+) -> Option<Difference> {
+    let prints = [expected, actual].map(|value| in_order(&format!("{value:?}")));
+    let [one, other] = prints.each_ref().map(|print| Vec::from_iter(tokens(print)));
+    // What makes them unequal must be in their prints.
+    if one.len() != other.len() || one == other && !one.contains(&"NaN") {
+        return Difference::between(expected, actual, "");
+    }
+    fn float<F: FromStr + Debug>(token: &str) -> Option<F> {
+        token.parse().ok().filter(|float| format!("{float:?}") == token)
+    }
+    one.iter().zip(&other).filter(|(one, other)| one != other).find_map(|(one, other)| {
+        match (float::<f32>(one).zip(float(other)), float::<f64>(one).zip(float(other))) {
+            (Some((one, other)), doubles) if may_be_single || doubles.is_none() => {
+                one.difference(&other, leeway)
+            }
+            (_, Some((one, other))) => one.difference(&other, leeway),
+            _ => Difference::between(expected, actual, ""),
+        }
+    })
+}
 
 #[cfg(test)]
 mod tests {

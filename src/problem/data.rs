@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::fault::RunError;
-use super::solver::{DynAnswer, Solver};
+use super::fault::{Fault, RunError};
+use super::solver::{DynAnswer, Solver, Terms};
 use crate::choice::Draw;
 use crate::source::{DynInput, Source, Value};
 use crate::support::kinds;
-use crate::support::{Cause, printed};
+use crate::support::{Cause, catch_quietly, printed};
 use crate::values::Literals;
 
 /// Says whether an input is legal.
@@ -21,8 +21,9 @@ type Checker = dyn Fn(&dyn Value, &dyn Value) -> Result<(), RunError> + Send + S
 
 pub type Length = dyn Fn(&dyn Value) -> usize + Send + Sync;
 type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
-/// Takes the input, the reference's answer and the solver's, where there are those.
-type Depiction = fn(&dyn Value, Option<&dyn Value>, Option<&dyn Value>) -> String;
+/// Takes the input; the reference's answer and the solver's, where there are those; and whether two answers match.
+type Depiction =
+    fn(&dyn Value, [Option<&dyn Value>; 2], &dyn Fn(&dyn Value, &dyn Value) -> bool) -> String;
 /// Takes an input, the magnitude of its size and its right answer, and shows a number for each of their traits.
 /// An input that shows a new one is worth varying.
 pub(super) type Features = fn(&dyn Value, u64, &dyn Value, &mut dyn FnMut(u64));
@@ -60,6 +61,8 @@ pub struct DynProblem {
     pub compare: Arc<Comparison>,
     /// Whether that is a rule of the user's, which another rule must not replace.
     pub has_own_rule: bool,
+    /// Whether the solvers must panic where the reference does.
+    pub has_same_panics: bool,
     /// Judges the answers if there is no reference.
     pub checker: Option<Arc<Checker>>,
     /// Whether an answer holds nothing, so that agreeing on it shows nothing.
@@ -110,6 +113,7 @@ impl DynProblem {
             features: |_, size, answer, show| show(kinds::mix(kinds::kind_of(answer), size)),
             compare,
             has_own_rule: false,
+            has_same_panics: false,
             checker: None,
             is_blank: |answer| printed::is_blank(&format!("{answer:?}")),
             explain: None,
@@ -155,7 +159,11 @@ impl DynProblem {
 
     pub fn find(&self, name: &str) -> Result<Party, String> {
         let found = self.parties().find(|&party| self.name_of(party) == name);
-        found.ok_or_else(|| format!("`{}` has no solver named `{name}`", self.name))
+        found.ok_or_else(|| {
+            let names =
+                Vec::from_iter(self.parties().map(|party| format!("`{}`", self.name_of(party))));
+            format!("`{}` has no solver named `{name}`; it has {}", self.name, names.join(", "))
+        })
     }
 
     /// Whether `input` keeps every rule.
@@ -209,6 +217,23 @@ impl DynProblem {
             places.extend(is_in(input)?.then_some(place));
         }
         Ok(places)
+    }
+
+    /// Whether the solvers must share this `fault` of the reference. A model gives the panics of its operations as
+    /// answers, so any other is a fault in a check.
+    pub fn expects_to_panic(&self, fault: &Fault) -> bool {
+        self.has_same_panics && fault.panic.is_some() && self.depict.is_none()
+    }
+
+    /// Whether `input` is one on which the solvers are meant to panic, so that it is no use for timing them, or
+    /// for dirtying a scratch value.
+    pub fn is_meant_to_panic(&self, input: &dyn Value) -> bool {
+        let run = || self.solver(Party::Reference).run(input, &Terms::UNLIMITED);
+        self.has_same_panics && !matches!(catch_quietly(run), Ok(Ok(_)))
+    }
+
+    pub fn if_timeable(&self, input: DynInput) -> Option<DynInput> {
+        self.if_legal(input).filter(|input| !self.is_meant_to_panic(input.value()))
     }
 
     /// `input`, if it is known to keep every rule.

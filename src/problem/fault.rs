@@ -46,18 +46,41 @@ pub struct Fault {
     pub is_cosmetic: bool,
     /// Whether it ends the process that the search runs in, so that each sight of it costs one.
     pub is_fatal: bool,
+    /// If it is a panic in this process, the places that its message names. Those tell one panic from another.
+    pub panic: Option<String>,
 }
 
 impl Fault {
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
         let (detail, printed) = (detail.into(), String::new());
-        Fault { kind, detail, printed, is_cosmetic: false, is_fatal: false }
+        Fault { kind, detail, printed, is_cosmetic: false, is_fatal: false, panic: None }
+    }
+
+    pub fn of_panic(message: String) -> Self {
+        let places = message.lines().filter_map(|line| Some(line.split_once("panicked at ")?.1));
+        Fault { panic: Some(places.collect()), ..Fault::new(FailureKind::Crash, message) }
     }
 
     /// Whether the run was stopped at a limit, and did not end by itself.
     pub fn is_over_limit(&self) -> bool {
         use FailureKind::*;
         matches!(self.kind, Timeout | MemoryLimit | OutputLimit)
+    }
+}
+
+/// Stands for an answer where a panic is one. Any two are equal.
+pub struct Panicked(pub String);
+
+impl PartialEq for Panicked {
+    fn eq(&self, _: &Panicked) -> bool {
+        true
+    }
+}
+
+/// It prints as an error, and so is no more evidence than one.
+impl fmt::Debug for Panicked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Err(panic)")
     }
 }
 

@@ -10,10 +10,10 @@ mod model;
 mod solver;
 
 pub use self::builder::{Answer, Output, Problem};
-pub use self::close::{Difference, HasFloats, Leeway};
+pub use self::close::{Close, Difference, HasFloats, Leeway};
 pub use self::data::{DynProblem, Length, Party};
-pub use self::fault::{FailureKind, Fault, RunError};
-pub use self::model::{Answers, Model, Operation, Steps};
+pub use self::fault::{FailureKind, Fault, Panicked, RunError};
+pub use self::model::{Answers, Holds, Model, Operation, Steps};
 #[cfg(feature = "bench")]
 pub use self::solver::Clock;
 pub use self::solver::{DynAnswer, Mode, Solved, Solver, Terms, Usage};

@@ -29,11 +29,17 @@ pub struct Terms {
     pub limit: Duration,
     /// Whether it may [decline](RunError::Declined) an input that it expects to be too slow on.
     pub may_decline: bool,
+    /// Whether a panic is an answer, for a solver that has more to say of it than that it happened.
+    pub may_panic: bool,
 }
 
 impl Terms {
-    pub const UNLIMITED: Terms =
-        Terms { mode: Mode::Standalone, limit: Duration::MAX, may_decline: false };
+    pub const UNLIMITED: Terms = Terms {
+        mode: Mode::Standalone,
+        limit: Duration::MAX,
+        may_decline: false,
+        may_panic: false,
+    };
 }
 
 /// An answer of any type. It is not `Debug`, so that it cannot be mistaken for the [`Value`] inside it.

@@ -3,10 +3,37 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use crate::choice::Trace;
 use crate::judge::Failure;
 use crate::problem::{DynAnswer, DynProblem, Fault, Party};
-use crate::source::DynInput;
+use crate::source::{DynInput, Value};
 use crate::support::excerpt::{cut, cut_text, first_difference};
+use crate::support::folding::folded;
+
+/// How far a failure was shrunk.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shrinking {
+    Done,
+    /// There were none to edit, and its generator has no moves of its own.
+    NoChoices,
+    /// It, or what it shrank to, does not fail on every run.
+    Unsteady,
+    /// So another run may give another input.
+    OutOfTime,
+}
+
+impl Shrinking {
+    pub fn remark(self) -> Option<&'static str> {
+        Some(match self {
+            Shrinking::Done => return None,
+            Shrinking::NoChoices => {
+                "it was not shrunk, since its generator cannot tell how it would draw it"
+            }
+            Shrinking::Unsteady => "it was not fully shrunk, since the failure comes and goes",
+            Shrinking::OutOfTime => "shrinking ran out of time, so a smaller input may fail too",
+        })
+    }
+}
 
 /// An input on which a solver fails. It prints as a full account of the failure.
 pub struct DynCounterexample {
@@ -25,8 +52,13 @@ pub struct DynCounterexample {
     pub origin: String,
     /// How many inputs the solver had been checked on, up to and with the one that failed.
     pub case: u64,
-    /// Whether a time limit cut shrinking short, so that another run may give another input.
-    pub shrink_timed_out: bool,
+    pub shrinking: Shrinking,
+    /// A trace that draws it, or the last input before the generator's own moves.
+    pub trace: Option<Trace>,
+    /// The prints of inputs that are next to it, and pass.
+    pub passing: Vec<String>,
+    /// The solver's panics at other places, which were met while this one was shrunk.
+    pub others: Vec<DynCounterexample>,
     /// Where it was saved or why it could not be, if saving was asked for.
     pub saved: Option<Result<PathBuf, String>>,
 }
@@ -35,14 +67,20 @@ impl DynCounterexample {
     pub fn new(problem: &DynProblem, failure: Failure, origin: &str, case: u64) -> Self {
         let Failure { input, party, fault, expected, actual } = failure;
         let answers = [&expected, &actual].map(|answer| answer.as_ref().map(DynAnswer::value));
+        let accepts = |expected: &dyn Value, actual: &dyn Value| {
+            (problem.compare)(input.value(), expected, actual).is_ok()
+        };
         let explain = problem.explain.as_ref().filter(|_| party != Party::Reference);
         DynCounterexample {
             solver: problem.name_of(party).to_owned(),
             text: problem.inputs.print(&input),
-            depiction: problem.depict.map(|depict| depict(input.value(), answers[0], answers[1])),
+            depiction: problem.depict.map(|depict| depict(input.value(), answers, &accepts)),
             explanation: explain.map(|explain| explain(input.value())),
             origin: origin.to_owned(),
-            shrink_timed_out: false,
+            shrinking: Shrinking::Done,
+            trace: None,
+            passing: Vec::new(),
+            others: Vec::new(),
             saved: None,
             party,
             fault,
@@ -54,7 +92,7 @@ impl DynCounterexample {
     }
 
     fn write_input_and_answers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\ninput:\n{}\n", cut_text(&self.text))?;
+        writeln!(f, "\ninput:\n{}\n", cut_text(&folded(&self.text)))?;
         for (label, answer) in [("expected: ", &self.expected), ("actual:   ", &self.actual)] {
             if let Some(answer) = answer {
                 writeln!(f, "{label}{}", cut(answer.value()))?;
@@ -86,15 +124,20 @@ impl Display for DynCounterexample {
         if let Some(explanation) = &self.explanation {
             writeln!(f, "\n{}", explanation.trim_end())?;
         }
-        if self.shrink_timed_out {
-            writeln!(f, "\nshrinking ran out of time, so a smaller input may fail too")?;
+        if !self.passing.is_empty() {
+            let passing = Vec::from_iter(self.passing.iter().map(|input| cut_text(&folded(input))));
+            writeln!(f, "\nit passes on:\n{}", passing.join("\n"))?;
+        }
+        if let Some(remark) = self.shrinking.remark() {
+            writeln!(f, "\n{remark}")?;
         }
         match &self.saved {
             Some(Ok(path)) => {
-                writeln!(f, "\nsaved as {}, and tried first from now on", path.display())
+                writeln!(f, "\nsaved as {}, and tried first from now on", path.display())?
             }
-            Some(Err(reason)) => writeln!(f, "\nnot saved: {reason}"),
-            None => Ok(()),
+            Some(Err(reason)) => writeln!(f, "\nnot saved: {reason}")?,
+            None => {}
         }
+        self.others.iter().try_for_each(|other| write!(f, "\n{other}"))
     }
 }

@@ -8,7 +8,7 @@ mod summary;
 mod tally;
 mod typed;
 
-pub use self::counterexample::DynCounterexample;
+pub use self::counterexample::{DynCounterexample, Shrinking};
 pub use self::evidence::Verdict;
 pub use self::gap::{Gap, Hindrance};
 pub use self::summary::{DynReport, Enumeration, Row};

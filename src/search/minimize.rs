@@ -1,248 +1,147 @@
-//! From a failure to the smallest one like it that can be found, and that holds when rerun.
-//!
-//! Every step is decided by counts of runs, so a seed always gives the same result. The clock is
-//! only a backstop, and the result says if it was needed.
+//! From a failure to its report: the smallest one like it that holds when rerun, the inputs beside that which pass,
+//! and the other panics that were met on the way.
 
-use std::cell::Cell;
-use std::collections::HashSet;
-use std::hash::BuildHasher;
-use std::time::{Duration, Instant};
+use super::attempt::{Attempt, Minimizer, Shrunk};
+use crate::choice::{Choice, Draw, Kind, OnMismatch, Replay, Trace};
+use crate::judge::{Care, Error, Failure, Judge, Outcome};
+use crate::problem::{FailureKind, Party};
+use crate::report::{DynCounterexample, Shrinking};
+use crate::source::tracing;
+use crate::support::sort_places;
+use crate::tuning::shrink::{MOST_OTHER_PANICS, NEIGHBOUR_TRIES};
+use crate::values::Random;
 
-use super::options::Watcher;
-use crate::choice::Trace;
-use crate::judge::{Care, Error, Failure, Judge};
-use crate::problem::FailureKind;
-use crate::shrink::{OutOfTime, Step, digest};
-use crate::source::tracing::{self, trace_of};
-use crate::source::{DynInput, Source, Traced};
-use crate::tuning::shrink::{
-    LEAST_SLOW_RUNS, MOST_MISSES, MOST_STRETCH, SECOND_SEARCH_SHARE, SHRINK_TIME,
-};
-
-/// A failure, and a trace that draws it. Once a generator's own moves have changed the failure, the
-/// trace draws the last one before those.
-pub struct Shrunk {
-    pub failure: Box<Failure>,
-    pub trace: Option<Trace>,
-}
-
-pub struct Minimizer<'a> {
-    pub judge: &'a Judge<'a>,
-    pub watcher: &'a dyn Watcher,
-    pub seed: u64,
-    /// A limit that the user chose, and that is never stretched.
-    pub time: Option<Duration>,
-}
-
-/// The state of one attempt at shrinking.
-pub(super) struct Attempt<'a> {
-    pub(super) settings: &'a Minimizer<'a>,
-    pub(super) inputs: &'a dyn Source,
-    judge: &'a Judge<'a>,
-    original: &'a Failure,
-    care: Care,
-    start: Instant,
-    time: Cell<Duration>,
-    may_stretch: Cell<bool>,
-    pub(super) runs: Cell<u32>,
-    last_failing_run: Cell<u32>,
-}
-
-/// What has run. Refusing repeats saves runs and rules out cycles.
-#[derive(Default)]
-pub(super) struct Tried {
-    pub(super) traces: HashSet<u64>,
-    pub(super) prints: HashSet<u64>,
+/// What came of shrinking one failure.
+struct Reached {
+    shrunk: Shrunk,
+    shrinking: Shrinking,
+    other_panics: Vec<Shrunk>,
 }
 
 impl Minimizer<'_> {
-    /// The smallest failure found that is like `original`, and whether time ran out.
+    /// `found` is the stage that found `failure`, and how many cases that took.
     pub fn minimize(
         &self,
         failure: Box<Failure>,
         trace: Option<Trace>,
-    ) -> Result<(Shrunk, bool), Error> {
-        let trace = tracing::checked(&*self.judge.problem.inputs, trace, &failure.input);
-        let (judge, original) = (self.judge.for_shrinking(&failure), Shrunk { failure, trace });
-        if original.failure.fault.kind == FailureKind::Flaky {
-            return Ok((original, false));
+        found: (&str, u64),
+    ) -> Result<DynCounterexample, Error> {
+        let (mut first, mut waiting) = self.write_up(Shrunk { failure, trace }, found)?;
+        while first.party != Party::Reference
+            && first.others.len() < MOST_OTHER_PANICS
+            && let Some(other) = waiting.pop()
+        {
+            let is_known =
+                |known: &DynCounterexample| known.fault.panic == other.failure.fault.panic;
+            if !is_known(&first) && !first.others.iter().any(is_known) {
+                let (other, more) = self.write_up(other, ("shrinking the first panic", found.1))?;
+                first.others.push(other);
+                waiting.extend(more);
+            }
         }
-        let mut timed_out = false;
-        // Quick runs may lead to an input that fails only under them; then it goes again with care.
+        Ok(first)
+    }
+
+    /// Also gives the other panics.
+    fn write_up(
+        &self,
+        original: Shrunk,
+        (origin, case): (&str, u64),
+    ) -> Result<(DynCounterexample, Vec<Shrunk>), Error> {
+        let (problem, Shrunk { failure, trace }) = (self.judge.problem, original);
+        let judge = &self.judge.for_shrinking(&failure);
+        let trace = tracing::checked(&*problem.inputs, trace, &failure.input);
+        let mut reached = Reached {
+            shrunk: Shrunk { failure, trace },
+            shrinking: Shrinking::Unsteady,
+            other_panics: Vec::new(),
+        };
+        let is_flaky = |reached: &Reached| reached.shrunk.failure.fault.kind == FailureKind::Flaky;
+        if !is_flaky(&reached) {
+            self.shrink_steady(judge, &mut reached)?;
+        }
+        if is_flaky(&reached)
+            && judge.is_in_process(&reached.shrunk.failure)
+            && !judge.is_repeated()
+        {
+            let best = self.attempt(judge, &mut reached, Care::Full);
+            if let Some(Shrunk { failure, trace }) = best {
+                reached.shrunk = Shrunk { failure: judge.confirm_unsteady(failure)?, trace };
+            }
+        }
+
+        let passing = if is_flaky(&reached) {
+            Vec::new()
+        } else {
+            passing_neighbours(judge, &reached.shrunk)
+        };
+        let Reached { shrunk: Shrunk { mut failure, trace }, shrinking, other_panics } = reached;
+        if failure.fault.is_fatal && failure.party != Party::Reference && !problem.has_same_panics {
+            failure.expected = self.judge.answer(Party::Reference, &failure.input, Care::Full);
+        }
+        let found = DynCounterexample::new(problem, *failure, origin, case);
+        Ok((DynCounterexample { shrinking, passing, trace, ..found }, other_panics))
+    }
+
+    /// Quick runs may lead to an input that fails only under them; then it goes again with care.
+    fn shrink_steady(&self, judge: &Judge<'_>, reached: &mut Reached) -> Result<(), Error> {
         for care in [Care::Quick, Care::Full] {
-            let mut best = None;
-            let attempt = Attempt::new(self, &judge, &original.failure, care);
-            timed_out |= attempt.improve(&original, &mut best).is_err();
-            let Some(Shrunk { failure, trace }) = best else { break };
+            let Some(Shrunk { failure, trace }) = self.attempt(judge, reached, care) else {
+                return Ok(());
+            };
             match judge.confirm_shrunk(failure) {
-                _ if self.watcher.wants_to_stop() => break,
-                Ok(None) => {}
-                Ok(Some(failure)) => return Ok((Shrunk { failure, trace }, timed_out)),
-                Err(error) => return Err(error),
-            }
-        }
-        Ok((original, timed_out))
-    }
-}
-
-impl<'a> Attempt<'a> {
-    fn new(
-        settings: &'a Minimizer<'a>,
-        judge: &'a Judge<'a>,
-        original: &'a Failure,
-        care: Care,
-    ) -> Self {
-        Attempt {
-            settings,
-            inputs: &*judge.problem.inputs,
-            judge,
-            original,
-            care,
-            start: Instant::now(),
-            time: settings.time.unwrap_or(SHRINK_TIME).into(),
-            may_stretch: settings.time.is_none().into(),
-            runs: 0.into(),
-            last_failing_run: 0.into(),
-        }
-    }
-
-    /// Even when time runs out, `best` holds what was reached.
-    fn improve(&self, original: &Shrunk, best: &mut Option<Shrunk>) -> Step {
-        if let Some(monitor) = self.judge.monitor {
-            monitor.starts_shrinking();
-        }
-        let mut tried = Tried::default();
-        *best = self.first_hint()?;
-        let from = best.as_ref().unwrap_or(original).traced();
-        self.descend(from, &mut tried, best)?;
-        if self.original.fault.is_fatal {
-            return Ok(());
-        }
-
-        let time = self.time.get();
-        self.time.set(time.min(self.start.elapsed() + time / SECOND_SEARCH_SHARE));
-        self.may_stretch.set(false);
-        // This is an extra. That its share of the time has run out matters only if it was still gaining.
-        let weight = |best: &Option<Shrunk>| {
-            best.as_ref().map(|best| self.inputs.weight(&best.failure.input))
-        };
-        let before = weight(best);
-        self.search_again(original, &mut tried, best)
-            .or_else(|late| if weight(best) == before { Ok(()) } else { Err(late) })
-    }
-
-    fn first_hint(&self) -> Result<Option<Shrunk>, OutOfTime> {
-        let (Failure { input, expected: Some(expected), actual: Some(actual), .. }, Some(hints)) =
-            (self.original, &self.judge.problem.shrink_hints)
-        else {
-            return Ok(None);
-        };
-        for hint in hints(input.value(), expected.value(), actual.value()) {
-            if let Some(failure) = self.test(&hint)? {
-                return Ok(Some(Shrunk { failure, trace: None }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Shrinks `from` until nothing helps, and puts each failure on the way in `best`.
-    pub(super) fn descend(
-        &self,
-        mut from: Traced,
-        tried: &mut Tried,
-        best: &mut Option<Shrunk>,
-    ) -> Step {
-        let Some(mut trace) = trace_of(self.inputs, &from.input) else {
-            self.run_passes(&mut from, tried, best)?;
-            return self.run_own_moves(from, tried, best);
-        };
-        // The fields of an `Arbitrary` type show more clearly as it gets simpler.
-        loop {
-            let before = digest(&trace);
-            from.trace = Some(trace);
-            self.run_passes(&mut from, tried, best)?;
-            let reached = from.trace.as_deref().map(digest);
-            match trace_of(self.inputs, &from.input) {
-                Some(next) if reached != Some(before) && reached != Some(digest(&next)) => {
-                    trace = next
+                _ if self.watcher.wants_to_stop() => return Ok(()),
+                confirmed => {
+                    if let Some(failure) = confirmed? {
+                        reached.shrunk = Shrunk { failure, trace };
+                        return Ok(());
+                    }
                 }
-                _ => return Ok(()),
             }
         }
+        reached.shrinking = reached.shrinking.max(Shrinking::Unsteady);
+        Ok(())
     }
 
-    fn run_passes(&self, from: &mut Traced, tried: &mut Tried, best: &mut Option<Shrunk>) -> Step {
-        let mut last = None;
-        let mut fails =
-            |input: &DynInput| Ok(self.test(input)?.map(|failure| last = Some(failure)).is_some());
-        let finished =
-            tracing::run_passes(self.inputs, from, &mut fails, &mut tried.traces, &|| {
-                self.check_time()
-            });
-        if let Some(failure) = last {
-            *best = Some(Shrunk { failure, trace: from.trace.clone() });
-        }
-        finished
-    }
-
-    fn run_own_moves(
-        &self,
-        Traced { mut input, trace }: Traced,
-        tried: &mut Tried,
-        best: &mut Option<Shrunk>,
-    ) -> Step {
-        self.is_new(&input, tried);
-        loop {
-            let mut simpler = None;
-            self.inputs.shrink(&input, &mut |candidate| {
-                self.check_time()?;
-                let failure =
-                    if self.is_new(candidate, tried) { self.test(candidate)? } else { None };
-                let Some(failure) = failure else { return Ok(false) };
-                (*best, simpler) =
-                    (Some(Shrunk { failure, trace: trace.clone() }), Some(candidate.clone()));
-                Ok(true)
-            })?;
-            let Some(simpler) = simpler else { return Ok(()) };
-            input = simpler;
-        }
-    }
-
-    /// For inputs that have no trace to tell them apart by.
-    pub(super) fn is_new(&self, input: &DynInput, tried: &mut Tried) -> bool {
-        let text = self.inputs.print(input);
-        let digest = tried.prints.hasher().hash_one((text, input.recipe()));
-        tried.prints.insert(digest)
-    }
-
-    pub(super) fn test(&self, input: &DynInput) -> Result<Option<Box<Failure>>, OutOfTime> {
-        self.check_time()?;
-        self.runs.update(|runs| runs.saturating_add(1));
-        let failure = self.judge.fails_like(self.original, input, self.care);
-        if failure.is_some() {
-            self.last_failing_run.set(self.runs.get());
-        }
-        Ok(failure)
-    }
-
-    pub(super) fn check_time(&self) -> Step {
-        let (runs, misses) = (self.runs.get(), self.runs.get() - self.last_failing_run.get());
-        let is_stretched = self.may_stretch.get() && runs < LEAST_SLOW_RUNS && misses < MOST_MISSES;
-        let is_late = match self.judge.monitor.filter(|monitor| monitor.is_repeated()) {
-            Some(monitor) => monitor.is_out_of_time(),
-            None => {
-                self.start.elapsed() / if is_stretched { MOST_STRETCH } else { 1 } > self.time.get()
-            }
+    /// A smaller failure, which is yet to be confirmed.
+    fn attempt(&self, judge: &Judge<'_>, reached: &mut Reached, care: Care) -> Option<Shrunk> {
+        let (attempt, mut best) = (Attempt::new(self, judge, &reached.shrunk.failure, care), None);
+        reached.shrinking = match attempt.improve(&reached.shrunk, &mut best) {
+            Err(_) => Shrinking::OutOfTime,
+            Ok(()) if best.is_none() && !attempt.had_moves.get() => Shrinking::NoChoices,
+            Ok(()) => Shrinking::Done,
         };
-        match is_late || self.settings.watcher.wants_to_stop() {
-            true => Err(OutOfTime(())),
-            false => Ok(()),
-        }
+        reached.other_panics.extend(attempt.other_panics.take());
+        best
     }
 }
 
-impl Shrunk {
-    pub(super) fn traced(&self) -> Traced {
-        Traced { input: self.failure.input.clone(), trace: self.trace.clone() }
-    }
+/// Inputs that pass, and are one step from a `shrunk` one: with its greatest length one lower, and with its greatest
+/// number one nearer to zero. A model's report ends at the step that fails, which says as much.
+fn passing_neighbours(judge: &Judge<'_>, Shrunk { failure, trace }: &Shrunk) -> Vec<String> {
+    let (problem, inputs) = (judge.problem, &*judge.problem.inputs);
+    let is_wanted =
+        !problem.is_costly && problem.depict.is_none() && failure.party != Party::Reference;
+    let trace = is_wanted
+        .then(|| tracing::checked(inputs, trace.clone(), &failure.input))
+        .flatten()
+        .unwrap_or_default();
+    let passing = |at: usize| {
+        let mut edited = trace.clone();
+        edited[at].value += edited[at].origin().cmp(&edited[at].value) as i128;
+        let replay = Replay::new(&edited, OnMismatch::SkipUpTo(edited[at].site));
+        let random = Random::seeded(0, replay.size());
+        let input = tracing::decode(inputs, Draw::supplied(replay, random))?.input;
+        matches!(judge.run_like(failure, &input, Care::Quick), Outcome::Agreed(_))
+            .then(|| inputs.print(&input))
+    };
+    let nearest = |kind: Kind| {
+        let distance = |choice: &Choice| choice.value.abs_diff(choice.origin());
+        let mut places = Vec::from_iter(
+            (1..trace.len()).filter(|&at| trace[at].kind == kind && !trace[at].is_simplest()),
+        );
+        sort_places(&mut places, &|a, b| distance(&trace[b]).cmp(&distance(&trace[a])));
+        places.into_iter().take(NEIGHBOUR_TRIES).find_map(passing)
+    };
+    [Kind::Length, Kind::Number].into_iter().filter_map(nearest).collect()
 }

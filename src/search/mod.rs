@@ -1,5 +1,6 @@
 //! The one search, and its settings.
 
+mod attempt;
 mod feedback;
 mod minimize;
 mod options;
@@ -14,7 +15,7 @@ mod sweep;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::minimize::Minimizer;
+pub use self::attempt::Minimizer;
 pub use self::options::{Extent, Options, Repeat, Watcher};
 pub use self::searcher::run;
 use crate::problem::{Output, Problem};

@@ -5,9 +5,8 @@ use super::plan::Plan;
 use super::schedule::Schedule;
 use super::sweep::{Budget, FailedCase, Sweep};
 use super::{Extent, Minimizer, Options, Repeat, Search};
-use crate::choice::Trace;
 use crate::judge::dirtying_inputs;
-use crate::judge::{Care, Error, Judge};
+use crate::judge::{Error, Judge};
 use crate::memory;
 use crate::problem::{DynProblem, Party};
 use crate::report::Row;
@@ -205,26 +204,26 @@ impl Searcher<'_> {
         plan: &Plan<'_>,
         failed_cases: Vec<(FailedCase, u64)>,
     ) -> Result<(), Error> {
-        let mut traces = Vec::new();
         let finished = failed_cases.into_iter().try_for_each(|(failed, case)| {
-            let (counterexample, trace) = self.write_up(plan, failed, case)?;
+            let counterexample = self.write_up(plan, failed, case)?;
             // An input that the reference fails on is to be ruled out, and must not come back.
             if counterexample.party == Party::Reference {
                 report.reference_failure = Some(counterexample);
                 return Err(Error::ReferenceFailed);
             }
             report.counterexamples.push(counterexample);
-            traces.push(trace);
             Ok(())
         });
-        for (found, trace) in report.counterexamples.iter_mut().zip(traces) {
-            let save = |folder: PathBuf| {
-                regressions::save(&folder, &*self.problem.inputs, &found.input, trace.as_deref())
-            };
-            found.saved =
-                self.folder().map(|folder| save(folder).map_err(|error| error.to_string()));
-        }
+        report.counterexamples.iter_mut().for_each(|found| self.save(found));
         finished
+    }
+
+    fn save(&self, found: &mut DynCounterexample) {
+        let save = |folder: PathBuf| {
+            regressions::save(&folder, &*self.problem.inputs, &found.input, found.trace.as_deref())
+        };
+        found.saved = self.folder().map(|folder| save(folder).map_err(|error| error.to_string()));
+        found.others.iter_mut().for_each(|other| self.save(other));
     }
 
     fn write_up(
@@ -232,8 +231,8 @@ impl Searcher<'_> {
         plan: &Plan<'_>,
         failed: FailedCase,
         case: u64,
-    ) -> Result<(DynCounterexample, Option<Trace>), Error> {
-        let Searcher { search, problem, judge, .. } = *self;
+    ) -> Result<DynCounterexample, Error> {
+        let Searcher { search, judge, .. } = *self;
         let minimizer = Minimizer {
             judge,
             watcher: self.options.watcher,
@@ -249,14 +248,7 @@ impl Searcher<'_> {
             &plan.stage(failed.index).name
         };
         let trace = failed.variation.or_else(|| plan.traced(failed.index)?.trace);
-        let (mut shrunk, shrink_timed_out) = minimizer.minimize(failed.failure?, trace)?;
-        let blames_candidate = shrunk.failure.party != Party::Reference;
-        if shrunk.failure.fault.is_fatal && blames_candidate {
-            shrunk.failure.expected =
-                judge.answer(Party::Reference, &shrunk.failure.input, Care::Full);
-        }
-        let found = DynCounterexample::new(problem, *shrunk.failure, origin, case);
-        Ok((DynCounterexample { shrink_timed_out, ..found }, shrunk.trace))
+        minimizer.minimize(failed.failure?, trace, (origin, case))
     }
 }
 

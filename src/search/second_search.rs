@@ -1,8 +1,8 @@
 //! Moves stop at local minima, so a shrunk failure is followed by a search for unrelated ones below
 //! the size that it reached.
 
-use super::minimize::{Attempt, Shrunk, Tried};
-use crate::choice::{Choice, Draw};
+use super::attempt::{Attempt, Shrunk, Tried};
+use crate::choice::{Choice, Draw, Role, trace};
 use crate::shrink::{Step, digest};
 use crate::source::{Traced, When, tracing};
 use crate::tuning::second_search::{
@@ -67,17 +67,35 @@ impl Attempt<'_> {
             if is_known || !self.is_new(&input, tried) {
                 continue;
             }
-            let Some(failure) = self.test(&input)? else { continue };
+            let Some(failure) = self.test(&input, trace.as_deref())? else { continue };
             restarts += u32::from(!is_lighter);
             let trace = tracing::checked(inputs, trace, &input);
             let mut rival = Some(Shrunk { failure, trace: trace.clone() });
             let finished = self.descend(Traced { input, trace }, tried, &mut rival);
-            if let Some(rival) = rival.filter(|rival| self.target(rival).weight < target.weight) {
+            if let Some(rival) =
+                rival.filter(|rival| self.beats(rival, best.as_ref().unwrap_or(original)))
+            {
                 target = Target { is_own_find: true, ..self.target(best.insert(rival)) };
             }
             finished?;
         }
         Ok(())
+    }
+
+    /// A weight may be just the length of a print, by which `true` is lighter than `false`.
+    fn beats(&self, rival: &Shrunk, best: &Shrunk) -> bool {
+        let [own, other] = [rival, best].map(|shrunk| self.target(shrunk));
+        match (&rival.trace, &best.trace) {
+            (Some(rival), Some(best))
+                if own.choices.is_some()
+                    && own.choices == other.choices
+                    && own.size == other.size
+                    && !rival.iter().any(is_opaque) =>
+            {
+                trace::compare(rival, best).is_lt()
+            }
+            _ => own.weight < other.weight,
+        }
     }
 
     fn target(&self, candidate: &Shrunk) -> Target {
@@ -100,6 +118,11 @@ impl Attempt<'_> {
             None => u32::MAX,
         }
     }
+}
+
+/// Whether it is a seed or a walk, whose value says nothing of how simple the input is.
+fn is_opaque(choice: &Choice) -> bool {
+    choice.low == choice.high && matches!(choice.role, Role::Pick | Role::Walk)
 }
 
 /// The length of a trace, unless it holds only seeds, which the passes cannot work on.

@@ -14,6 +14,17 @@ use crate::tuning::shrink::LARGE;
 use crate::values::Random;
 
 /// Shrinking has used up its budget. Pass it on with `?`; the best input so far is kept.
+///
+/// ```
+/// use twincheck::{Fails, OutOfTime};
+///
+/// fn halve(input: &mut u32, fails: &mut Fails<'_, u32>) -> Result<(), OutOfTime> {
+///     while *input > 0 && fails(&(*input / 2))? {
+///         *input /= 2;
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(Debug)]
 pub struct OutOfTime(#[doc(hidden)] pub ());
 
@@ -24,8 +35,13 @@ pub trait Subject {
     /// Draws a candidate, and says whether that gave an input.
     fn draw(&mut self, draw: &mut Draw<'_>) -> bool;
 
-    /// Runs the last candidate, and keeps it if it fails.
-    fn fails(&mut self) -> Result<bool, OutOfTime>;
+    /// Runs the last candidate, which has this `trace`, and keeps it if it fails.
+    fn fails(&mut self, trace: &[Choice]) -> Result<bool, OutOfTime>;
+
+    /// Whether the last candidate keeps the problem's rules. This runs no solver.
+    fn is_legal(&self) -> bool {
+        true
+    }
 
     fn largest(&self) -> usize;
 
@@ -122,11 +138,28 @@ impl<'a> Shrinker<'a> {
             Fit::Shorter => drawn.len() < self.trace.len(),
             Fit::Exact => values(&drawn).eq(values(edited)),
         };
-        let is_taken = is_input
-            && fits
-            && trace::compare(&drawn, &self.trace).is_lt()
+        Ok(is_input && fits && self.take_if_failing(drawn)?)
+    }
+
+    /// Likewise, or `None` if the trace that is drawn is not one that `fits`.
+    pub(super) fn offer_if(
+        &mut self,
+        edited: &[Choice],
+        fits: impl Fn(&[Choice]) -> bool,
+    ) -> Result<Option<bool>, OutOfTime> {
+        let (drawn, is_input) = self.replay(&mut Replay::new(edited, OnMismatch::Insert))?;
+        fits(&drawn).then(|| Ok(is_input && self.take_if_failing(drawn)?)).transpose()
+    }
+
+    /// Whether `edited` gives an input that keeps the rules.
+    pub(super) fn is_legal(&mut self, edited: &[Choice]) -> Result<bool, OutOfTime> {
+        Ok(self.replay(&mut Replay::new(edited, OnMismatch::Insert))?.1 && self.subject.is_legal())
+    }
+
+    fn take_if_failing(&mut self, drawn: Trace) -> Result<bool, OutOfTime> {
+        let is_taken = trace::compare(&drawn, &self.trace).is_lt()
             && self.tried.insert(digest(&drawn))
-            && self.subject.fails()?;
+            && self.subject.fails(&drawn)?;
         if is_taken {
             self.trace = Rc::new(drawn);
             self.known_axes.clear();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shrinker::{OutOfTime, Step};
-use crate::tuning::shrink::{BOLDEST_CUT, FINEST_PART, LARGE};
+use crate::tuning::shrink::{BOLDEST_CUT, FINEST_PART, LARGE, LEAST_IN_BLOCKS};
 
 /// Tries to delete stretches of a sequence of `len` items, long ones first. `delete` says whether
 /// the stretch is gone.
@@ -35,10 +35,32 @@ pub(super) fn delete_coarsely(
     len: usize,
     mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
 ) -> Step {
-    match delete_large_stretches(len, &mut delete)? {
-        left @ ..=LARGE => delete_stretches(left, &mut delete),
-        _ => Ok(()),
+    let mut left = delete_large_stretches(len, &mut delete)?;
+    if left <= LARGE {
+        delete_stretches(left, &mut |gone| {
+            Ok(delete(gone.clone())?.then(|| left -= gone.len()).is_some())
+        })?;
     }
+    delete_blocks(left, delete)
+}
+
+/// A bug in the tail of a loop needs the length's remainder, which only the loss of whole blocks keeps.
+fn delete_blocks(
+    mut len: usize,
+    mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
+) -> Step {
+    for block in (2..=len.max(1).ilog2()).rev().map(|power| 1 << power).chain([3]) {
+        while len > block.max(LEAST_IN_BLOCKS) {
+            let mut outcomes = [0, len - block, (len - block) / 2]
+                .into_iter()
+                .map(|start| delete(start..start + block));
+            match outcomes.find(|outcome| !matches!(outcome, Ok(false))).transpose()? {
+                Some(_) => len -= block,
+                None => break,
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Deletes until the sequence is no longer [`LARGE`], or no large stretch can go, and gives its

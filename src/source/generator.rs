@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use super::family::Family;
-use crate::choice::{Draw, Site, longest_allowed};
+use crate::choice::{Choice, Draw, Site, longest_allowed};
 use crate::shrink::{self, OutOfTime, Subject};
 use crate::tuning::values::DEFAULT_LARGEST;
 
@@ -154,7 +154,7 @@ impl<G: Generator + ?Sized> Subject for Typed<'_, '_, G> {
         self.candidate.is_some()
     }
 
-    fn fails(&mut self) -> Result<bool, OutOfTime> {
+    fn fails(&mut self, _: &[Choice]) -> Result<bool, OutOfTime> {
         let Some(candidate) = self.candidate.take() else { return Ok(false) };
         shrink::adopt(self.best, candidate, self.fails)
     }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::erased::Source;
-use super::generator::Fails;
 use super::input::{DynInput, Traced};
 use crate::choice::{Choice, Draw, Trace};
 use crate::shrink::{self, OutOfTime, Subject};
@@ -35,9 +34,12 @@ pub fn decode(source: &dyn Source, draw: Draw<'_>) -> Option<Traced> {
     record(source, draw, &|draw| source.draw(draw))
 }
 
+/// The input of `trace`, with its trace in as much detail as shrinking can use.
 pub fn redraw(source: &dyn Source, trace: &[Choice]) -> Option<Traced> {
     let values: Vec<i128> = trace[1..].iter().map(|choice| choice.value).collect();
-    decode(source, Draw::from_values(&values, trace[0].value as usize))
+    let mut draw = Draw::from_values(&values, trace[0].value as usize);
+    draw.is_for_shrinking = true;
+    decode(source, draw)
 }
 
 /// A trace for an input that came with none, if its source can work one out.
@@ -57,37 +59,59 @@ pub fn checked(source: &dyn Source, trace: Option<Trace>, input: &DynInput) -> O
     again.trace.filter(|_| digest(&again.input) == digest(input))
 }
 
-/// Moves `best` to each simpler input that `fails` accepts, by editing its trace. `tried` holds the
-/// traces that have run, and `check_time` is asked before each draw.
+/// What the passes ask of a smaller input.
+pub trait Trial {
+    /// Whether it is legal and still fails in the same way.
+    fn fails(&mut self, input: &DynInput, trace: &[Choice]) -> Result<bool, OutOfTime>;
+
+    fn is_legal(&self, _: &DynInput) -> bool {
+        true
+    }
+
+    /// This is asked before each draw.
+    fn check_time(&self) -> Result<(), OutOfTime> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&DynInput) -> Result<bool, OutOfTime>> Trial for F {
+    fn fails(&mut self, input: &DynInput, _: &[Choice]) -> Result<bool, OutOfTime> {
+        self(input)
+    }
+}
+
+/// Moves `best` to each simpler input that fails the `trial`, by editing its trace. `tried` holds the
+/// traces that have run.
 pub fn run_passes(
     source: &dyn Source,
     best: &mut Traced,
-    fails: &mut Fails<'_, DynInput>,
+    trial: &mut dyn Trial,
     tried: &mut HashSet<u64>,
-    check_time: &dyn Fn() -> Result<(), OutOfTime>,
 ) -> Result<(), OutOfTime> {
     let Traced { input: best, trace: Some(trace) } = best else { return Ok(()) };
-    let mut subject = Erased { source, best, candidate: None, fails, check_time };
-    shrink::run_passes(&mut subject, trace, tried)
+    shrink::run_passes(&mut Erased { source, best, candidate: None, trial }, trace, tried)
 }
 
-struct Erased<'a, 'f> {
+struct Erased<'a> {
     source: &'a dyn Source,
     best: &'a mut DynInput,
     candidate: Option<DynInput>,
-    fails: &'a mut Fails<'f, DynInput>,
-    check_time: &'a dyn Fn() -> Result<(), OutOfTime>,
+    trial: &'a mut dyn Trial,
 }
 
-impl Subject for Erased<'_, '_> {
+impl Subject for Erased<'_> {
     fn draw(&mut self, draw: &mut Draw<'_>) -> bool {
         self.candidate = self.source.draw(draw);
         self.candidate.is_some()
     }
 
-    fn fails(&mut self) -> Result<bool, OutOfTime> {
+    fn fails(&mut self, trace: &[Choice]) -> Result<bool, OutOfTime> {
         let Some(candidate) = self.candidate.take() else { return Ok(false) };
-        shrink::adopt(self.best, candidate, self.fails)
+        shrink::adopt(self.best, candidate, &mut |input| self.trial.fails(input, trace))
+    }
+
+    fn is_legal(&self) -> bool {
+        self.candidate.as_ref().is_some_and(|input| self.trial.is_legal(input))
     }
 
     fn largest(&self) -> usize {
@@ -99,6 +123,6 @@ impl Subject for Erased<'_, '_> {
     }
 
     fn check_time(&self) -> Result<(), OutOfTime> {
-        (self.check_time)()
+        self.trial.check_time()
     }
 }

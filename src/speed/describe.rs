@@ -21,7 +21,7 @@ pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<Stri
         };
         match column.role {
             Role::EdgeStart => Some(graph(&column.values, &columns.get(at + 1)?.values)),
-            Role::EdgeEnd => None,
+            Role::EdgeEnd | Role::Walk => None,
             _ if column.is_fixed => None,
             Role::Count | Role::Value | Role::Pick => Some(format!("{name} {}", pattern(column))),
         }

@@ -133,7 +133,7 @@ impl Designer {
             let odds = match self.slots[at].role {
                 Role::Value | Role::Pick => 2,
                 Role::Count => 6,
-                Role::EdgeStart | Role::EdgeEnd => continue,
+                Role::EdgeStart | Role::EdgeEnd | Role::Walk => continue,
             };
             if self.rng.u8(..odds) == 0 {
                 design = self.reshaped(design, at);

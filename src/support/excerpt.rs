@@ -6,6 +6,8 @@ use std::io::{self, IsTerminal};
 
 use pretty_assertions::StrComparison;
 
+use super::folding::folded;
+
 /// Of an answer on one line, so many characters are shown; one within half that needs no pointer.
 const COLUMNS: usize = 90;
 /// Of an input, so many lines and characters, shared between its start and its end.
@@ -21,7 +23,7 @@ pub fn wants_colour() -> bool {
 }
 
 pub fn cut(value: &dyn Debug) -> String {
-    without_middle(&format!("{value:?}"), COLUMNS, LINES)
+    without_middle(&folded(&format!("{value:?}")), COLUMNS, LINES)
 }
 
 pub fn cut_text(text: &str) -> String {

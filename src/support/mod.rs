@@ -1,6 +1,7 @@
 //! Small tools that know nothing of solvers or inputs.
 
 pub mod excerpt;
+pub mod folding;
 pub mod kinds;
 mod panics;
 pub mod printed;

@@ -1,9 +1,12 @@
 //! Catches panics without printing them.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, Once};
+
+use super::threads::lock;
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -11,6 +14,11 @@ thread_local! {
 }
 
 static PRINTS_ALL: AtomicBool = AtomicBool::new(false);
+
+/// The latest panics on threads that do not catch them, each at its number modulo the length. A solver's own
+/// thread is one of those, and what the solver passes on seldom says more than "a thread panicked".
+static UNCAUGHT: Mutex<[String; 64]> = Mutex::new([const { String::new() }; 64]);
+static UNCAUGHT_COUNT: AtomicUsize = AtomicUsize::new(0);
 
 /// For a process that is expected to die. A panic that cannot unwind, such as that of a failed check on unsafe
 /// code, is never caught, and its message would be lost.
@@ -22,10 +30,10 @@ pub fn print_caught_panics() {
 /// messages while shrinking, and libFuzzer's would abort. Other panics reach the hook as before.
 #[inline(always)]
 pub fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    let was_catching = start_catching();
+    let (was_catching, known) = (start_catching(), UNCAUGHT_COUNT.load(Ordering::Relaxed));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     stop_catching(was_catching);
-    result.map_err(|_| last_message())
+    result.map_err(|payload| message(&*payload, known))
 }
 
 /// Says whether panics were being caught already.
@@ -41,7 +49,10 @@ fn start_catching() -> bool {
                 }
                 LAST_PANIC.set(Some(info.to_string()));
             }
-            false => hook(info),
+            false => {
+                note_uncaught(info.to_string());
+                hook(info)
+            }
         }));
     });
     CATCHING.replace(true)
@@ -52,7 +63,29 @@ fn stop_catching(was_catching: bool) {
     CATCHING.set(was_catching);
 }
 
-/// The hook has seen where the panic was, which its payload does not say.
-fn last_message() -> String {
-    LAST_PANIC.take().unwrap_or_else(|| "panicked".to_owned())
+fn note_uncaught(message: String) {
+    let mut latest = lock(&UNCAUGHT);
+    let at = UNCAUGHT_COUNT.fetch_add(1, Ordering::Relaxed) % latest.len();
+    latest[at] = message;
+}
+
+/// The hook has seen where the panic was, which its payload does not say; but it does not see one that is resumed.
+/// So many uncaught panics were `known` before this run.
+#[cold]
+fn message(payload: &(dyn Any + Send), known: usize) -> String {
+    let latest = lock(&UNCAUGHT);
+    let other =
+        (UNCAUGHT_COUNT.load(Ordering::Relaxed) > known).then(|| &latest[known % latest.len()]);
+    match (other, LAST_PANIC.take()) {
+        (Some(other), Some(own)) => format!("{own}\nafter another thread {other}"),
+        (Some(other), None) => other.clone(),
+        (None, Some(own)) => own,
+        (None, None) => {
+            let text = payload
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(payload.downcast_ref::<&str>().copied());
+            format!("panicked: {}", text.unwrap_or("with no message"))
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::iter;
 
-/// The strings, characters, words and marks of a print.
-fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+/// The strings, characters, numbers, words and marks of a print.
+pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     iter::from_fn(move || {
         text = text.trim_start();
         let first = text.chars().next()?;
@@ -15,12 +15,28 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
         };
         let end = match first {
             '"' | '\'' => text[1..].find(closes).map(|at| at + 2),
+            _ if is_number(text) => end_of_number(text),
             _ if is_in_word(first) => text.find(|character| !is_in_word(character)),
             _ => Some(first.len_utf8()),
         };
         let token;
         (token, text) = text.split_at(end.unwrap_or(text.len()));
         Some(token)
+    })
+}
+
+fn is_number(text: &str) -> bool {
+    text.starts_with("-inf")
+        || text.strip_prefix('-').unwrap_or(text).starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// A point or a sign belongs to it only before a digit, so `1..5` is no number.
+fn end_of_number(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    (1..bytes.len()).find(|&at| {
+        let joins = bytes[at] == b'.' || bytes[at - 1..=at] == *b"e-";
+        !(bytes[at].is_ascii_alphanumeric()
+            || joins && bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
     })
 }
 
@@ -62,7 +78,8 @@ pub fn show_the_same(a: &str, b: &str) -> bool {
     a == b || in_order(a) == in_order(b)
 }
 
-fn in_order(print: &str) -> String {
+/// `print`, with the entries between braces sorted.
+pub fn in_order(print: &str) -> String {
     // The text so far, and for each open brace, the text before it and its finished entries.
     let (mut text, mut open) = (String::new(), Vec::<(String, Vec<String>, i32)>::new());
     let mut depth = 0;

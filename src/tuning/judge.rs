@@ -4,7 +4,9 @@ use std::time::Duration;
 
 /// So many reruns tell a steady failure from one that comes and goes.
 pub const RERUNS: usize = 8;
-/// They stop early after this long, so that a slow solver's report is not held up.
+/// While a flaky failure is shrunk, a smaller input gets so many runs to fail in.
+pub const FLAKY_TRIES: usize = 32;
+/// Reruns stop early after this long, so that a slow solver's report is not held up.
 pub const RERUN_TIME: Duration = Duration::from_millis(400);
 /// A Rust function has hung after this long, which even an unoptimized build seldom needs.
 pub const DEFAULT_LIMIT: Duration = Duration::from_secs(60);

@@ -62,6 +62,8 @@ pub const MOST_STRIDING_NUMBERS: usize = 12;
 /// A long sequence is cut inside only in stretches of one part in this many or more, so that the
 /// runs do not grow with its length.
 pub const FINEST_PART: usize = 16;
+/// A sequence of up to so many items is short enough without the loss of whole blocks.
+pub const LEAST_IN_BLOCKS: usize = 6;
 /// The first cut keeps one part in this many, since most bugs need little of a large input.
 pub const BOLDEST_CUT: usize = 32;
 
@@ -73,3 +75,15 @@ pub const COUNTS_PER_SITE: usize = 12;
 pub const LEAST_POSITIONS: usize = 4;
 /// A loop may run this many times more than its count says, as in `2 + draw.below(n)`.
 pub const MOST_OFFSET: usize = 4;
+
+/// A walk through a strategy's tree takes as many turns as proptest itself allows a run of 4,096 cases.
+pub const MOST_TURNS: usize = 16_384;
+
+/// Lengths that a rule ties are looked for among this many counts, since each pair costs a draw.
+pub const MOST_TIED: usize = 8;
+
+/// So many other panics are shrunk and reported beside the first. More would bury it.
+pub const MOST_OTHER_PANICS: usize = 3;
+
+/// So many lengths, and so many numbers, are lowered by one in search of an input that passes.
+pub const NEIGHBOUR_TRIES: usize = 3;

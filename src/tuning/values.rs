@@ -46,6 +46,8 @@ pub const TRIAL_VALUES: usize = 200_000;
 
 /// A user's generators nested deeper than this are taken to be calling themselves.
 pub const PLAIN_DEPTH: usize = 3;
+/// The simplest value of a derived variant is looked for among types that nest this deep.
+pub const DEEPEST_SIMPLEST: usize = 8;
 
 /// In one input of this many, all integers are at edges, so that `MIN` meets `-1`.
 pub const EDGES_RARITY: usize = 8;
@@ -92,6 +94,8 @@ pub const EDGES_PER_VERTEX: usize = 4;
 pub const SPARSE_RARITY: usize = 4;
 /// A model gets up to this many steps, which is enough to grow most structures several times.
 pub const MOST_STEPS: usize = 500;
+/// The steps end after the model has panicked on so many, since each means running the earlier ones again.
+pub const MOST_PANICS: usize = 32;
 /// An operation that the model's state rules out is drawn again this often, so that few steps are
 /// lost.
 pub const OPERATION_TRIES: usize = 8;

@@ -15,6 +15,7 @@ use crate::terminal::output::{self, BAD, GOOD, HEADING};
 use crate::terminal::progress::{self, Progress};
 use crate::terminal::{Status, verdict};
 use twincheck::__private::report::Row;
+use twincheck::__private::report::Shrinking;
 
 pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
     let named = |puzzle: &&Puzzle| {
@@ -198,7 +199,7 @@ fn describe(report: &DynReport, found: &DynCounterexample) -> String {
     text.extend(
         found.explanation.as_deref().map(|text| format!("\n{}", output::highlighted(text))),
     );
-    if found.shrink_timed_out {
+    if found.shrinking == Shrinking::OutOfTime {
         text += output::SHRINK_TIMED_OUT;
     }
     match &found.saved {

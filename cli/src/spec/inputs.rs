@@ -226,9 +226,8 @@ pub(super) fn shrink(
     let _ = run_passes(
         inputs,
         &mut best,
-        &mut |input| fails(input.get()),
+        &mut |input: &DynInput| fails(input.get()),
         &mut Default::default(),
-        &|| Ok(()),
     );
     best.input.get::<Instance>().clone()
 }

@@ -8,6 +8,7 @@ use twincheck::__private::report::{DynCounterexample, DynReport, Verdict};
 use twincheck::FailureKind;
 
 use super::{output, verdict};
+use twincheck::__private::report::Shrinking;
 
 pub(crate) fn print(value: &impl Serialize) {
     output::print(&(serde_json::to_string(value).expect("no key is other than a string") + "\n"));
@@ -121,7 +122,7 @@ impl Found {
             expected: found.expected.as_ref().map(as_printed),
             actual: found.actual.as_ref().map_or_else(|| found.fault.printed.clone(), as_printed),
             detail: found.fault.detail.clone(),
-            shrink_timed_out: found.shrink_timed_out,
+            shrink_timed_out: found.shrinking == Shrinking::OutOfTime,
             saved: saved.map(|path| path.to_string_lossy().into_owned()),
             advice: None,
         }

@@ -46,7 +46,9 @@ impl Batch {
                 continue;
             };
             // Large inputs that are turned away must not go on for long.
-            if problem.is_legal(input.value()).unwrap_or_else(|cause| panic!("{cause}")) {
+            if problem.is_legal(input.value()).unwrap_or_else(|cause| panic!("{cause}"))
+                && !problem.is_meant_to_panic(input.value())
+            {
                 weight += problem.inputs.weight(&input);
                 inputs.push(input);
             } else if seed as usize * size > TRIES_PER_INPUT as usize * ENOUGH_WEIGHT {

@@ -16,7 +16,6 @@ pub use self::reader::Reader;
 use crate::choice::{Bytes, Number};
 use crate::judge::{Care, Error, Judge, Outcome};
 use crate::problem::{DynProblem, Party, Problem};
-use crate::report::DynCounterexample;
 use crate::search::Minimizer;
 use crate::source::DynInput;
 use crate::support::catch_quietly;
@@ -185,13 +184,9 @@ fn account(
         _ => return format!("flaky: this input failed once, and then passed\n{text}"),
     };
     let trace = reader.decode(&*problem.inputs, bytes).and_then(|decoded| decoded.trace);
-    match (Minimizer { judge, watcher: &(), seed: 0, time: Some(FUZZ_SHRINK_TIME) })
-        .minimize(failure, trace)
-    {
-        Ok((shrunk, shrink_timed_out)) => {
-            let found = DynCounterexample::new(problem, *shrunk.failure, "the fuzzer", 1);
-            format!("{}\n\n{}", problem.name, DynCounterexample { shrink_timed_out, ..found })
-        }
+    let minimizer = Minimizer { judge, watcher: &(), seed: 0, time: Some(FUZZ_SHRINK_TIME) };
+    match minimizer.minimize(failure, trace, ("the fuzzer", 1)) {
+        Ok(found) => format!("{}\n\n{found}", problem.name),
         Err(error) => error.to_string(),
     }
 }

@@ -5,7 +5,6 @@ use std::io::{self, BufRead};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
-use std::{process, thread};
 
 use super::journal::{Entry, number_of, party_of};
 use super::place::Place;
@@ -36,11 +35,6 @@ pub(super) fn serve(problem: &DynProblem, place: &Place) {
     if !options.excused.is_empty() && options.excused.len() == problem.candidates.len() {
         return Entry::Verdict { has_passed: true, text: String::new() }.send();
     }
-    // The parent holds the pipe open, so its end means that nobody is waiting for a verdict.
-    thread::spawn(|| {
-        let _ = io::stdin().read_line(&mut String::new());
-        process::exit(1)
-    });
     let from_variable =
         number_in("PROPTEST_TIMEOUT").filter(|&limit| limit > 0).map(Duration::from_millis);
     let problem = &DynProblem { timeout: from_variable.or(problem.timeout), ..problem.clone() };

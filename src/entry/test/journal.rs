@@ -3,17 +3,26 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::sync::Mutex;
 
 use crate::problem::Party;
 use crate::search::Repeat;
+use crate::support::threads::lock;
 
 /// No solver is likely to start a line so.
 const MARK: &str = "\u{1e}twincheck ";
+
+/// A pipe takes a long entry in pieces, and no other may come between them.
+static SENDING: Mutex<()> = Mutex::new(());
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Entry {
     /// A child says this first.
     Hello,
+    /// A child says this now and then, to learn whether its parent still listens.
+    Alive,
+    /// The parent tells itself this, once the child has ended.
+    Gone,
     /// A solver is about to run, on the input with this digest.
     Starts {
         solver: usize,
@@ -111,6 +120,8 @@ impl Entry {
             line.strip_prefix(MARK)?.trim_end_matches('\n').split('\t').collect();
         Some(match fields[..] {
             ["Hello"] => Entry::Hello,
+            ["Alive"] => Entry::Alive,
+            ["Gone"] => Entry::Gone,
             ["Starts", solver, digest] => {
                 Entry::Starts { solver: solver.parse().ok()?, digest: digest.parse().ok()? }
             }
@@ -147,12 +158,19 @@ impl Entry {
 
     /// Sends it on a line of its own, after all that has been printed.
     pub(super) fn send(&self) {
+        let _whole = lock(&SENDING);
         let _ = io::stdout().write_all(format!("\n{self}\n").as_bytes());
     }
 
     /// Likewise, without waiting for a solver that may be holding standard output.
     pub(super) fn send_at_once(&self) {
         let _ = io::stderr().write_all(format!("\n{self}\n").as_bytes());
+    }
+
+    /// False once the parent has gone.
+    pub(super) fn is_heard() -> bool {
+        let Ok(_whole) = SENDING.try_lock() else { return true };
+        io::stderr().write_all(format!("\n{}\n", Entry::Alive).as_bytes()).is_ok()
     }
 }
 

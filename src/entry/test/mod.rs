@@ -7,13 +7,12 @@ mod child;
 mod journal;
 mod launcher;
 mod parent;
-
 mod place;
 mod settings;
 mod watchdog;
 
-use std::env;
 use std::io::{self, Write};
+use std::{env, process};
 
 pub use self::place::Place;
 use self::settings::{IN_PROCESS, Verdict, is_set, search};
@@ -24,7 +23,16 @@ use crate::search::Options;
 ///
 /// `tests!(problem())` names the test `solvers_agree`; `tests!(first: a(), second: b())` declares
 /// several. Failures are saved in `proptest-regressions/` beside the calling crate's `Cargo.toml`,
-/// and replayed first.
+/// and replayed first. Attributes go before a test.
+///
+/// ```
+/// # fn problem(_: usize) -> twincheck::Problem<u8, u8> { unimplemented!() }
+/// twincheck::tests! {
+///     short: problem(100),
+///     #[ignore = "it takes a minute"]
+///     long: problem(1_000_000),
+/// }
+/// ```
 ///
 /// It runs 4,096 random cases, and then goes on for about a second. Among its inputs are the numbers and
 /// strings that this file and the package's `src/` spell out.
@@ -43,34 +51,49 @@ use crate::search::Options;
 /// | `TWINCHECK_IN_PROCESS=1` | No second process, for a debugger or to see every print. Under Miri it is always so |
 #[macro_export]
 macro_rules! tests {
+    ($($tests:tt)+) => {
+        $crate::__tests!([] $($tests)+);
+    };
+}
+
+/// Takes one attribute or one test at a time, since an expression too may start with an attribute.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __tests {
+    ([]) => {};
+    ([$($seen:tt)*] #[$($attribute:tt)*] $($rest:tt)+) => {
+        $crate::__tests!([$($seen)* #[$($attribute)*]] $($rest)+);
+    };
     // A test cannot have the name of the function that it calls, so it then goes in a module.
-    ($($name:ident: $function:ident $arguments:tt $(.$method:ident $more:tt)*),+ $(,)?) => {$(
-        $crate::__named_test!($name, $function, $function $arguments $(.$method $more)*);
-    )+};
-    ($($name:ident: $problem:expr),+ $(,)?) => {$(
-        $crate::__test!($name, $problem);
-    )+};
-    ($problem:expr $(,)?) => {
-        $crate::__test!(solvers_agree, $problem);
+    ($seen:tt $name:ident: $function:ident($($arguments:tt)*) $(.$method:ident $more:tt)* $(, $($rest:tt)*)?) => {
+        $crate::__named_test!($seen $name, $function, $function($($arguments)*) $(.$method $more)*);
+        $crate::__tests!([] $($($rest)*)?);
+    };
+    ($seen:tt $name:ident: $problem:expr $(, $($rest:tt)*)?) => {
+        $crate::__test!($seen $name, $problem);
+        $crate::__tests!([] $($($rest)*)?);
+    };
+    ($seen:tt $problem:expr $(,)?) => {
+        $crate::__test!($seen solvers_agree, $problem);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_test {
-    ($name:ident, $function:ident, $problem:expr) => {
+    ($attributes:tt $name:ident, $function:ident, $problem:expr) => {
         macro_rules! __twincheck_by_name {
-            ($name) => {
-                #[cfg(test)]
-                mod $name {
-                    use super::*;
-                    $crate::__test!(solvers_agree, $problem);
-                }
-            };
-            ($function) => {
-                $crate::__test!($name, $problem);
-            };
-        }
+                                    ($name) => {
+                                        #[cfg(test)]
+                                        mod $name {
+                                            use super::*;
+                                            $crate::__test!($attributes solvers_agree, $problem);
+                                        }
+                                    };
+                                    ($function) => {
+                                        $crate::__test!($attributes $name, $problem);
+                                    };
+                                }
         __twincheck_by_name!($function);
     };
 }
@@ -78,8 +101,9 @@ macro_rules! __named_test {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __test {
-    ($name:ident, $problem:expr) => {
+    ([$($attributes:tt)*] $name:ident, $problem:expr) => {
         #[test]
+        $($attributes)*
         fn $name() {
             let place = $crate::__private::Place {
                 test: ::std::concat!(::std::module_path!(), "::", ::std::stringify!($name)),
@@ -89,6 +113,7 @@ macro_rules! __test {
             };
             if !place.ran_in_child_process() {
                 place.test(&$problem);
+                place.end_if_in_child();
             }
         }
     };
@@ -121,6 +146,13 @@ impl Place {
         match self.is_in_child() {
             true => child::serve(problem, self),
             false => conclude(search(problem, self, Options::default()).1),
+        }
+    }
+
+    /// The harness must not have the last word there: under `#[should_panic]` it would turn a pass into a failure.
+    pub fn end_if_in_child(&self) {
+        if self.is_in_child() {
+            process::exit(0);
         }
     }
 

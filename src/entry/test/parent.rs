@@ -20,6 +20,7 @@ const MOST_CHILDREN: usize = 10_000;
 #[derive(Default)]
 struct ChildRun {
     has_greeted: bool,
+    is_gone: bool,
     under_way: Option<Repeat>,
     /// What has come of that so far.
     journal: Vec<Entry>,
@@ -109,27 +110,31 @@ fn isolate(test: (&Launcher, &str), first: &ChildRun, blamed: &mut Vec<Entry>) -
 
 impl ChildRun {
     fn start((launcher, test): (&Launcher, &str), past: &[Entry]) -> io::Result<ChildRun> {
-        let (heard, said) = io::pipe()?;
-
+        let (heard, mut said) = io::pipe()?;
         let mut child = launcher
             .command()?
-            .args([test, "--exact", "--nocapture", "--test-threads=1"])
+            .args([test, "--exact", "--include-ignored", "--nocapture", "--test-threads=1"])
             .env(CHILD, test)
             .envs(wants_colour().then_some(("CLICOLOR_FORCE", "1")))
             .stdin(Stdio::piped())
             .stdout(said.try_clone()?)
-            .stderr(said)
+            .stderr(said.try_clone()?)
             .spawn()?;
-        let (mut run, mut heard, mut telling) =
-            (ChildRun::default(), BufReader::new(heard), child.stdin.take());
+        let (mut run, mut heard) = (ChildRun::default(), BufReader::new(heard));
         let lines: String = past.iter().map(|entry| format!("{entry}\n")).collect();
-        std::thread::scope(|scope| {
-            // A blank line ends the journal of earlier runs. The pipe stays open, which tells
-            // the child that we are alive.
-            scope.spawn(|| telling.as_mut().map(|pipe| pipe.write_all((lines + "\n").as_bytes())));
-            while run.listen(&mut heard).is_ok_and(|bytes| bytes > 0) {}
+        let status = std::thread::scope(|scope| {
+            let waiter = scope.spawn(move || {
+                // The pipe is then closed, so a solver that reads it gets nothing, and does not wait.
+                let _ = child.stdin.take().map(|mut pipe| pipe.write_all(lines.as_bytes()));
+                let status = child.wait();
+                // A process that a solver has left behind may hold the other pipe open for ever.
+                let _ = said.write_all(format!("\n{}\n", Entry::Gone).as_bytes());
+                status
+            });
+            while !run.is_gone && run.listen(&mut heard).is_ok_and(|bytes| bytes > 0) {}
+            waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
-        Ok(ChildRun { status: Some(child.wait()?), ..run })
+        Ok(ChildRun { status: Some(status?), ..run })
     }
 
     /// Takes in one line, or as much of a print as is worth keeping.
@@ -150,8 +155,11 @@ impl ChildRun {
     }
 
     fn hear(&mut self, entry: Entry) {
-        // The solver may yet return, in the moment before the process ends.
-        if self.hang.is_some() {
+        self.is_gone |= entry == Entry::Gone;
+        // A solver that has hung may yet return, in the moment before the process ends.
+        if self.is_gone || self.hang.is_some() || entry == Entry::Alive {
+            // The entry started with a line end of its own.
+            self.printed.pop_back();
             return;
         }
         let printed = if self.verdict.is_some() { self.prints() } else { String::new() };

@@ -1,4 +1,4 @@
-//! Ends the process when a solver has run for too long.
+//! Ends the process when a solver has run for too long, or nobody is waiting for a verdict.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -10,6 +10,7 @@ use crate::support::threads::lock;
 
 /// Time is counted in naps, so a machine that was suspended has not made a solver hang.
 const NAP: Duration = Duration::from_millis(10);
+const HEARTBEAT: Duration = Duration::from_millis(500);
 
 /// For each thread that runs solvers, the run that is under way.
 static RUNS: Mutex<Vec<Arc<Run>>> = Mutex::new(Vec::new());
@@ -51,6 +52,13 @@ pub(super) fn run_ends() {
 }
 
 pub(super) fn start() {
+    // It has a thread of its own, since a solver may hang while it holds standard error.
+    thread::spawn(|| {
+        while Entry::is_heard() {
+            thread::sleep(HEARTBEAT);
+        }
+        process::exit(1)
+    });
     thread::spawn(|| {
         let mut seen: Vec<(u64, Duration)> = Vec::new();
         loop {

@@ -13,7 +13,7 @@ use crate::source::{Domain, DynInput, Source, Value};
 use crate::support::catch_quietly;
 use crate::support::printed::show_the_same;
 use crate::tuning::search::RENUMBERING_TRIES;
-use crate::tuning::values::OPERATION_TRIES;
+use crate::tuning::values::{MOST_PANICS, OPERATION_TRIES};
 use crate::values::Sampler;
 use crate::values::operations::Mix;
 use crate::values::sizes::LONGEST;
@@ -40,14 +40,16 @@ impl Sequences {
     fn step(&self, model: &dyn Any, draw: &mut Draw<'_>, operation: usize) -> Option<Step> {
         let (name, arguments) = &self.operations[operation];
         let argument = arguments(model, draw, Site::caller().part(operation as u32))?;
-        Some(Step { operation, name: Arc::clone(name), argument })
+        Some(Step { operation, name: Arc::clone(name), argument, is_refused: false })
     }
 
-    /// If the model panics, the steps end there. It will do so again as the reference, and be reported.
+    /// Nothing is known of a structure that has panicked, so the model is then made again without that step. It will
+    /// panic again as the reference.
     fn steps(&self, draw: &mut Draw<'_>, pick: &mut Picker<'_>) -> Option<Steps> {
         let start = (self.start)(draw, Site::caller())?;
-        let mut model = catch_quietly(|| (self.model.make)(&*start)).ok();
-        let (length, mut mix) = (draw.length(self.lengths.clone()), Mix::default());
+        let after = |steps: &[Step]| catch_quietly(|| self.model.after(&*start, steps)).ok();
+        let (mut model, mut panics) = (after(&[]), 0);
+        let (length, mut mix) = (draw.length_or_less(self.lengths.clone()), Mix::default());
         let mut steps = Vec::with_capacity(length);
         draw.items(length, &mut |draw| {
             // A step that is ruled out is left out, so that any earlier one can be deleted.
@@ -61,12 +63,12 @@ impl Sequences {
                 }
                 step
             });
-            if let Some(step) = step {
-                let apply = &self.model.operations[step.operation];
-                if catch_quietly(|| apply(state, &*step.argument, false)).is_err() {
-                    model = None;
-                }
-                steps.push(step);
+            let Some(step) = step else { return Some(()) };
+            let is_refused = catch_quietly(|| self.model.apply(state, &step)).is_err();
+            steps.push(Step { is_refused, ..step });
+            if is_refused {
+                panics += 1;
+                model = (panics < MOST_PANICS).then(|| after(&steps)).flatten();
             }
             Some(())
         })?;

@@ -1,28 +1,32 @@
-//! A sequence of operations, its answers, and how a report shows them.
+//! A sequence of operations, and how a report shows it.
 
 use std::any::Any;
 use std::fmt::{self, Debug, Write};
 use std::sync::Arc;
 
+use super::answers::{Answers, Said};
+use crate::problem::fault::Panicked;
 use crate::source::Value;
-use crate::support::excerpt::cut;
+use crate::support::excerpt::{cut, first_difference};
+use crate::support::folding::folded;
 use crate::support::kinds::{kind_of, magnitude, mix};
 
 /// Answers start in this column at the latest, however long a call is.
 const WIDEST_CALL: usize = 40;
 
-/// What one step returned.
-pub(super) trait StepAnswer: Value {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
-
-impl<T: Value + PartialEq> StepAnswer for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-}
-
 /// An input of a [`Model`](crate::Model): a start and some operations. It prints as calls.
+///
+/// ```
+/// use twincheck::{Model, Search};
+///
+/// let counter = Model::new("counter", (), |()| 0_u32)
+///     .against(|()| 0_u8)
+///     .operation("add", |_| 0..=1000_u32)
+///     .runs(|n, &x| *n += x, |n, &x| *n = n.wrapping_add(x as u8))
+///     .observe(|&n| n, |&n| n.into());
+/// let report = Search::new().run(&counter.problem());
+/// assert_eq!(format!("{:?}", report.counterexamples()[0].input()), "new()\nadd(256)");
+/// ```
 #[derive(Clone)]
 pub struct Steps {
     pub(super) start: Arc<dyn Value>,
@@ -34,32 +38,24 @@ pub(super) struct Step {
     pub(super) operation: usize,
     pub(super) name: Arc<str>,
     pub(super) argument: Arc<dyn Value>,
-}
-
-/// What each of some [`Steps`] returned.
-#[derive(Debug)]
-pub struct Answers(pub(super) Vec<Box<dyn StepAnswer>>);
-
-impl PartialEq for Answers {
-    fn eq(&self, other: &Answers) -> bool {
-        self.0.len() == other.0.len() && self.first_difference(other).is_none()
-    }
-}
-
-impl Answers {
-    fn first_difference(&self, other: &Answers) -> Option<usize> {
-        self.0.iter().zip(&other.0).position(|(one, other)| !one.equals(&**other))
-    }
+    /// Whether the model panics on it.
+    pub(super) is_refused: bool,
 }
 
 /// The states that the model has been in, as far as its answers tell: how often each operation gave each kind of
-/// answer, and after which other.
+/// answer, and after which other; and what the checks saw in the end.
 pub(super) fn features(input: &dyn Value, _: u64, answers: &dyn Value, show: &mut dyn FnMut(u64)) {
-    let (mut seen, mut last) = (Vec::new(), 0);
-    for (step, answer) in input.get::<Steps>().steps.iter().zip(&answers.get::<Answers>().0) {
-        let operation = step.operation as u64;
-        seen.push(mix(mix(kind_of(answer), operation), last));
-        last = operation;
+    let (steps, mut seen, mut last) = (&input.get::<Steps>().steps, Vec::new(), 0);
+    for Said { step, check, value } in &answers.get::<Answers>().0 {
+        match (check, step.checked_sub(1)) {
+            (None, Some(at)) => {
+                let operation = steps[at].operation as u64;
+                seen.push(mix(mix(kind_of(value), operation), last));
+                last = operation;
+            }
+            _ if *step == steps.len() => seen.push(kind_of(value)),
+            _ => {}
+        }
     }
     seen.sort_unstable();
     seen.chunk_by(u64::eq).for_each(|same| show(mix(same[0], magnitude(same.len() as u64))));
@@ -82,36 +78,60 @@ impl Debug for Steps {
     }
 }
 
-/// The steps with their answers, up to and with the first that differs.
+fn panic_in(said: &Said) -> Option<&Panicked> {
+    (&*said.value as &dyn Any).downcast_ref()
+}
+
+fn shown(said: &Said) -> String {
+    if panic_in(said).is_some() { "a panic".to_owned() } else { cut(&said.value) }
+}
+
+/// The steps with their answers, up to and with the first that is not accepted.
 pub(super) fn depict(
     input: &dyn Value,
-    expected: Option<&dyn Value>,
-    actual: Option<&dyn Value>,
+    [expected, actual]: [Option<&dyn Value>; 2],
+    accepts: &dyn Fn(&dyn Value, &dyn Value) -> bool,
 ) -> String {
     let input: &Steps = input.get();
     let [expected, actual] =
         [expected, actual].map(|answers| answers.map(<dyn Value>::get::<Answers>));
-    let wrong =
-        expected.zip(actual).and_then(|(expected, actual)| expected.first_difference(actual));
-    let shown = &input.steps[..wrong.map_or(input.steps.len(), |at| at + 1)];
-    let calls: Vec<String> = shown.iter().map(|step| call(&step.name, &*step.argument)).collect();
+    let alone = |said: &Said| Answers(vec![said.clone()]);
+    let wrong = expected.zip(actual).and_then(|(expected, actual)| {
+        expected
+            .unequal(actual)
+            .find(|(expected, actual)| !accepts(&alone(expected), &alone(actual)))
+    });
+    let steps =
+        &input.steps[..wrong.map_or(input.steps.len(), |(one, other)| one.step.min(other.step))];
+    let calls = Vec::from_iter(steps.iter().map(|step| folded(&call(&step.name, &*step.argument))));
     let width = calls.iter().map(|call| call.chars().count()).fold(0, usize::max).min(WIDEST_CALL);
-    let answer = |answers: Option<&Answers>, at: usize| {
-        Some(cut(answers?.0.get(at)?)).filter(|shown| shown != "()")
-    };
-    let mut text = format!("      {}", call("new", &*input.start));
-    for (at, call) in calls.iter().enumerate() {
-        let _ = match (answer(expected, at), answer(actual, at)) {
-            (Some(expected), Some(actual)) if wrong == Some(at) => {
-                write!(
-                    text,
-                    "\n>{:>3}  {call:width$}  expected {expected}, actual {actual}",
-                    at + 1
-                )
+    let mut answers = expected.iter().flat_map(|all| &all.0).filter(|said| said.check.is_none());
+
+    let mut text = format!("      {}", folded(&call("new", &*input.start)));
+    for (number, call) in (1..).zip(&calls) {
+        let _ = match (answers.find(|said| said.step == number).map(shown), wrong) {
+            (_, Some((said, _))) if said.step == number && said.check.is_none() => {
+                write!(text, "\n>{number:>3}  {call:width$}")
             }
-            (Some(expected), _) => write!(text, "\n{:>4}  {call:width$}  {expected}", at + 1),
-            (None, _) => write!(text, "\n{:>4}  {call}", at + 1),
+            (Some(answer), _) if answer != "()" => {
+                write!(text, "\n{number:>4}  {call:width$}  {answer}")
+            }
+            _ => write!(text, "\n{number:>4}  {call}"),
         };
     }
-    text
+    let Some((expected, actual)) = wrong else { return text };
+    match (panic_in(expected).or(panic_in(actual)), expected.check) {
+        // Only `new` has no answer of its own to stand against its panic.
+        (Some(Panicked(panic)), _) if steps.is_empty() => {
+            let who = if panic_in(expected).is_some() { "model" } else { "structure" };
+            return format!("{text}\n\nonly the {who} {panic}");
+        }
+        (_, Some(label)) => text += &format!("\n>     {label}:"),
+        _ => {}
+    }
+    text += &format!("  expected {}, actual {}\n", shown(expected), shown(actual));
+    match panic_in(expected).or(panic_in(actual)) {
+        Some(Panicked(panic)) => text + "\n" + panic,
+        None => text + &first_difference(&expected.value, &actual.value),
+    }
 }

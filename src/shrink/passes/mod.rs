@@ -4,8 +4,11 @@
 //! [`Shrinker`] runs only those that give a legal input with a simpler trace.
 
 mod cut;
+mod cut_tied;
+mod deal;
 mod delete_repeats;
 mod delete_twice;
+mod follow;
 mod hoist;
 mod join;
 mod lower;
@@ -28,8 +31,9 @@ type Pass = fn(&mut Shrinker<'_>) -> Step;
 /// A stage runs only when none before it can do more. The passes that delete come first, since
 /// every later run is then quicker, and the ones that take many runs for little come last.
 const STAGES: [&[Pass]; 3] = [
-    &[prune::prune, cut::cut, delete_repeats::delete_repeats, hoist::hoist],
+    &[prune::prune, cut::cut, cut_tied::cut_tied, delete_repeats::delete_repeats, hoist::hoist],
     &[
+        follow::follow,
         reset::reset,
         rank::rank,
         lower::lower_equal,
@@ -43,6 +47,7 @@ const STAGES: [&[Pass]; 3] = [
         merge::cut_and_saturate,
         renumber::renumber,
         delete_twice::delete_twice,
+        deal::deal,
         sort::sort,
         lower_together::redistribute,
         stride::stride,
@@ -83,7 +88,7 @@ fn after<I>(
             self.candidate.is_some()
         }
 
-        fn fails(&mut self) -> Result<bool, OutOfTime> {
+        fn fails(&mut self, _: &[crate::choice::Choice]) -> Result<bool, OutOfTime> {
             let failing = self.candidate.take().filter(&self.fails);
             Ok(failing.map(|input| self.best = Some(input)).is_some())
         }
@@ -95,7 +100,7 @@ fn after<I>(
 
     let mut subject = Closure { draw, fails, candidate: None, best: None };
     let (trace, _) = super::draw_quietly(&mut subject, crate::Draw::from_values(values, 1000));
-    assert!(subject.fails().unwrap(), "the values must give a failure");
+    assert!(subject.fails(&trace).unwrap(), "the values must give a failure");
     pass(&mut Shrinker::new(&mut subject, trace, &mut Default::default())).unwrap();
     subject.best.unwrap()
 }

@@ -61,7 +61,7 @@ pub fn typical_inputs(problem: &DynProblem, seed: u64, watcher: &dyn Watcher) ->
                 seed.wrapping_add(step * ATTEMPTS + attempt),
                 size,
             );
-            problem.if_legal(inputs.invent(&mut random.into())?)
+            problem.if_timeable(inputs.invent(&mut random.into())?)
         })
     };
     let mut drawn: Vec<_> = (0..).zip(sizes::to_time(inputs.largest())).filter_map(draw).collect();
@@ -187,9 +187,7 @@ impl Hunt<'_> {
             (false, state.tally, state.start.elapsed());
         (report.wanted, report.has_sought_largest) =
             (self.search.cases.map(|_| report.tally.checked), stop.is_none());
-        let found = |failure| {
-            DynCounterexample::new(judge.problem, failure, "large inputs", report.tally.checked)
-        };
+        let (origin, case) = ("large inputs", report.tally.checked);
         let mut excused = None;
         match stop.filter(|_| !self.watcher.wants_to_stop()) {
             None => {}
@@ -201,14 +199,17 @@ impl Hunt<'_> {
                 self.watcher.starts_shrinking();
                 let minimizer =
                     Minimizer { judge, watcher: self.watcher, seed, time: self.search.shrink_time };
-                match on_large_stack(|| minimizer.minimize(failure, None)) {
-                    Ok((shrunk, shrink_timed_out)) => report
-                        .counterexamples
-                        .push(DynCounterexample { shrink_timed_out, ..found(*shrunk.failure) }),
+                match on_large_stack(|| minimizer.minimize(failure, None, (origin, case))) {
+                    Ok(shrunk) => report.counterexamples.push(shrunk),
                     Err(error) => report.error = Some(error.to_string()),
                 }
             }
-            Some(Stop::Failed(failure)) => report.counterexamples.push(found(*failure)),
+            Some(Stop::Failed(failure)) => report.counterexamples.push(DynCounterexample::new(
+                judge.problem,
+                *failure,
+                origin,
+                case,
+            )),
         }
         report.interrupted = self.watcher.wants_to_stop();
         report.check_source(judge.problem);
@@ -276,7 +277,7 @@ impl Hunt<'_> {
             }
             if let Some(input) = state.given.pop() {
                 drop(state);
-                if let Some(input) = self.judge.problem.if_legal(input) {
+                if let Some(input) = self.judge.problem.if_timeable(input) {
                     self.time(shared, input.into(), None);
                 }
                 continue;

@@ -10,6 +10,7 @@ use twincheck::FailureKind;
 
 use super::commentary::Commentary;
 use super::diagnosis;
+use twincheck::__private::report::Shrinking;
 
 use crate::program::Program;
 use crate::task::{Slowest, Subject, Task, Tested};
@@ -183,7 +184,7 @@ fn describe(
     text.extend(commentary.hint.as_ref().map(|hint| format!("\n{hint}\n")));
     if report.interrupted {
         text += "\nInterrupted, so this input is not shrunk.\n";
-    } else if found.shrink_timed_out {
+    } else if found.shrinking == Shrinking::OutOfTime {
         text += output::SHRINK_TIMED_OUT;
     }
     match &found.saved {
