@@ -35,20 +35,19 @@ pub(super) fn delete_coarsely(
     len: usize,
     mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
 ) -> Step {
-    let mut left = delete_large_stretches(len, &mut delete)?;
-    if left <= LARGE {
-        delete_stretches(left, &mut |gone| {
-            Ok(delete(gone.clone())?.then(|| left -= gone.len()).is_some())
-        })?;
+    match delete_large_stretches(len, &mut delete)? {
+        left @ ..=LARGE => delete_stretches(left, &mut delete),
+        _ => Ok(()),
     }
-    delete_blocks(left, delete)
 }
 
-/// A bug in the tail of a loop needs the length's remainder, which only the loss of whole blocks keeps.
-fn delete_blocks(
+/// Like [`delete_coarsely`], and then whole blocks. A bug in the tail of a loop needs the length's remainder,
+/// which nothing else keeps.
+pub(super) fn shorten(
     mut len: usize,
     mut delete: impl FnMut(Range<usize>) -> Result<bool, OutOfTime>,
 ) -> Step {
+    delete_coarsely(len, |gone| Ok(delete(gone.clone())?.then(|| len -= gone.len()).is_some()))?;
     for block in (2..=len.max(1).ilog2()).rev().map(|power| 1 << power).chain([3]) {
         while len > block.max(LEAST_IN_BLOCKS) {
             let mut outcomes = [0, len - block, (len - block) / 2]

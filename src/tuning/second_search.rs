@@ -1,9 +1,9 @@
 //! The search for a smaller failure that follows shrinking.
 
 /// The passes seldom miss much, so their result gets few runs: this many for each of its choices.
-pub const RUNS_PER_CHOICE: u32 = 40;
+pub const RUNS_PER_CHOICE: u32 = 18;
 /// Even a tiny result gets this many, since another kind of input may be smaller still.
-pub const LEAST_RUNS: u32 = 100;
+pub const LEAST_RUNS: u32 = 60;
 /// The runs end here after the passes, and for any solver whose runs are costly.
 pub const MOST_RUNS: u32 = 1000;
 /// With no lighter input among this many draws, there is taken to be none.

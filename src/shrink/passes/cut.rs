@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::shrink::cutting::Cutter;
 use crate::shrink::shrinker::{OutOfTime, Shrinker, Step};
-use crate::shrink::stretches::{delete_coarsely, delete_large_stretches};
+use crate::shrink::stretches::{delete_large_stretches, shorten};
 
 type Delete<'a> = dyn FnMut(Range<usize>) -> Result<bool, OutOfTime> + 'a;
 
@@ -13,7 +13,7 @@ pub(super) fn cut(shrinker: &mut Shrinker<'_>) -> Step {
     if shrinker.is_large() {
         cut_each_axis(shrinker, |len, delete| delete_large_stretches(len, delete).map(drop))?;
     }
-    cut_each_axis(shrinker, |len, delete| delete_coarsely(len, delete))
+    cut_each_axis(shrinker, |len, delete| shorten(len, delete))
 }
 
 fn cut_each_axis(

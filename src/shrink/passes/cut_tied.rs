@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::choice::{Choice, Kind, Role, Trace};
 use crate::shrink::axis::List;
 use crate::shrink::shrinker::{Fit, OutOfTime, Shrinker, Step};
-use crate::shrink::stretches::delete_coarsely;
+use crate::shrink::stretches::shorten;
 use crate::tuning::shrink::MOST_TIED;
 
 /// A count, by its rank among those of the trace, and how much it falls in one step.
@@ -21,7 +21,7 @@ pub(super) fn cut_tied(shrinker: &mut Shrinker<'_>) -> Step {
         {
             for members in groups(&shrinker.trace(), rank) {
                 if is_legal(shrinker, &members)? == Some(true) {
-                    delete_coarsely(steps(&shrinker.trace(), &members), |gone| {
+                    shorten(steps(&shrinker.trace(), &members), |gone| {
                         cut(&shrinker.trace(), &members, gone)
                             .map_or(Ok(false), |edited| shrinker.offer(&edited, Fit::Shorter))
                     })?;
