@@ -37,20 +37,21 @@
 //! | File | Contents | Command |
 //! |---|---|---|
 //! | any module or test file | [`tests!`]`(problem());` | `cargo test` |
-//! | `fuzz/fuzz_targets/NAME.rs` | `#![no_main]` [`fuzz_target!`]`(my_crate::problem());` | `cargo fuzz run NAME` |
-//! | `benches/NAME.rs` | `benches!(my_crate::problem());` | `cargo bench` |
+//! | `fuzz/fuzz_targets/NAME.rs` | `#![no_main]` [`fuzz_target!`]`(problem());` | `cargo fuzz run NAME` |
+//! | `benches/NAME.rs` | `benches!(problem());` | `cargo bench` |
 //!
-//! `benches!` needs the `bench` feature, and the four built-in puzzles the `problems` feature.
-//! `examples/own-problem` in the repository is a whole crate to copy.
+//! `benches!` needs the `bench` feature, `#[derive(Any)]` the `derive` feature, and the four built-in puzzles the
+//! `problems` feature. In the repository, `docs/` is the manual, and `examples/own-problem` is a whole crate to copy.
 //!
 //! # Where inputs come from
 //!
 //! | You have | Use | A saved failure holds |
 //! |---|---|---|
 //! | numbers, text, regular expressions, bytes, vectors, tuples, matrices, graphs | [`Problem::new`] with [`generate`] | the value |
-//! | fields that depend on each other, enums, recursive types | [`generate::from_fn`] | the value and its choices |
-//! | an `Arbitrary` type | [`Problem::from_arbitrary`] | the value and its bytes |
-//! | a proptest `Strategy` | [`Problem::from_strategy`] | the value and its recipe |
+//! | structs and enums, generic or recursive | [`generate::any`] with `#[derive(Any)]` | the value and its choices |
+//! | fields that depend on each other | [`generate::from_fn`] | the value and its choices |
+//! | an `Arbitrary` type | [`generate::arbitrary`] or [`Problem::from_arbitrary`] | the value and its bytes |
+//! | a proptest `Strategy` | [`generate::strategy`] or [`Problem::from_strategy`] | the value and its seed |
 //! | edge cases by name, or a text format | a [`Generator`] of your own | what you print |
 //!
 //! All are shrunk, saved and fuzzed with no more code. A strategy gets the least: it shrinks only as
@@ -78,6 +79,9 @@
 //! let find = Problem::new("find", inputs, |(all, one)| all.iter().position(|it| it == one))
 //!     .solver("fast", |(all, one)| fast(all, *one));
 //! ```
+//!
+//! **Unsafe code.** Those bytes are a [`Buffer`](generate::Buffer), and a read or a write outside it is a failure.
+//! [`Problem::with_output`] hands solvers a guarded slice to fill, and [`Problem::only_if`] limits one to some CPUs.
 //!
 //! **Floats.** [`accept_ulps`](Problem::accept_ulps) and [`accept_within`](Problem::accept_within)
 //! look through vectors and tuples. For any other rule there is [`accept_if`](Problem::accept_if),
@@ -137,7 +141,8 @@
 //! # Limits
 //!
 //! - [`Search`] runs solvers in your own process. It catches a panic, but not a hang or an abort.
-//! - A panic in the *reference* is an error, not a counterexample: narrow the inputs.
+//! - A panic in the *reference* is an error, not a counterexample: narrow the inputs, or use
+//!   [`same_panics`](Problem::same_panics).
 //! - A saved value that twincheck cannot parse is rebuilt from its choices, bytes or recipe. If the
 //!   generator has changed so that those give another value, the test fails and says so; move the
 //!   value, which the file shows, into an example.
@@ -198,3 +203,24 @@ pub use report::{Counterexample, Report};
 pub use search::Search;
 pub use shrink::OutOfTime;
 pub use source::{Fails, Family, Generator, Input};
+
+/// Makes doctests of the examples in the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)+) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )+};
+    }
+
+    pages! {
+        readme "../README.md"
+        first_test "../docs/first-test.md"
+        inputs "../docs/inputs.md"
+        unsafe_code "../docs/unsafe.md"
+        data_structures "../docs/data-structures.md"
+        benchmarks "../docs/benchmarks.md"
+        comparison "../docs/comparison.md"
+    }
+}

@@ -130,7 +130,7 @@ fn each_solver_fails_in_its_own_way_and_keeps_it_while_shrinking() {
     let report = Search::new().cases(100).jobs(1).run(&problem);
     let found: Vec<_> =
         report.counterexamples().iter().map(|it| (it.solver(), it.kind(), *it.input())).collect();
-    assert_eq!(found, [("panics", FailureKind::Crash, 501), ("moody", FailureKind::Flaky, 900)]);
+    assert_eq!(found, [("panics", FailureKind::Crash, 501), ("moody", FailureKind::Flaky, 0)]);
     assert_eq!(report.cases(), 100);
 }
 
@@ -170,4 +170,20 @@ fn the_report_in_the_readme_is_real() {
     let report = Search::new().seed(0).cases(100).run(&problem);
     let text = report.counterexamples()[0].to_string();
     assert!(include_str!("../README.md").contains(text.trim()), "{text}");
+}
+
+/// These examples cannot be doctests, and are run as parts of the example crate.
+#[test]
+fn the_manual_shows_the_example_crates_own_files() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let read = |path: &str| std::fs::read_to_string(root.join(path)).unwrap();
+    for (page, file) in
+        [("benchmarks", "benches/speed"), ("fuzzing", "fuzz/fuzz_targets/inversions")]
+    {
+        assert!(
+            read(&format!("docs/{page}.md"))
+                .contains(&read(&format!("examples/own-problem/{file}.rs"))),
+            "{page}"
+        );
+    }
 }

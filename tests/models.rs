@@ -160,9 +160,17 @@ fn an_operation_must_panic_just_where_the_models_does() {
 }
 
 #[test]
-fn a_failure_is_not_padded_to_the_least_number_of_steps() {
-    let model = stack(drops_the_second).at_end(Vec::len, Vec::len).steps(40..=60);
-    assert_eq!(failure(model).0, "new() push(0) push(9)");
+fn steps_that_do_nothing_leave_the_report() {
+    let padded = || stack(Vec::push).steps(40..=60);
+    let (steps, report) =
+        failure(stack(drops_the_second).observe(Vec::len, Vec::len).steps(40..=60));
+    assert_eq!(steps.split(' ').count(), 1 + 40);
+    assert!(report.contains("new()\n   1  push(0)\n   2  push(9)\n>  "), "{report}");
+    let (_, report) = failure(padded().invariant(|f| assert!(f.is_empty())));
+    assert!(report.contains("new()\n   1  push(0)\n\nafter step 1, "), "{report}");
+
+    let (_, report) = failure(stack(Vec::push).steps(0..=1000).invariant(|f| f.len() < 400));
+    assert!(report.contains("new()\n   1  push(0)  (400 times)\n>  "), "{report}");
 }
 
 #[test]

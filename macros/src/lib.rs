@@ -11,7 +11,7 @@ use syn::{Data, DeriveInput, Error, Field, Fields, Index, Result, parse_macro_in
 /// `Clone` and `Debug`.
 ///
 /// Each field is drawn by `any`, or by the generator in its `#[any(..)]`. A recursion always ends, and a value
-/// shrinks toward the first variant that holds no other derived type.
+/// shrinks toward the first variant that holds no other derived type. The trait `generate::Any` has an example.
 #[proc_macro_derive(Any, attributes(any))]
 pub fn derive_any(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()

@@ -345,15 +345,6 @@ impl<'a> Draw<'a> {
         Some(drawn)
     }
 
-    /// Like [`length`](Self::length), for a sequence whose every start is tried with it. A failure then need not be
-    /// padded to the least length.
-    #[track_caller]
-    pub(crate) fn length_or_less(&mut self, lengths: RangeInclusive<usize>) -> usize {
-        let (least, most) = lengths.into_inner();
-        let is_replay = self.supply.as_ref().is_some_and(|supply| supply.is_replay());
-        self.length(if is_replay && least <= self.sampler.random.size { 0 } else { least }..=most)
-    }
-
     /// Random numbers for an input that is not shrunk through this draw. The trace holds only their
     /// seed. A fuzzer's bytes pick the size and the styles, so a few of them reach a large input.
     pub fn recipe(&mut self) -> Random {

@@ -138,10 +138,6 @@ impl Supply for Replay<'_> {
         })
     }
 
-    fn is_replay(&self) -> bool {
-        true
-    }
-
     fn upcoming(&self, most: usize) -> Upcoming {
         let is_plain = |choice: &&Choice| {
             choice.depth == 0 && choice.kind == Kind::Number && !self.guesses.are_spent()

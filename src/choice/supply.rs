@@ -24,11 +24,6 @@ pub trait Supply: Send + Sync {
         None
     }
 
-    /// Whether it gives the answers of an earlier draw, edited or not.
-    fn is_replay(&self) -> bool {
-        false
-    }
-
     /// Whether the lengths that it leaves to chance should mostly be short.
     fn wants_short(&self) -> bool {
         false
@@ -70,10 +65,6 @@ impl<S: Supply> Supply for &mut S {
 
     fn is_random(&self) -> bool {
         S::is_random(self)
-    }
-
-    fn is_replay(&self) -> bool {
-        S::is_replay(self)
     }
 
     fn run(&mut self, length: &Choice) -> Option<SuppliedRun<'_>> {
@@ -130,10 +121,6 @@ impl Supply for Values<'_> {
             Some(&value) => Some(request.nearest_legal(value)),
             None => self.1.spend(request.origin()),
         }
-    }
-
-    fn is_replay(&self) -> bool {
-        true
     }
 
     fn upcoming(&self, most: usize) -> Upcoming {

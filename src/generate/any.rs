@@ -44,6 +44,18 @@ pub fn any<T: Any>() -> Arc<dyn Generator<Input = T>> {
 ///
 /// let lists = any::<Vec<Even>>();
 /// ```
+///
+/// ```
+/// use twincheck::generate::{Any, any};
+///
+/// #[derive(Any, Clone, Debug)]
+/// enum Tree<T> {
+///     Leaf(T),
+///     Node { #[any(1..=9)] weight: u8, children: Vec<Tree<T>> },
+/// }
+///
+/// let trees = any::<Tree<char>>();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "twincheck cannot generate `{Self}`",
     label = "it does not implement `generate::Any`",

@@ -14,6 +14,13 @@ use crate::values::sizes::{self, LONGEST};
 use crate::values::{Random, Sampler};
 
 /// A graph with no loops and no repeated edges.
+///
+/// ```
+/// use twincheck::{Draw, Generator, generate};
+///
+/// let generate::Graph { vertices, edges } = generate::tree(5).draw(&mut Draw::seeded(0, 5)).unwrap();
+/// assert_eq!((vertices, edges.len()), (5, 4));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph {
     /// How many there are. They are numbered from 0.
@@ -44,6 +51,10 @@ pub fn graph(vertices: impl Lengths, edges: impl Lengths) -> Graphs {
 }
 
 /// The generator that [`tree`] and [`graph`] give.
+///
+/// ```
+/// let dependencies: twincheck::generate::Graphs = twincheck::generate::graph(1..=50, 0..=200).acyclic();
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Graphs {

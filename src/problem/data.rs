@@ -21,14 +21,19 @@ type Checker = dyn Fn(&dyn Value, &dyn Value) -> Result<(), RunError> + Send + S
 
 pub type Length = dyn Fn(&dyn Value) -> usize + Send + Sync;
 type Explanation = dyn Fn(&dyn Value) -> String + Send + Sync;
-/// Takes the input; the reference's answer and the solver's, where there are those; and whether two answers match.
-type Depiction =
-    fn(&dyn Value, [Option<&dyn Value>; 2], &dyn Fn(&dyn Value, &dyn Value) -> bool) -> String;
+/// Takes the input; the reference's answer and the solver's, where there are those; and what went wrong.
+type Depiction = fn(&DynProblem, &dyn Value, [Option<&dyn Value>; 2], &Fault) -> Depicted;
 /// Takes an input, the magnitude of its size and its right answer, and shows a number for each of their traits.
 /// An input that shows a new one is worth varying.
 pub(super) type Features = fn(&dyn Value, u64, &dyn Value, &mut dyn FnMut(u64));
 /// Gives first guesses at a smaller input, best first, from an input and its two answers.
 type ShrinkHints = dyn Fn(&dyn Value, &dyn Value, &dyn Value) -> Vec<DynInput> + Send + Sync;
+
+pub struct Depicted {
+    pub text: String,
+    /// How many steps that shows.
+    pub steps: usize,
+}
 
 /// One of a problem's solvers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

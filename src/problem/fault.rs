@@ -5,6 +5,14 @@ use std::fmt::{self, Display};
 use crate::support::Cause;
 
 /// How a solver failed. A Rust function is never over a memory or output limit.
+///
+/// ```
+/// use twincheck::{FailureKind, Problem, Search};
+///
+/// let problem = Problem::new("halve", -9..=9, |n: &i32| n / 2).solver("shift", |n| n >> 1);
+/// let report = Search::new().run(&problem);
+/// assert_eq!(report.counterexamples()[0].kind(), FailureKind::WrongAnswer);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -48,12 +56,22 @@ pub struct Fault {
     pub is_fatal: bool,
     /// If it is a panic in this process, the places that its message names. Those tell one panic from another.
     pub panic: Option<String>,
+    /// How many of a model's steps had started by then.
+    pub steps: Option<usize>,
 }
 
 impl Fault {
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
         let (detail, printed) = (detail.into(), String::new());
-        Fault { kind, detail, printed, is_cosmetic: false, is_fatal: false, panic: None }
+        Fault {
+            kind,
+            detail,
+            printed,
+            is_cosmetic: false,
+            is_fatal: false,
+            panic: None,
+            steps: None,
+        }
     }
 
     pub fn of_panic(message: String) -> Self {

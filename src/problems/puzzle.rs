@@ -11,6 +11,13 @@ use crate::Problem;
 const LIBRARY_SIDE: usize = 260;
 
 /// A built-in problem, with its judge's text format.
+///
+/// ```
+/// let candy = twincheck::problems::Puzzle::find("candy").unwrap();
+/// let cases = candy.read("3\nCCP\nCCP\nPPC\n".as_bytes())?;
+/// assert_eq!(candy.problem().solve("reference", &cases[0]), Ok(3));
+/// # Ok::<(), twincheck::problems::ReadError>(())
+/// ```
 pub struct Puzzle {
     #[doc(hidden)]
     pub name: &'static str,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::choice::Trace;
 use crate::judge::Failure;
 use crate::problem::{DynAnswer, DynProblem, Fault, Party};
-use crate::source::{DynInput, Value};
+use crate::source::DynInput;
 use crate::support::excerpt::{cut, cut_text, first_difference};
 use crate::support::folding::folded;
 
@@ -67,14 +67,13 @@ impl DynCounterexample {
     pub fn new(problem: &DynProblem, failure: Failure, origin: &str, case: u64) -> Self {
         let Failure { input, party, fault, expected, actual } = failure;
         let answers = [&expected, &actual].map(|answer| answer.as_ref().map(DynAnswer::value));
-        let accepts = |expected: &dyn Value, actual: &dyn Value| {
-            (problem.compare)(input.value(), expected, actual).is_ok()
-        };
         let explain = problem.explain.as_ref().filter(|_| party != Party::Reference);
         DynCounterexample {
             solver: problem.name_of(party).to_owned(),
             text: problem.inputs.print(&input),
-            depiction: problem.depict.map(|depict| depict(input.value(), answers, &accepts)),
+            depiction: problem
+                .depict
+                .map(|depict| depict(problem, input.value(), answers, &fault).text),
             explanation: explain.map(|explain| explain(input.value())),
             origin: origin.to_owned(),
             shrinking: Shrinking::Done,

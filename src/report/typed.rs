@@ -12,6 +12,15 @@ use crate::problem::{DynAnswer, FailureKind, Output};
 use crate::source::Input;
 
 /// A shrunk input on which a solver fails. It prints as a full account of the failure.
+///
+/// ```
+/// use twincheck::{Problem, Search};
+///
+/// let problem = Problem::new("halve", -9..=9, |n: &i32| n / 2).solver("shift", |n| n >> 1);
+/// let report = Search::new().run(&problem);
+/// let found = &report.counterexamples()[0];
+/// assert_eq!((found.input(), found.expected(), found.actual()), (&-1, Some(&0), Some(&-1)));
+/// ```
 #[derive(Debug)]
 pub struct Counterexample<I, O> {
     solver: String,
@@ -76,6 +85,15 @@ impl<I, O: Debug> Display for Counterexample<I, O> {
 }
 
 /// The result of a [`Search`](crate::Search). It prints as a summary, with every counterexample.
+///
+/// ```
+/// use twincheck::{Problem, Search};
+///
+/// let problem = Problem::new("halve", -9..=9, |n: &i32| n / 2).solver("shift", |n| n >> 1);
+/// let report = Search::new().run(&problem);
+/// assert!(!report.agreed() && report.error().is_none());
+/// println!("{report}");
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Report<I, O> {

@@ -4,11 +4,11 @@
 use super::attempt::{Attempt, Minimizer, Shrunk};
 use crate::choice::{Choice, Draw, Kind, OnMismatch, Replay, Trace};
 use crate::judge::{Care, Error, Failure, Judge, Outcome};
-use crate::problem::{FailureKind, Party};
+use crate::problem::{DynAnswer, FailureKind, Party};
 use crate::report::{DynCounterexample, Shrinking};
-use crate::source::tracing;
+use crate::source::{Traced, tracing};
 use crate::support::sort_places;
-use crate::tuning::shrink::{MOST_OTHER_PANICS, NEIGHBOUR_TRIES};
+use crate::tuning::shrink::{MOST_OTHER_PANICS, MOST_STEPS_TRIED, NEIGHBOUR_TRIES};
 use crate::values::Random;
 
 /// What came of shrinking one failure.
@@ -70,6 +70,9 @@ impl Minimizer<'_> {
             }
         }
 
+        if !is_flaky(&reached) && !reached.shrunk.failure.fault.is_fatal && !judge.is_repeated() {
+            put_off_idle_steps(judge, &mut reached.shrunk);
+        }
         let passing = if is_flaky(&reached) {
             Vec::new()
         } else {
@@ -113,6 +116,43 @@ impl Minimizer<'_> {
         };
         reached.other_panics.extend(attempt.other_panics.take());
         best
+    }
+}
+
+/// A model with a least number of steps cannot lose those that do nothing. They are moved behind the one that
+/// fails, where its report ends.
+fn put_off_idle_steps(judge: &Judge<'_>, shrunk: &mut Shrunk) {
+    let (problem, inputs) = (judge.problem, &*judge.problem.inputs);
+    let (Some(depict), Some(trace)) = (problem.depict, &shrunk.trace) else { return };
+    let Some(length) =
+        trace.iter().rposition(|choice| choice.kind == Kind::Length && choice.depth == 0)
+    else {
+        return;
+    };
+    let steps = if trace[length].is_simplest() { trace[length].value as usize } else { 0 };
+    let last = |Failure { input, expected, actual, fault, .. }: &Failure| {
+        depict(
+            problem,
+            input.value(),
+            [expected, actual].map(|answer| answer.as_ref().map(DynAnswer::value)),
+            fault,
+        )
+        .steps
+    };
+    for step in (0..steps.min(last(&shrunk.failure)).min(MOST_STEPS_TRIED)).rev() {
+        let mut edited = shrunk.trace.clone().unwrap_or_default();
+        let starts = Vec::from_iter(
+            (length..edited.len()).filter(|&at| edited[at].starts_item && edited[at].depth == 1),
+        );
+        let Some(&[start, end]) = starts.get(step..step + 2) else { continue };
+        edited[start..].rotate_left(end - start);
+        if let Some(Traced { input, trace }) = tracing::redraw(inputs, &edited)
+            && let Outcome::Failed(failure) = judge.run_like(&shrunk.failure, &input, Care::Full)
+            && failure.is_like(&shrunk.failure)
+            && last(&failure) < last(&shrunk.failure)
+        {
+            *shrunk = Shrunk { failure, trace };
+        }
     }
 }
 

@@ -17,6 +17,28 @@ pub enum When {
 type Member<I> = Box<dyn Fn(u64, &mut Draw<'_>) -> Option<I> + Send + Sync>;
 
 /// A named, numbered set of inputs.
+///
+/// ```
+/// use twincheck::{Draw, Family, Generator, Problem, Search};
+///
+/// struct Years;
+///
+/// impl Generator for Years {
+///     type Input = usize;
+///
+///     fn draw(&self, draw: &mut Draw<'_>) -> Option<usize> {
+///         Some(draw.below(1_000_000))
+///     }
+///
+///     fn families(&self) -> Vec<Family<usize>> {
+///         vec![Family::smallest("centuries", 30, |index| 100 * index as usize)]
+///     }
+/// }
+///
+/// let problem = Problem::new("leap", Years, |year| year % 4 == 0 && (year % 100 != 0 || year % 400 == 0))
+///     .solver("julian", |year| year % 4 == 0);
+/// assert!(Search::new().cases(100).run(&problem).to_string().contains("found by: centuries"));
+/// ```
 pub struct Family<I> {
     pub(crate) name: String,
     pub(crate) when: When,

@@ -11,17 +11,47 @@ use crate::shrink::{self, OutOfTime, Subject};
 use crate::tuning::values::DEFAULT_LARGEST;
 
 /// A type that solvers can take. It is implemented for every type that qualifies.
+///
+/// ```
+/// use twincheck::{Generator, Input, Problem};
+///
+/// fn reversal<T: Input + PartialEq>(lists: impl Generator<Input = Vec<T>>) -> Problem<Vec<T>, Vec<T>> {
+///     Problem::new("reverse", lists, |a| a.iter().rev().cloned().collect()).solver_in_place("std", |a| a.reverse())
+/// }
+/// ```
 pub trait Input: Clone + Debug + Send + Sync + 'static {}
 
 impl<T: Clone + Debug + Send + Sync + 'static> Input for T {}
 
-/// Answers whether a candidate is legal and still fails in the same way.
+/// Answers whether a candidate is legal and still fails in the same way. [`OutOfTime`] has an example.
 pub type Fails<'a, I> = dyn FnMut(&I) -> Result<bool, OutOfTime> + 'a;
 
 /// Draws the inputs of a problem. Only [`draw`](Self::draw) is required: a failure is shrunk,
 /// saved and fuzzed through the choices that it was drawn from.
 ///
-/// [`generate`](crate::generate) has ready-made ones, and makes one from a closure.
+/// [`generate`](crate::generate) has ready-made ones, and makes one from a closure. Write your own to
+/// give inputs a text format, or [families](Family) of edge cases.
+///
+/// ```
+/// use twincheck::{Draw, Generator, Problem, Search};
+///
+/// struct Times;
+///
+/// impl Generator for Times {
+///     type Input = (usize, usize);
+///
+///     fn draw(&self, draw: &mut Draw<'_>) -> Option<(usize, usize)> {
+///         Some((draw.below(24), draw.below(60)))
+///     }
+///
+///     fn print(&self, (hour, minute): &(usize, usize)) -> String {
+///         format!("{hour}:{minute:02}")
+///     }
+/// }
+///
+/// let problem = Problem::new("is-pm", Times, |&(hour, _)| hour >= 12).solver("after-noon", |&time| time > (12, 0));
+/// assert!(Search::new().run(&problem).to_string().contains("12:00"));
+/// ```
 pub trait Generator: Send + Sync + 'static {
     /// What it generates.
     type Input: Input;

@@ -87,3 +87,8 @@ pub const MOST_OTHER_PANICS: usize = 3;
 
 /// So many lengths, and so many numbers, are lowered by one in search of an input that passes.
 pub const NEIGHBOUR_TRIES: usize = 3;
+
+/// Up to so many steps of a model are each tried for whether they matter, since a reader must go through them.
+pub const MOST_STEPS_TRIED: usize = 2048;
+/// A pick among more options than this is a value, and not a kind of step.
+pub const MOST_KINDS: i128 = 64;

@@ -1,15 +1,8 @@
-//! Counting inversions: tested, fuzzed and benchmarked from one declaration.
+//! A library that is tested, fuzzed and benchmarked from the declarations in `tests/problems`. It does not
+//! itself depend on twincheck.
 
-pub mod fenwick;
-mod solvers;
+mod fenwick;
+mod inversions;
 
-use twincheck::{Problem, generate};
-
-pub fn problem() -> Problem<Vec<i32>, usize> {
-    let arrays = generate::vec(i32::MIN..=i32::MAX, 0..=1000);
-    Problem::new("inversions", arrays, |a| solvers::every_pair(a))
-        .solver("merge-sort", |a| solvers::merge_sort(a))
-        .example(vec![3, 1, 2, 2], 3)
-}
-
-twincheck::tests!(problem());
+pub use fenwick::Fenwick;
+pub use inversions::count_inversions;

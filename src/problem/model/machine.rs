@@ -147,7 +147,12 @@ impl Solver for Machine {
             (step, None) if step > input.steps.len() => "`drop`".to_owned(),
             (step, None) => format!("step {step}"),
         };
-        Err(Fault { detail: format!("{who} {panic}"), ..Fault::of_panic(panic) }.into())
+        Err(Fault {
+            detail: format!("{who} {panic}"),
+            steps: Some(progress.step),
+            ..Fault::of_panic(panic)
+        }
+        .into())
     }
 
     #[cfg(feature = "bench")]

@@ -199,7 +199,7 @@ impl<S, M: 'static, F: 'static> Model<S, M, F> {
         self
     }
 
-    /// How many operations an input has; up to 500 by default. A failure may shrink to fewer.
+    /// How many operations an input has; up to 500 by default.
     ///
     /// # Panics
     /// If `lengths` is empty.

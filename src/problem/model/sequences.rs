@@ -49,7 +49,7 @@ impl Sequences {
         let start = (self.start)(draw, Site::caller())?;
         let after = |steps: &[Step]| catch_quietly(|| self.model.after(&*start, steps)).ok();
         let (mut model, mut panics) = (after(&[]), 0);
-        let (length, mut mix) = (draw.length_or_less(self.lengths.clone()), Mix::default());
+        let (length, mut mix) = (draw.length(self.lengths.clone()), Mix::default());
         let mut steps = Vec::with_capacity(length);
         draw.items(length, &mut |draw| {
             // A step that is ruled out is left out, so that any earlier one can be deleted.

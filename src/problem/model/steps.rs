@@ -1,11 +1,12 @@
 //! A sequence of operations, and how a report shows it.
 
 use std::any::Any;
-use std::fmt::{self, Debug, Write};
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use super::answers::{Answers, Said};
-use crate::problem::fault::Panicked;
+use crate::problem::data::{Depicted, DynProblem};
+use crate::problem::fault::{Fault, Panicked};
 use crate::source::Value;
 use crate::support::excerpt::{cut, first_difference};
 use crate::support::folding::folded;
@@ -13,6 +14,8 @@ use crate::support::kinds::{kind_of, magnitude, mix};
 
 /// Answers start in this column at the latest, however long a call is.
 const WIDEST_CALL: usize = 40;
+/// So many equal steps in a row are shown as one.
+const LEAST_FOLDED: usize = 4;
 
 /// An input of a [`Model`](crate::Model): a start and some operations. It prints as calls.
 ///
@@ -88,43 +91,59 @@ fn shown(said: &Said) -> String {
 
 /// The steps with their answers, up to and with the first that is not accepted.
 pub(super) fn depict(
-    input: &dyn Value,
+    problem: &DynProblem,
+    whole: &dyn Value,
     [expected, actual]: [Option<&dyn Value>; 2],
-    accepts: &dyn Fn(&dyn Value, &dyn Value) -> bool,
-) -> String {
-    let input: &Steps = input.get();
+    fault: &Fault,
+) -> Depicted {
+    let input: &Steps = whole.get();
     let [expected, actual] =
         [expected, actual].map(|answers| answers.map(<dyn Value>::get::<Answers>));
     let alone = |said: &Said| Answers(vec![said.clone()]);
     let wrong = expected.zip(actual).and_then(|(expected, actual)| {
-        expected
-            .unequal(actual)
-            .find(|(expected, actual)| !accepts(&alone(expected), &alone(actual)))
+        expected.unequal(actual).find(|(expected, actual)| {
+            (problem.compare)(whole, &alone(expected), &alone(actual)).is_err()
+        })
     });
-    let steps =
-        &input.steps[..wrong.map_or(input.steps.len(), |(one, other)| one.step.min(other.step))];
+    let last = wrong.map(|(one, other)| one.step.min(other.step)).or(fault.steps);
+    let steps = &input.steps[..input.steps.len().min(last.unwrap_or(usize::MAX))];
     let calls = Vec::from_iter(steps.iter().map(|step| folded(&call(&step.name, &*step.argument))));
     let width = calls.iter().map(|call| call.chars().count()).fold(0, usize::max).min(WIDEST_CALL);
     let mut answers = expected.iter().flat_map(|all| &all.0).filter(|said| said.check.is_none());
 
-    let mut text = format!("      {}", folded(&call("new", &*input.start)));
-    for (number, call) in (1..).zip(&calls) {
-        let _ = match (answers.find(|said| said.step == number).map(shown), wrong) {
-            (_, Some((said, _))) if said.step == number && said.check.is_none() => {
-                write!(text, "\n>{number:>3}  {call:width$}")
-            }
-            (Some(answer), _) if answer != "()" => {
-                write!(text, "\n{number:>4}  {call:width$}  {answer}")
-            }
-            _ => write!(text, "\n{number:>4}  {call}"),
-        };
+    let line = |(number, call): (usize, &String)| match (
+        answers.find(|said| said.step == number).map(shown),
+        wrong,
+    ) {
+        (_, Some((said, _))) if said.step == number && said.check.is_none() => {
+            ('>', format!("{call:width$}"))
+        }
+        (Some(answer), _) if answer != "()" => (' ', format!("{call:width$}  {answer}")),
+        _ => (' ', call.clone()),
+    };
+    let (mut text, mut number) = (format!("      {}", folded(&call("new", &*input.start))), 1);
+    for same in Vec::from_iter((1..).zip(&calls).map(line)).chunk_by(PartialEq::eq) {
+        let (mark, line) = &same[0];
+        match same.len() {
+            count @ LEAST_FOLDED.. => text += &format!("\n{number:>4}  {line}  ({count} times)"),
+            count => text.extend(
+                (number..number + count).map(|number| format!("\n{mark}{number:>3}  {line}")),
+            ),
+        }
+        number += same.len();
     }
-    let Some((expected, actual)) = wrong else { return text };
+    text.extend(wrong.map(|(expected, actual)| difference(expected, actual)));
+    Depicted { text, steps: steps.len() }
+}
+
+/// What follows the last step.
+fn difference(expected: &Said, actual: &Said) -> String {
+    let mut text = String::new();
     match (panic_in(expected).or(panic_in(actual)), expected.check) {
         // Only `new` has no answer of its own to stand against its panic.
-        (Some(Panicked(panic)), _) if steps.is_empty() => {
+        (Some(Panicked(panic)), _) if expected.step.min(actual.step) == 0 => {
             let who = if panic_in(expected).is_some() { "model" } else { "structure" };
-            return format!("{text}\n\nonly the {who} {panic}");
+            return format!("\n\nonly the {who} {panic}");
         }
         (_, Some(label)) => text += &format!("\n>     {label}:"),
         _ => {}

@@ -28,6 +28,13 @@ pub struct Board {
 }
 
 /// Why some rows are not a [`Board`]. Rows and columns count from 1.
+///
+/// ```
+/// use twincheck::problems::{Board, BoardError};
+///
+/// let ragged: BoardError = "CCP/CC".parse::<Board>().unwrap_err();
+/// println!("{ragged}");
+/// ```
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages document the variants")]
@@ -235,6 +242,13 @@ impl fmt::Debug for Board {
 }
 
 /// One question: a board and, for `palindrome-count`, the length to count.
+///
+/// ```
+/// use twincheck::problems::{Case, palindrome_count};
+///
+/// assert_eq!(palindrome_count().solve("reference", &Case::with_length("ABABA".parse()?, 3)), Ok(3));
+/// # Ok::<(), twincheck::problems::BoardError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     pub(crate) board: Board,

@@ -7,6 +7,7 @@ mod cut;
 mod cut_tied;
 mod deal;
 mod delete_repeats;
+mod delete_steps;
 mod delete_twice;
 mod follow;
 mod hoist;
@@ -31,7 +32,14 @@ type Pass = fn(&mut Shrinker<'_>) -> Step;
 /// A stage runs only when none before it can do more. The passes that delete come first, since
 /// every later run is then quicker, and the ones that take many runs for little come last.
 const STAGES: [&[Pass]; 3] = [
-    &[prune::prune, cut::cut, cut_tied::cut_tied, delete_repeats::delete_repeats, hoist::hoist],
+    &[
+        prune::prune,
+        cut::cut,
+        cut_tied::cut_tied,
+        delete_repeats::delete_repeats,
+        delete_steps::delete_steps,
+        hoist::hoist,
+    ],
     &[
         follow::follow,
         reset::reset,

@@ -1,2 +1,6 @@
 #![no_main]
-twincheck::fuzz_target!(own_problem::problem());
+
+#[path = "../../tests/problems/mod.rs"]
+mod problems;
+
+twincheck::fuzz_target!(problems::inversions());

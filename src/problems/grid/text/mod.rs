@@ -36,6 +36,13 @@ pub struct Text {
 }
 
 /// Why a text is not an input.
+///
+/// ```
+/// use twincheck::problems::{Puzzle, ReadError};
+///
+/// let error: ReadError = Puzzle::find("candy").unwrap().read("3\nCCP\n".as_bytes()).unwrap_err();
+/// println!("{error}");
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {

@@ -1,10 +1,6 @@
 //! An inversion is a pair of elements in which the earlier is the greater.
 
-pub fn every_pair(a: &[i32]) -> usize {
-    (0..a.len()).map(|i| a[i..].iter().filter(|&&later| a[i] > later).count()).sum()
-}
-
-pub fn merge_sort(a: &[i32]) -> usize {
+pub fn count_inversions(a: &[i32]) -> usize {
     sort_and_count(&mut a.to_vec(), &mut Vec::with_capacity(a.len()))
 }
 

@@ -1,1 +1,0 @@
-twincheck::benches!(own_problem::problem(), own_problem::fenwick::problem());

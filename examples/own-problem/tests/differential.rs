@@ -1,0 +1,3 @@
+mod problems;
+
+twincheck::tests!(inversions: problems::inversions(), fenwick: problems::fenwick());
