@@ -184,3 +184,31 @@ fn a_strategy_and_an_arbitrary_type_can_be_arguments() {
         .at_end(|&n| n, |&n| n);
     assert_eq!(failure(model.steps(0..=30)).0, "new(0) add(901)");
 }
+
+#[test]
+fn a_panic_does_not_hide_an_earlier_wrong_answer() {
+    let counter = |mask: u32| {
+        Model::new("mask", (), |()| 0_u32)
+            .against(|()| 0_u32)
+            .operation("add", |_| 0..=1000_u32)
+            .runs(|n, &x| (*n += x, *n).1, move |n, &x| (*n += x & mask, *n).1)
+            .operation("check", |_| ())
+    };
+    for seed in 0..8 {
+        let problem =
+            counter(255).runs_across(|m, f, ()| assert_eq!(m, f)).steps(20..=50).problem();
+        let report = Search::new().seed(seed).run(&problem).to_string();
+        assert!(report.contains("new()\n>  1  add(256)  expected 256, actual 0"), "{report}");
+    }
+    let (_, report) = failure(counter(!0).runs_across(|m, _, ()| assert!(*m == 0)));
+    assert!(report.contains("add(1)   1\n>  2  check()\n"), "{report}");
+}
+
+#[test]
+fn an_operation_that_always_panics_gets_a_warning() {
+    let model = stack(Vec::push)
+        .operation("remove", |v| just(v.len()))
+        .runs(|v, &at| v.remove(at), |f, &at| f.swap_remove(at));
+    let report = Search::new().cases(200).run(&model.same_panics().problem()).to_string();
+    assert!(report.contains("warning: `remove` panicked every time"), "{report}");
+}

@@ -103,4 +103,6 @@ fn an_input_that_cannot_be_shrunk_says_so() {
     let problem =
         problem(map(any::<u64>(), |n| n ^ 1), |&n| n == 123_456_789).example(123_456_789, false);
     assert!(search(0).run(&problem).to_string().contains("it was not shrunk"));
+    let beyond = self::problem(vec(0..=9, 0..=100), |all| all.len() > 200).corpus([vec![0; 1000]]);
+    assert!(search(0).run(&beyond).to_string().contains("it was not shrunk"));
 }

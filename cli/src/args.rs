@@ -58,7 +58,7 @@ impl Command {
     pub(crate) fn seed(&self) -> Option<u64> {
         match self {
             Command::Check(args) => Some(args.search.seed.get()),
-            Command::Bench(args) => Some(args.first.search.seed.get()),
+            Command::Bench(args) => Some(args.shared.search.seed.get()),
             Command::Verify(args) => Some(args.search.seed.get()),
             _ => None,
         }
@@ -89,8 +89,7 @@ impl Seed {
 pub(crate) struct SearchArgs {
     #[command(flatten)]
     pub(crate) seed: Seed,
-    /// How long to search. Compiling, shrinking, and large inputs after a slow reference come on top
-    /// [default: 10s]
+    /// How long to search, in all. Compiling, samples and shrinking come on top [default: 10s for each program]
     #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
     /// Run this many inputs; given alone, it lifts the time budget
@@ -116,6 +115,10 @@ pub(crate) struct SearchArgs {
 impl SearchArgs {
     pub(crate) fn time(&self) -> Option<Duration> {
         self.time.or(self.cases.is_none().then_some(DEFAULT_TIME))
+    }
+
+    pub(crate) fn is_time_given(&self) -> bool {
+        self.time.is_some()
     }
 
     /// A search with `time` as its budget.
@@ -191,10 +194,12 @@ pub(crate) enum ProblemName {
 
 #[derive(Args)]
 pub(crate) struct CheckArgs {
-    /// A .py, .c, .cpp, .java, .js or .rs file, an executable, or a quoted command
-    pub(crate) program: PathBuf,
-    /// A built-in problem, or a folder with brute*, input.spec, validator*, gen*, checker* or samples
-    /// [default: the program's folder]
+    /// A .py, .c, .cpp, .java, .kt, .js, .rs or .go file, an executable, or a quoted command. With none, every
+    /// solution in the problem's folder is held to the verdict that its name or place promises
+    #[arg(value_name = "PROGRAM", required_unless_present = "problem")]
+    pub(crate) programs: Vec<PathBuf>,
+    /// A built-in problem; a package of the ICPC, Polygon or Library Checker; or a folder with brute*, input.spec,
+    /// validator*, gen*, checker* or samples [default: the first program's folder]
     #[arg(long, value_parser = OsStringValueParser::new().try_map(problem_name))]
     pub(crate) problem: Option<ProblemName>,
     /// Check it against your own brute force. With none, it runs alone
@@ -242,27 +247,25 @@ pub(crate) struct CheckArgs {
 #[derive(Args)]
 #[command(mut_args = |flag| match flag.get_id().as_str() {
     "reference" | "samples" | "from" | "cases" | "shrink_time" | "cold" => flag.hide(true),
+    "programs" => flag.help("The programs to time, whose answers must be the same"),
     "time" => flag.help("About how long to spend on each program [default: 10s]"),
     "timeout" => flag.help("The limit for one run [default: 5s]"),
     _ => flag,
 })]
 pub(crate) struct BenchArgs {
     #[command(flatten)]
-    pub(crate) first: CheckArgs,
-    /// Programs to time beside it, whose answers must be the same
-    #[arg(value_name = "OTHER", help_heading = None)]
-    pub(crate) others: Vec<PathBuf>,
+    pub(crate) shared: CheckArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Building and running")]
 pub(crate) struct RunningArgs {
-    /// The limit for one run [default: 5s, and more on large inputs]
+    /// The limit for one run [default: a package's own, or 5s and more on large inputs]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub(crate) timeout: Option<Duration>,
-    /// The memory limit, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY, value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
-    pub(crate) memory: u64,
+    /// The memory limit, in MiB [default: a package's own, or 1024]
+    #[arg(long, value_name = "MIB", value_parser = RangedU64ValueParser::<u64>::new().range(16..=1 << 20))]
+    pub(crate) memory: Option<u64>,
     /// Start a new process for every case
     #[arg(long)]
     pub(crate) cold: bool,

@@ -5,6 +5,7 @@ mod tuning;
 
 mod spec;
 
+mod package;
 mod program;
 
 mod terminal;

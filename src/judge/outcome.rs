@@ -32,12 +32,15 @@ impl Failure {
         Box::new(Failure { input: input.clone(), party, fault, expected: None, actual: None })
     }
 
+    pub fn has_strayed(&self) -> bool {
+        self.fault.detail.starts_with(OUT_OF_BOUNDS)
+    }
+
     /// Whether shrinking may take this failure in place of `original`. It must be of the same solver and kind, and
     /// a panic must be at the same place. A wrong value must not turn into a mere difference of format, nor a
     /// stray access into another crash.
     pub fn is_like(&self, original: &Failure) -> bool {
         let (own, first) = (&self.fault, &original.fault);
-        let has_strayed = |fault: &Fault| fault.detail.starts_with(OUT_OF_BOUNDS);
         // An endless recursion ends now in a time-out and now in a crash.
         let is_of_kind = own.kind == first.kind
             && (first.panic.is_none() || own.panic == first.panic)
@@ -45,6 +48,6 @@ impl Failure {
         self.party == original.party
             && (is_of_kind || first.kind == FailureKind::Flaky)
             && (first.is_cosmetic || !own.is_cosmetic)
-            && (has_strayed(own) || !has_strayed(first))
+            && (self.has_strayed() || !original.has_strayed())
     }
 }

@@ -206,13 +206,32 @@ impl Judge<'_> {
         expected: Option<&DynAnswer>,
         run: impl FnOnce(&dyn Solver) -> Result<DynAnswer, RunError>,
     ) -> Result<(), (RunError, Option<DynAnswer>)> {
-        let actual = self.watched(party, terms, run).map_err(|error| (error, None))?;
+        let actual = self
+            .watched(party, terms, run)
+            .map_err(|error| self.first_error(input, expected, error))?;
         let verdict = match (expected, &self.problem.checker) {
             (Some(expected), _) => (self.problem.compare)(input, expected.value(), actual.value()),
             (None, Some(check)) => check(input, actual.value()),
             (None, None) => Ok(()),
         };
         verdict.map_err(|error| (error, Some(actual)))
+    }
+
+    /// A crash may only follow from a wrong answer before it.
+    #[cold]
+    fn first_error(
+        &self,
+        input: &dyn Value,
+        expected: Option<&DynAnswer>,
+        error: RunError,
+    ) -> (RunError, Option<DynAnswer>) {
+        if let (RunError::Fault(fault), Some(expected)) = (&error, expected)
+            && let Some(answer) = fault.so_far.as_ref().map(|so_far| DynAnswer(so_far.answer()))
+            && let Err(earlier) = (self.problem.compare)(input, expected.value(), answer.value())
+        {
+            return (earlier, Some(answer));
+        }
+        (error, None)
     }
 
     pub(super) fn blame(

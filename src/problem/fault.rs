@@ -1,7 +1,9 @@
 //! What can go wrong in one run of a solver.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
+use crate::source::Value;
 use crate::support::Cause;
 
 /// How a solver failed. A Rust function is never over a memory or output limit.
@@ -56,8 +58,12 @@ pub struct Fault {
     pub is_fatal: bool,
     /// If it is a panic in this process, the places that its message names. Those tell one panic from another.
     pub panic: Option<String>,
-    /// How many of a model's steps had started by then.
-    pub steps: Option<usize>,
+    pub so_far: Option<Arc<dyn SoFar>>,
+}
+
+/// The part of an answer that a solver had given before it crashed, as a model does step by step.
+pub trait SoFar: Value {
+    fn answer(&self) -> Box<dyn Value>;
 }
 
 impl Fault {
@@ -70,7 +76,7 @@ impl Fault {
             is_cosmetic: false,
             is_fatal: false,
             panic: None,
-            steps: None,
+            so_far: None,
         }
     }
 

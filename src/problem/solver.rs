@@ -43,7 +43,7 @@ impl Terms {
 }
 
 /// An answer of any type. It is not `Debug`, so that it cannot be mistaken for the [`Value`] inside it.
-pub struct DynAnswer(Box<dyn Value>);
+pub struct DynAnswer(pub(crate) Box<dyn Value>);
 
 impl DynAnswer {
     pub fn new(value: impl Value) -> DynAnswer {

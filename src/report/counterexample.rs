@@ -7,7 +7,7 @@ use crate::choice::Trace;
 use crate::judge::Failure;
 use crate::problem::{DynAnswer, DynProblem, Fault, Party};
 use crate::source::DynInput;
-use crate::support::excerpt::{cut, cut_text, first_difference};
+use crate::support::excerpt::{cut, cut_short, cut_text, first_difference};
 use crate::support::folding::folded;
 
 /// How far a failure was shrunk.
@@ -27,7 +27,7 @@ impl Shrinking {
         Some(match self {
             Shrinking::Done => return None,
             Shrinking::NoChoices => {
-                "it was not shrunk, since its generator cannot tell how it would draw it"
+                "it was not shrunk, since its generator does not draw it, or cannot tell how it would"
             }
             Shrinking::Unsteady => "it was not fully shrunk, since the failure comes and goes",
             Shrinking::OutOfTime => "shrinking ran out of time, so a smaller input may fail too",
@@ -124,7 +124,7 @@ impl Display for DynCounterexample {
             writeln!(f, "\n{}", explanation.trim_end())?;
         }
         if !self.passing.is_empty() {
-            let passing = Vec::from_iter(self.passing.iter().map(|input| cut_text(&folded(input))));
+            let passing = Vec::from_iter(self.passing.iter().map(|input| cut_short(input)));
             writeln!(f, "\nit passes on:\n{}", passing.join("\n"))?;
         }
         if let Some(remark) = self.shrinking.remark() {

@@ -75,7 +75,8 @@ impl<'a> Attempt<'a> {
             care,
             start: Instant::now(),
             time: settings.time.unwrap_or(SHRINK_TIME).into(),
-            may_stretch: settings.time.is_none().into(),
+            may_stretch: (settings.time.is_none() && original.fault.kind != FailureKind::Timeout)
+                .into(),
             runs: 0.into(),
             last_failing_run: 0.into(),
             had_moves: true.into(),
@@ -91,9 +92,13 @@ impl<'a> Attempt<'a> {
         let mut tried = Tried::default();
         *best = self.first_hint()?;
         let from = best.as_ref().unwrap_or(original).traced();
-        let has_choices = from.trace.is_some() || trace_of(self.inputs, &from.input).is_some();
+        // Choices that are worked out for an input beyond the generator's limits draw another.
+        let is_drawn = (from.trace.is_none() && !self.judge.problem.is_costly).then(|| {
+            trace_of(self.inputs, &from.input)
+                .map(|trace| tracing::checked(self.inputs, Some(trace), &from.input).is_some())
+        });
         self.descend(from, &mut tried, best)?;
-        self.had_moves.set(has_choices || self.runs.get() > 0);
+        self.had_moves.set(is_drawn.is_none_or(|is_drawn| is_drawn.unwrap_or(self.runs.get() > 0)));
         if self.original.fault.is_fatal {
             return Ok(());
         }

@@ -88,7 +88,11 @@ impl Minimizer<'_> {
 
     /// Quick runs may lead to an input that fails only under them; then it goes again with care.
     fn shrink_steady(&self, judge: &Judge<'_>, reached: &mut Reached) -> Result<(), Error> {
-        for care in [Care::Quick, Care::Full] {
+        // A program that gets through a smaller input in its whole time is slow, and has not hung. Its failure has no
+        // smaller form that is worth the wait.
+        let is_slow =
+            judge.problem.is_costly && reached.shrunk.failure.fault.kind == FailureKind::Timeout;
+        for care in [Care::Quick, Care::Full].into_iter().take(if is_slow { 1 } else { 2 }) {
             let Some(Shrunk { failure, trace }) = self.attempt(judge, reached, care) else {
                 return Ok(());
             };
@@ -160,8 +164,11 @@ fn put_off_idle_steps(judge: &Judge<'_>, shrunk: &mut Shrunk) {
 /// number one nearer to zero. A model's report ends at the step that fails, which says as much.
 fn passing_neighbours(judge: &Judge<'_>, Shrunk { failure, trace }: &Shrunk) -> Vec<String> {
     let (problem, inputs) = (judge.problem, &*judge.problem.inputs);
-    let is_wanted =
-        !problem.is_costly && problem.depict.is_none() && failure.party != Party::Reference;
+    // Beside a stray access, the same one may just miss the guard page.
+    let is_wanted = !problem.is_costly
+        && problem.depict.is_none()
+        && failure.party != Party::Reference
+        && !failure.has_strayed();
     let trace = is_wanted
         .then(|| tracing::checked(inputs, trace.clone(), &failure.input))
         .flatten()

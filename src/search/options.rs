@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::judge::Monitor;
 use crate::problem::Party;
-use crate::report::Counting;
+use crate::report::{Counting, Tally};
 use crate::source::Traced;
 use crate::values::Aim;
 
@@ -51,6 +51,10 @@ pub struct Options<'a> {
     pub extent: Extent,
     /// Once the extent is covered with no failure, the search goes on for this long.
     pub extra_time: Option<Duration>,
+    /// If there is this, it goes on only if that says so of the search so far.
+    pub wants_extra_time: Option<&'a (dyn Fn(&Tally) -> bool + Sync)>,
+    /// Whether a failure is shrunk, and not only confirmed.
+    pub shrinks: bool,
     /// Only these cases are judged, on one thread, up to the first failure.
     pub repeat: Option<Repeat>,
     /// Solvers that have been found out already.
@@ -69,6 +73,8 @@ impl Default for Options<'_> {
             given,
             extent,
             extra_time: None,
+            wants_extra_time: None,
+            shrinks: true,
             repeat: None,
             excused: Vec::new(),
             without: Vec::new(),

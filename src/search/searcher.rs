@@ -169,7 +169,9 @@ impl Searcher<'_> {
         while !candidates.is_empty() {
             let Some(failed) = sweep(judge, &candidates, budget, &mut turns, jobs, &mut tally)
             else {
-                let Some(time) = extra_time.take().filter(|_| failed_cases.is_empty()) else {
+                let is_wanted = failed_cases.is_empty()
+                    && options.wants_extra_time.is_none_or(|wants| wants(&tally));
+                let Some(time) = extra_time.take().filter(|_| is_wanted) else {
                     break;
                 };
                 budget = Budget::starting_now(None, Some(time));
@@ -247,6 +249,9 @@ impl Searcher<'_> {
         } else {
             &plan.stage(failed.index).name
         };
+        if !self.options.shrinks {
+            return Ok(DynCounterexample::new(self.problem, *failed.failure?, origin, case));
+        }
         let trace = failed.variation.or_else(|| plan.traced(failed.index)?.trace);
         minimizer.minimize(failed.failure?, trace, (origin, case))
     }

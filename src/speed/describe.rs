@@ -15,6 +15,9 @@ pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<Stri
         let name = match (column.key.kind, name_of(column.key.site)) {
             (Kind::Length, Some(name)) => format!("length of `{name}`"),
             (_, Some(name)) => format!("`{name}`"),
+            (_, None) if column.role == Role::Count && column.values.len() > 1 => {
+                "inner length".to_owned()
+            }
             (_, None) if column.role == Role::Count => "length".to_owned(),
             (_, None) if column.values.len() == 1 => "a number".to_owned(),
             (_, None) => "values".to_owned(),
@@ -43,7 +46,9 @@ fn pattern(column: &Column) -> String {
     match values {
         [only] if column.key.kind == Kind::Float => format!("= {}", choice_to_float(*only)),
         [only] => format!("= {only}"),
-        [first, ..] if variety == 1 && column.role == Role::Count => format!("always {first}"),
+        [first, ..] if variety == 1 && column.role == Role::Count => {
+            format!("= {first} in each of {} parts", values.len())
+        }
         _ if column.is_least => "always the least".to_owned(),
         _ if column.is_most => "always the most".to_owned(),
         _ if variety == 1 => "all equal".to_owned(),
@@ -60,7 +65,12 @@ fn pattern(column: &Column) -> String {
             _ if common_factor(values) > 1 => format!("multiples of {}", common_factor(values)),
             _ if variety <= FEW => format!("of {variety} different values"),
             _ if variety == values.len() => "all different".to_owned(),
-            _ => "mixed".to_owned(),
+            _ if column.key.kind == Kind::Float || column.role == Role::Pick => "mixed".to_owned(),
+            _ => format!(
+                "mixed between {} and {}",
+                values.iter().min().unwrap_or(&0),
+                values.iter().max().unwrap_or(&0)
+            ),
         },
     }
 }

@@ -23,7 +23,12 @@ pub fn wants_colour() -> bool {
 }
 
 pub fn cut(value: &dyn Debug) -> String {
-    without_middle(&folded(&format!("{value:?}")), COLUMNS, LINES)
+    cut_short(&format!("{value:?}"))
+}
+
+/// For a print that is much like one which has been shown.
+pub fn cut_short(print: &str) -> String {
+    without_middle(&folded(print), COLUMNS, LINES)
 }
 
 pub fn cut_text(text: &str) -> String {
@@ -63,8 +68,17 @@ pub fn first_difference(expected: &dyn Debug, actual: &dyn Debug) -> String {
     };
     let column = expected[at].chars().zip(actual[at].chars()).take_while(|(a, b)| a == b).count();
     let skipped = if column > COLUMNS / 2 { column - COLUMNS / 4 } else { 0 };
+    // If they soon agree again, both parts end at the same line of that, or the diff would show it as a difference.
+    let common = expected[at..]
+        .iter()
+        .rev()
+        .zip(actual[at..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let is_local = expected.len().max(actual.len()) - common <= at + 2 * CONTEXT;
     let [expected_part, actual_part] = [&expected, &actual].map(|lines| {
-        let shown = &lines[at.saturating_sub(CONTEXT)..lines.len().min(at + CONTEXT + 1)];
+        let end = if is_local { lines.len() - common + CONTEXT } else { at + 1 };
+        let shown = &lines[at.saturating_sub(CONTEXT)..lines.len().min(end)];
         let clipped =
             |line: &&str| line.chars().skip(skipped).take(COLUMNS * 2 / 3).collect::<String>();
         shown.iter().map(clipped).collect::<Vec<_>>().join("\n")
@@ -133,6 +147,12 @@ mod tests {
         assert!(
             shown.contains("at column 502") && shown.contains("ébé") && shown.len() < 400,
             "{shown}"
+        );
+        let without = Vec::from_iter((0..100).filter(|&it| it != 50));
+        let shown = without_colour(&first_difference(&Vec::from_iter(0..100), &without));
+        assert_eq!(
+            Vec::from_iter(shown.lines().filter(|line| line.starts_with(['<', '>']))),
+            ["<    50,"]
         );
         assert_eq!(first_difference(&[1, 2], &[1, 3]), "");
     }

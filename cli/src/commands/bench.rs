@@ -1,6 +1,5 @@
 //! `twincheck bench`: the time and memory of programs by size, and the slowest input for each.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -76,32 +75,40 @@ impl Record {
     }
 }
 
-pub(super) fn run(BenchArgs { first, others }: &BenchArgs) -> anyhow::Result<Status> {
+pub(super) fn run(BenchArgs { shared }: &BenchArgs) -> anyhow::Result<Status> {
     ensure!(
-        first.reference.is_none(),
+        shared.reference.is_none(),
         "bench has no --reference: list it first among the programs"
     );
-    ensure!(first.samples.is_none() && first.from.is_none(), "--samples and --from are for check");
-    let task = &Task::new(first, false)?;
-    let (problem, tested) = match &task.subject {
+    ensure!(
+        shared.samples.is_none() && shared.from.is_none(),
+        "--samples and --from are for check"
+    );
+    ensure!(!shared.programs.is_empty(), "there is no program to time: name one");
+    let task = &Task::new(shared, false)?;
+    let of_parts = |parts: anyhow::Result<Parts<'_>>| {
+        let mut parts = parts?;
+        parts.find_sources().map(|()| (parts.problem(), parts.tested))
+    };
+    let built: Vec<_> = match &task.subject {
         Subject::BuiltIn(puzzle) => {
-            BuiltIn::build(task, puzzle).map(|built| (built.problem, built.tested))?
+            let build = |solution| {
+                BuiltIn::build(task, puzzle, solution).map(|built| (built.problem, built.tested))
+            };
+            task.solutions.par_iter().map(build).collect::<anyhow::Result<_>>()
         }
-        Subject::Own(files) => Parts::build(task, files)
-            .map(|parts| (parts.problem(), parts.tested))
-            .map_err(|error| task.with_call_hint(error))?,
-    };
-    let build = |path: &PathBuf| {
-        Ok(tested.with_program(task.builder.tested(path, tested.program.entry())?))
-    };
-    let others: Vec<_> = others.par_iter().map(build).collect::<anyhow::Result<_>>()?;
-    let programs = [tested].into_iter().chain(others);
+        Subject::Own(files) => {
+            Parts::build_all(task, files).and_then(|all| all.into_iter().map(of_parts).collect())
+        }
+    }
+    .map_err(|error| task.with_call_hint(error))?;
+    let (problem, programs) = (built[0].0.clone(), built.into_iter().map(|(_, tested)| tested));
     let candidates =
         programs.map(|tested| (tested.program.name().to_owned(), tested as Arc<dyn Solver>));
     let problem = &DynProblem { reference: None, candidates: candidates.collect(), ..problem };
 
     // A brute force is expected to run out of time or memory, so that is no failure.
-    let limit = task.timeout.unwrap_or(LEAST_TIMEOUT);
+    let limit = task.timeout().unwrap_or(LEAST_TIMEOUT);
     let record = |(name, _): &(String, _)| Record { name: name.clone(), ..Record::default() };
     let mut bench = Bench {
         task,

@@ -14,13 +14,13 @@ use super::ProgramError;
 const DIGEST_FILE: &str = ".digest";
 
 /// A build's folder, which lasts at least as long as this value.
-pub(super) enum Built {
+pub(crate) enum Built {
     Cached(PathBuf),
     Temporary(TempDir),
 }
 
 impl Built {
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         match self {
             Built::Cached(path) => path,
             Built::Temporary(folder) => folder.path(),
@@ -98,6 +98,14 @@ fn digest(folder: &Path) -> String {
 /// A folder that holds just this file. Its path stays the same, so builds that use it are reused.
 pub(super) fn stored(name: &str, contents: &[u8]) -> Result<Built, ProgramError> {
     cached(&[name.as_bytes(), contents], name, |folder| write(&folder.join(name), contents))
+}
+
+/// A folder that holds just this header and an empty folder `sub`, from which `../` leads to it too.
+pub(crate) fn stored_header(name: &str, contents: &str) -> Result<Built, ProgramError> {
+    cached(&[b"header", name.as_bytes(), contents.as_bytes()], "sub", |folder| {
+        fs::create_dir(folder.join("sub")).map_err(ProgramError::NoFolder)?;
+        write(&folder.join(name), contents)
+    })
 }
 
 pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), ProgramError> {

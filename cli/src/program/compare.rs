@@ -1,6 +1,6 @@
 //! Whether two outputs are the same, token by token, as judges compare them.
 
-use bigdecimal::{BigDecimal, One};
+use bigdecimal::BigDecimal;
 use std::sync::Mutex;
 use twincheck::__private::problem::{Fault, RunError};
 use twincheck::__private::support::lock;
@@ -19,8 +19,8 @@ const TOKENS_AT_A_GLANCE: usize = 8;
 /// What may differ between two tokens. By default, nothing.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Leeway {
-    /// How much numbers may differ, absolutely or relatively.
-    pub(crate) tolerance: Option<f64>,
+    /// How much numbers may differ absolutely, and how much relatively. Either will do.
+    pub(crate) tolerance: Option<[f64; 2]>,
     pub(crate) ignores_case: bool,
 }
 
@@ -90,10 +90,11 @@ fn number(token: &str) -> Option<BigDecimal> {
     (number.fractional_digit_count().unsigned_abs() <= LARGEST_EXPONENT).then_some(number)
 }
 
-fn is_close(expected: &str, actual: &str, tolerance: f64) -> Option<bool> {
+fn is_close(expected: &str, actual: &str, tolerance: [f64; 2]) -> Option<bool> {
     let (expected, actual) = (number(expected)?, number(actual)?);
     // By way of its shortest text, the tolerance is the decimal that the user wrote.
-    let allowed = number(&format!("{tolerance:e}"))? * expected.abs().max(BigDecimal::one());
+    let [absolute, relative] = tolerance.map(|error| number(&format!("{error:e}")));
+    let allowed = absolute?.max(relative? * expected.abs());
     Some((expected - actual).abs() <= allowed)
 }
 
@@ -176,7 +177,7 @@ impl Leeway {
                 "Only capital and small letters differ. If the judge allows that, add --ignore-case.",
             )
         } else if self.tolerance.is_none()
-            && would_pass(Leeway { tolerance: Some(USUAL_TOLERANCE), ..self })
+            && would_pass(Leeway { tolerance: Some([USUAL_TOLERANCE; 2]), ..self })
             && has_fraction(expected) | has_fraction(actual)
         {
             Some(
@@ -239,7 +240,7 @@ mod tests {
             (1e-6, "inf", "1", false),
             (1e-6, "1", "1e999999999999", false),
         ] {
-            let leeway = Leeway { tolerance: Some(tolerance), ..Leeway::default() };
+            let leeway = Leeway { tolerance: Some([tolerance; 2]), ..Leeway::default() };
             assert_eq!(leeway.compare(expected, actual).is_ok(), agree, "{expected} {actual}");
         }
     }

@@ -25,7 +25,7 @@ pub(crate) enum ProgramError {
     #[error("{} has no class with a `{}` method", .0.display(), .1)]
     NoMethod(PathBuf, String),
     #[error(
-        "{} is neither executable nor in a known language (.py .c .cpp .java .js .rs); \
+        "{} is neither executable nor in a known language (.py .c .cpp .java .js .rs .go .kt); \
          say how to run it, as in {}", .0.display(), .1 )]
     UnknownLanguage(PathBuf, String),
     #[error(

@@ -29,7 +29,7 @@ pub(crate) fn call_hint(path: &Path) -> Option<String> {
             r"\bfunction\s+(\w+)|(\w+)\s*=\s*(?:function\b|\([^()]*\)\s*=>)|class\s+Solution\s*\{\s*(\w+)"
         }
         Language::Cpp | Language::Java => r"[\w>\]&*]\s+(\w+)\s*\([^()]*\)[\w\s]*\{",
-        Language::C | Language::Rust => return None,
+        Language::C | Language::Rust | Language::Go | Language::Kotlin => return None,
     };
     let reads_input = pattern(
         r"\bmain\s*\(|\binput\s*\(|\bopen\s*\(|stdin|[rR]ead(File|line|Line)|fileinput|os\.read",

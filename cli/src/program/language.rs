@@ -10,6 +10,8 @@ pub(crate) enum Language {
     Java,
     JavaScript,
     Rust,
+    Go,
+    Kotlin,
 }
 
 impl Language {
@@ -22,6 +24,8 @@ impl Language {
             "java" => Language::Java,
             "js" | "cjs" | "mjs" => Language::JavaScript,
             "rs" => Language::Rust,
+            "go" => Language::Go,
+            "kt" => Language::Kotlin,
             _ => return None,
         })
     }

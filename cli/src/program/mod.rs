@@ -23,6 +23,7 @@ use std::time::Duration;
 use twincheck::__private::problem::{Fault, Mode, RunError, Usage};
 use twincheck::FailureKind;
 
+pub(crate) use self::cache::{Built, stored_header};
 pub(crate) use self::checker::{Answer, Checker, CheckerStyle};
 pub(crate) use self::compile::{BuildOptions, Entry, Role, source_file};
 pub(crate) use self::error::ProgramError;

@@ -1,6 +1,15 @@
 //! Bytes as text, whatever encoding they were saved in.
 
+use std::fs;
+use std::path::Path;
+
+use anyhow::Context;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// A file's text, with its line ends as they are.
+pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
+    Ok(decode_file(&fs::read(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
 
 /// A file that a person saved: without its byte-order mark, and with its line ends as they are.
 pub(crate) fn decode_file(bytes: &[u8]) -> String {

@@ -71,7 +71,7 @@ impl Form {
 pub(crate) struct Origin {
     pub(crate) form: Form,
     /// Whether the form is a source of inputs too.
-    is_form_drawn: bool,
+    pub(crate) is_form_drawn: bool,
     largest: usize,
     generators: Arc<[OwnGenerator]>,
     /// A digest of each of the generators' outputs, in order.
@@ -81,11 +81,11 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(crate) fn new(form: Form, is_form_drawn: bool, generators: Vec<OwnGenerator>) -> Self {
+    pub(crate) fn new(form: Form, generators: Vec<OwnGenerator>) -> Self {
         let (printed, error) = Default::default();
         Origin {
             form,
-            is_form_drawn,
+            is_form_drawn: false,
             largest: usize::MAX,
             generators: generators.into(),
             printed,

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::args::CheckArgs;
+use crate::args::{CheckArgs, DEFAULT_MEMORY};
+use crate::package::{Package, Solution};
 use crate::program::{
     BuildOptions, Checker, CheckerStyle, Entry, Language, Program, ProgramError, Role, source_file,
 };
@@ -20,13 +21,20 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new(args: &CheckArgs, stop: Arc<AtomicBool>) -> Result<Builder, ProgramError> {
+    pub(crate) fn new(
+        args: &CheckArgs,
+        program: &Path,
+        package: &Package,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Builder, ProgramError> {
         let running = &args.running;
         let common = BuildOptions {
             role: Role::Tested,
             python: running.python.clone(),
             cold: running.cold,
-            memory: running.memory << 20,
+            memory: running.memory.or(package.memory).unwrap_or(DEFAULT_MEMORY).clamp(16, 1 << 20)
+                << 20,
+            includes: package.includes.clone(),
             input_files: running.input_file.clone(),
             stop,
             ..BuildOptions::default()
@@ -39,7 +47,7 @@ impl Builder {
             sanitize: running.sanitize,
             ..common.clone()
         };
-        Ok(Builder { program: args.program.clone(), own, common })
+        Ok(Builder { program: program.to_owned(), own, common })
     }
 
     /// Whether the program under test is built as any other would be.
@@ -47,10 +55,24 @@ impl Builder {
         self.own.flags.is_empty() && self.own.run.is_none() && !self.own.sanitize
     }
 
-    /// Builds a program under test. The flags are for those in the language of the first.
-    pub(crate) fn tested(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
+    /// The user's flags are for the programs in the language of the first.
+    fn options_for(&self, Solution { path, flags, .. }: &Solution, entry: &Entry) -> BuildOptions {
+        let options =
+            if language_of(path) == language_of(&self.program) { &self.own } else { &self.common };
+        BuildOptions {
+            entry: entry.clone(),
+            flags: [&flags[..], &options.flags].concat(),
+            ..options.clone()
+        }
+    }
+
+    pub(crate) fn tested(
+        &self,
+        solution: &Solution,
+        entry: &Entry,
+    ) -> Result<Program, ProgramError> {
+        let (path, options) = (&solution.path, &self.options_for(solution, entry));
         let language = language_of(path);
-        let options = if language == language_of(&self.program) { &self.own } else { &self.common };
         if options.sanitize
             && !matches!(language, Some(Language::C | Language::Cpp | Language::Rust))
         {
@@ -62,26 +84,33 @@ impl Builder {
         built(path, entry, options)
     }
 
-    /// The program under test with overflow and index checks, if it can have those and has none yet.
-    pub(crate) fn checked(&self, entry: &Entry) -> Option<Result<Program, ProgramError>> {
+    /// Whether a program can have overflow and index checks, and has none yet.
+    pub(crate) fn can_check(&self, solution: &Solution) -> bool {
+        let options = self.options_for(solution, &Entry::Main);
         let is_native = matches!(
-            language_of(&self.program),
+            language_of(&solution.path),
             Some(Language::C | Language::Cpp | Language::Rust)
         );
-        let options = BuildOptions { checks: true, entry: entry.clone(), ..self.own.clone() };
-        (is_native && self.own.run.is_none() && !self.own.sanitize)
-            .then(|| Program::build(&self.program, &options))
+        is_native && options.run.is_none() && !options.sanitize
     }
 
-    /// The program under test once more, so that a crash names its line, if that can add anything.
-    pub(crate) fn sanitized(&self, entry: &Entry) -> Option<Program> {
-        let is_c = matches!(language_of(&self.program), Some(Language::C | Language::Cpp));
-        if !is_c || self.own.run.is_some() || self.own.sanitize {
-            return None;
-        }
+    pub(crate) fn checked(
+        &self,
+        solution: &Solution,
+        entry: &Entry,
+    ) -> Result<Program, ProgramError> {
+        Program::build(
+            &solution.path,
+            &BuildOptions { checks: true, ..self.options_for(solution, entry) },
+        )
+    }
+
+    /// A program under test once more, so that a crash names its line, if that can add anything.
+    pub(crate) fn sanitized(&self, solution: &Solution, entry: &Entry) -> Option<Program> {
         let options =
-            BuildOptions { sanitize: true, cold: true, entry: entry.clone(), ..self.own.clone() };
-        Program::build(&self.program, &options).ok()
+            BuildOptions { sanitize: true, cold: true, ..self.options_for(solution, entry) };
+        let is_c = self.can_check(solution) && language_of(&solution.path) != Some(Language::Rust);
+        is_c.then(|| Program::build(&solution.path, &options).ok())?
     }
 
     pub(crate) fn helper(&self, path: &Path) -> Result<Program, ProgramError> {
@@ -100,8 +129,20 @@ impl Builder {
         Ok(Checker::new(self.with_flags_if_needed(path, Role::Helper, build)?, style))
     }
 
-    pub(crate) fn reference(&self, path: &Path, entry: &Entry) -> Result<Program, ProgramError> {
-        self.with_flags_if_needed(path, Role::Helper, |options| built(path, entry, options))
+    /// `flags` are those that it has as a solution in a package.
+    pub(crate) fn reference(
+        &self,
+        path: &Path,
+        flags: &[String],
+        entry: &Entry,
+    ) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| {
+            built(
+                path,
+                entry,
+                &BuildOptions { flags: [flags, &options.flags].concat(), ..options.clone() },
+            )
+        })
     }
 
     pub(crate) fn generator(&self, path: &Path) -> Result<OwnGenerator, ProgramError> {

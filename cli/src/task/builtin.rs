@@ -12,6 +12,7 @@ use twincheck::problems::{Case, Puzzle};
 
 use super::settings::Task;
 use super::tested::{Feed, Tested};
+use crate::package::Solution;
 use crate::program::compare::Outputs;
 use crate::program::{Entry, Language};
 use crate::terminal::output;
@@ -25,28 +26,39 @@ pub(crate) struct BuiltIn {
 }
 
 impl BuiltIn {
-    pub(crate) fn build(task: &Task, puzzle: &'static Puzzle) -> anyhow::Result<BuiltIn> {
+    pub(crate) fn build(
+        task: &Task,
+        puzzle: &'static Puzzle,
+        solution: &Solution,
+    ) -> anyhow::Result<BuiltIn> {
         let entry = if puzzle.format == Format::HeightAndWidth {
             Entry::BlocksFunction
         } else {
             Entry::Main
         };
-        let program = task.builder.tested(&task.program, &entry)?;
+        let program = task.builder.tested(solution, &entry)?;
         let is_function = program.is_function();
         if is_function {
             output::note("calling `solution(m, n, board)`; only its return value counts");
         }
-        let slowdown = match Language::of(&task.program) {
-            Some(Language::C | Language::Cpp | Language::Rust | Language::Java) => {
-                COMPILED_SLOWDOWN
-            }
+        let slowdown = match Language::of(&solution.path) {
+            Some(
+                Language::C
+                | Language::Cpp
+                | Language::Rust
+                | Language::Go
+                | Language::Java
+                | Language::Kotlin,
+            ) => COMPILED_SLOWDOWN,
             _ => SCRIPT_SLOWDOWN,
         };
-        let feed = BoardFeed { puzzle, is_function, slowdown, timeout: task.timeout };
-        let (inputs, tested) =
-            (puzzle.judge_inputs(task.max_size), Tested::new(program, Arc::new(feed)));
+        let feed = BoardFeed { puzzle, is_function, slowdown, timeout: task.timeout() };
+        let (inputs, tested) = (
+            puzzle.judge_inputs(task.max_size),
+            Tested::new(solution, program, Arc::new(feed), task.time),
+        );
         let mut problem = declare(puzzle, inputs.clone(), task.outputs.clone());
-        problem.add_candidate("program", tested.clone());
+        problem.candidates.push((tested.program.name().to_owned(), tested.clone()));
         Ok(BuiltIn { inputs, tested, problem })
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the files that the user names.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -8,17 +8,13 @@ use anyhow::Context;
 use twincheck::__private::puzzles::Text;
 use twincheck::problems::Puzzle;
 
-use crate::program::text::{decode_file, with_plain_line_ends};
+pub(crate) use crate::program::text::read_text;
+use crate::program::text::with_plain_line_ends;
 use crate::spec::Inputs;
 use crate::terminal::output;
 
 /// Where failures are saved, below the current folder.
 pub(super) const SAVED_FOLDER: &str = "twincheck-failures";
-
-/// A file's text, with its line ends as they are.
-pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
-    Ok(decode_file(&fs::read(path).with_context(|| format!("cannot read {}", path.display()))?))
-}
 
 /// A spec from the command line, or from the file that `@FILE` names.
 pub(crate) fn read_spec(argument: &str, max_size: Option<usize>) -> anyhow::Result<Inputs> {

@@ -15,10 +15,17 @@ pub(crate) struct ValidatorFilter {
     driven: Option<Result<Validator, ProgramError>>,
     /// Its build as it is, which gets a say if there is no other build, or once it has overruled that.
     plain: OnceLock<PlainValidator>,
+    /// A package's other validators.
+    others: Vec<ValidatorFilter>,
+    obstacle: OnceLock<Option<String>>,
 }
 
 impl ValidatorFilter {
-    pub(crate) fn build(task: &Task, path: &Path) -> anyhow::Result<ValidatorFilter> {
+    pub(crate) fn build(
+        task: &Task,
+        path: &Path,
+        others: &[PathBuf],
+    ) -> anyhow::Result<ValidatorFilter> {
         let build = || {
             task.builder.with_flags_if_needed(path, Role::Helper, |options| {
                 Validator::build(path, options, task.max_size)
@@ -28,6 +35,11 @@ impl ValidatorFilter {
             path: path.to_owned(),
             driven: Validator::uses_testlib(path).then(build),
             plain: OnceLock::new(),
+            others: others
+                .iter()
+                .map(|other| ValidatorFilter::build(task, other, &[]))
+                .collect::<Result<_, _>>()?,
+            obstacle: OnceLock::new(),
         };
         if filter.driven().is_none() {
             let plain = task.builder.helper(path).map_err(|error| {
@@ -49,6 +61,10 @@ impl ValidatorFilter {
 
     /// Why no inputs can be had from it, if none can.
     pub(crate) fn obstacle(&self) -> Option<String> {
+        self.obstacle.get_or_init(|| self.study()).clone()
+    }
+
+    fn study(&self) -> Option<String> {
         let name = self.path.display();
         match &self.driven {
             Some(Ok(validator)) => validator.check_can_draw().err().map(|error| error.to_string()),
@@ -68,7 +84,9 @@ impl ValidatorFilter {
         {
             return Ok(Some(rejection));
         }
-        self.plain.get().map_or(Ok(None), |plain| plain.rejection(input))
+        let own = self.plain.get().map(|plain| plain.rejection(input));
+        let all = own.into_iter().chain(self.others.iter().map(|other| other.rejection(input)));
+        all.filter_map(Result::transpose).next().transpose()
     }
 
     pub(crate) fn accepts(&self, input: &str) -> Result<bool, ProgramError> {

@@ -3,12 +3,14 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::files::read_text;
 use super::samples::{self, Sample};
 use crate::args::{CheckArgs, ProblemName};
+use crate::package::{Package, Promise, Solution};
 use crate::program::{CheckerStyle, Language, function};
+use crate::sources::Validator;
 use crate::terminal::output;
 
 const SPEC_FILE: &str = "input.spec";
@@ -25,10 +27,13 @@ pub(crate) struct Files {
     /// As `--input` takes it.
     pub(crate) spec: Option<String>,
     pub(crate) generators: Vec<PathBuf>,
-    pub(crate) validator: Option<PathBuf>,
+    /// All must take an input. Inputs are drawn from the first.
+    pub(crate) validators: Vec<PathBuf>,
     pub(crate) checker: Option<PathBuf>,
     pub(crate) samples: Vec<Sample>,
     pub(crate) is_checker_named: bool,
+    /// For a folder in no format, this has just its solutions.
+    pub(crate) package: Package,
     /// Of the files that were passed over, or read in a way that the user may not expect.
     pub(crate) warnings: Vec<String>,
 }
@@ -47,7 +52,8 @@ impl Files {
             reference: args.reference.clone(),
             spec: args.input.clone(),
             generators: Vec::from_iter(args.generator.clone()),
-            validator: args.validator.clone(),
+            validators: Vec::from_iter(args.validator.clone()),
+            package: Package::default(),
             checker: args.checker.clone(),
             samples: args
                 .samples
@@ -59,7 +65,10 @@ impl Files {
             warnings,
         };
         if let Some(folder) = files.folder.clone() {
-            files.fill_from(&folder, args, wants_answers)?;
+            match Package::read(&folder)? {
+                Some(package) => files.take_package(&folder, package, args, wants_answers)?,
+                None => files.fill_from(&folder, args, wants_answers)?,
+            }
         }
         if let Some(from) = args.from.as_deref().filter(|_| wants_answers && !files.has_answers()) {
             files.samples.extend(samples::if_answered(from, &mut files.warnings)?);
@@ -69,7 +78,7 @@ impl Files {
         let place =
             files.folder.as_ref().map(|it| format!(", or put one named brute.* in {}", shown(it)));
         let has_source =
-            files.spec.is_some() || files.validator.is_some() || !files.generators.is_empty();
+            files.spec.is_some() || !files.validators.is_empty() || !files.generators.is_empty();
         ensure!(
             has_source || wants_answers,
             "there is no source of inputs: give --input, --validator, --generator or --problem"
@@ -110,10 +119,11 @@ impl Files {
         let is_alone = self.are_samples_named
             && self.reference.is_none()
             && self.spec.is_none()
-            && self.validator.is_none()
+            && self.validators.is_empty()
             && self.generators.is_empty();
         let all = samples::files_in(own_folder(args));
-        let mut parts = programs(&all, &["brute", "correct", "gen", "validator"], &args.program);
+        let mut parts =
+            programs(&all, &["brute", "correct", "gen", "validator"], first_program(args));
         parts.extend(all.into_iter().filter(|path| path.ends_with(SPEC_FILE)));
         let names = output::listed(parts.iter().map(PathBuf::as_path))
             .filter(|_| is_alone && self.folder.is_none())?;
@@ -159,10 +169,15 @@ impl Files {
         args: &CheckArgs,
         wants_answers: bool,
     ) -> anyhow::Result<()> {
-        let tested = args.program.canonicalize().ok();
         let mut all = samples::files_in(folder);
-        all.retain(|path| path.canonicalize().ok() != tested);
-        let named = |prefixes: &[&str]| programs(&all, prefixes, &args.program);
+        all.retain(|path| !is_named(path, args));
+        let named = |prefixes: &[&str]| programs(&all, prefixes, first_program(args));
+        if let (Some(interactor), Some(_)) = (named(&["interactor"]).first(), &args.problem) {
+            bail!(
+                "the folder has {}, and interactive problems are not supported",
+                shown(interactor)
+            );
+        }
         let (mut taken, warnings) = (Vec::new(), &mut self.warnings);
         let mut fill = |slot: &mut Option<PathBuf>, part: &str, found: Vec<PathBuf>| {
             let (None, [first, others @ ..]) = (&slot, &found[..]) else { return };
@@ -176,9 +191,17 @@ impl Files {
             *slot = Some(first.clone());
         };
         if wants_answers {
-            fill(&mut self.reference, "reference", named(&["brute", "correct"]));
+            let mut references = named(&["brute", "correct"]);
+            // The others are then solutions, and not passed over.
+            let is_solution =
+                |path: &PathBuf| args.programs.is_empty() && Promise::of_name(path).is_some();
+            let others = references.split_off(references.len().min(1));
+            references.extend(others.into_iter().filter(|other| !is_solution(other)));
+            fill(&mut self.reference, "reference", references);
         }
-        fill(&mut self.validator, "validator", named(&["validator", "validate.", "val."]));
+        let mut validator = self.validators.pop();
+        fill(&mut validator, "validator", named(&["validator", "validate.", "val."]));
+        self.validators.extend(validator);
         if args.tolerance.is_none() && !args.ignore_case && !args.exact {
             let short = named(&["check.", "chk."]).into_iter().filter(|path| takes_files(path));
             fill(
@@ -207,7 +230,114 @@ impl Files {
         if !taken.is_empty() {
             output::note(&format!("taking {}", taken.join(", ")));
         }
+        if args.programs.is_empty() {
+            self.find_solutions(folder)?;
+        }
         Ok(())
+    }
+
+    /// The programs in `folder` and in its `solutions` whose names promise a verdict.
+    fn find_solutions(&mut self, folder: &Path) -> anyhow::Result<()> {
+        let is_helper = |path: &PathBuf| {
+            let mut helpers = self.checker.iter().chain(&self.validators).chain(&self.generators);
+            helpers.any(|helper| helper == path)
+                || path
+                    .file_name()
+                    .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("brute"))
+        };
+        let mut all = [folder.to_owned(), folder.join("solutions")]
+            .map(|home| samples::files_in(&home))
+            .concat();
+        all.retain(|path| Language::of(path).is_some() && !is_helper(path));
+        let (promised, others): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|path| Promise::of_name(path).is_some());
+        let others = output::listed(
+            others
+                .iter()
+                .map(PathBuf::as_path)
+                .filter(|path| self.reference.as_deref() != Some(path)),
+        );
+        self.warnings.extend(others.map(|names| {
+            format!("{names} did not run, for want of a name such as correct* or wrong*")
+        }));
+        let solutions = &mut self.package.solutions;
+        solutions.extend(
+            promised
+                .into_iter()
+                .filter_map(|path| Some(Solution::new(path.clone(), Promise::of_name(&path)?))),
+        );
+        solutions.sort_by_key(|solution| {
+            (self.reference.as_ref() != Some(&solution.path), !solution.promise.is_right())
+        });
+        ensure!(
+            !solutions.is_empty(),
+            "{} has no solution with a name such as correct*, wrong* or tle*; name a program to check",
+            shown(folder)
+        );
+        let first_right = solutions.first().filter(|first| first.promise.is_right());
+        self.reference = self.reference.take().or(first_right.map(|first| first.path.clone()));
+        Ok(())
+    }
+
+    /// A flag overrules a package as it does a folder.
+    fn take_package(
+        &mut self,
+        folder: &Path,
+        mut package: Package,
+        args: &CheckArgs,
+        wants_answers: bool,
+    ) -> anyhow::Result<()> {
+        let mut rights = package
+            .solutions
+            .iter()
+            .filter(|it| it.promise.is_right() && wants_answers && !is_named(&it.path, args));
+        self.reference = self.reference.take().or_else(|| Some(rights.next()?.path.clone()));
+        if self.validators.is_empty() {
+            self.validators = package.validators.clone();
+            self.validators.sort_by_key(|path| !Validator::uses_testlib(path));
+        }
+        package.checker = package
+            .checker
+            .filter(|_| args.tolerance.is_none() && !args.ignore_case && !args.exact);
+        self.checker = self.checker.take().or(package.checker.clone());
+        let spec = Some(folder.join(SPEC_FILE)).filter(|spec| spec.is_file());
+        self.spec = self.spec.take().or(spec.map(|spec| format!("@{}", spec.display())));
+        if args.samples.is_none() && wants_answers {
+            self.samples = samples::of_package(&package.tests)?;
+            self.warnings.extend(package.lacks_tests.then(|| {
+                "some of the package's tests have not been generated, and did not run".to_owned()
+            }));
+        }
+        let reference =
+            self.reference.as_deref().map(|path| format!(", and {} as the reference", shown(path)));
+        output::note(&format!(
+            "taking a package in {} format, with {} tests{}",
+            package.format,
+            self.samples.len(),
+            reference.unwrap_or_default()
+        ));
+        self.warnings.append(&mut package.warnings);
+        self.package = package;
+        Ok(())
+    }
+
+    /// What saved inputs are filed under, if this is a package. Their solutions' names are all alike.
+    pub(crate) fn package_name(&self) -> Option<String> {
+        let folder = self
+            .folder
+            .as_ref()
+            .filter(|_| !self.package.format.is_empty())?
+            .canonicalize()
+            .ok()?;
+        Some(folder.file_name()?.to_string_lossy().into_owned())
+    }
+
+    /// The reference as one of the package's solutions, if it is.
+    pub(crate) fn reference_solution(&self) -> Option<&Solution> {
+        self.package
+            .solutions
+            .iter()
+            .find(|solution| Some(&solution.path) == self.reference.as_ref())
     }
 }
 
@@ -225,7 +355,15 @@ fn folder_of(args: &CheckArgs) -> Option<PathBuf> {
 }
 
 fn own_folder(args: &CheckArgs) -> &Path {
-    args.program.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."))
+    first_program(args).parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."))
+}
+
+fn first_program(args: &CheckArgs) -> &Path {
+    args.programs.first().map_or(Path::new(""), PathBuf::as_path)
+}
+
+fn is_named(path: &Path, args: &CheckArgs) -> bool {
+    args.programs.iter().any(|program| program.canonicalize().ok() == path.canonicalize().ok())
 }
 
 /// The programs whose names start with the first of `prefixes` that any do. In a folder for a whole
@@ -247,7 +385,7 @@ fn programs(files: &[PathBuf], prefixes: &[&str], tested: &Path) -> Vec<PathBuf>
             .is_some_and(|rest| rest.ends_with(['_', '-', '.']) || prefixes.contains(&rest))
     };
     let own = name(tested.file_stem());
-    if found.iter().any(|path| is_for(path, &own)) {
+    if !own.is_empty() && found.iter().any(|path| is_for(path, &own)) {
         let letters = ('a'..='z').map(String::from);
         let others = Vec::from_iter(files.iter().map(|file| name(file.file_stem())).chain(letters));
         found.retain(|path| is_for(path, &own) || !others.iter().any(|other| is_for(path, other)));

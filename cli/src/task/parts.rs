@@ -1,7 +1,7 @@
 //! A user's problem with its programs built.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
@@ -18,16 +18,20 @@ use super::reference::Reference;
 use super::saved;
 use super::settings::Task;
 use super::tested::{Feed, Tested};
+use crate::package::Solution;
 use crate::program::compare::Outputs;
-use crate::program::{Answer, Checker, Entry, ProgramError};
+use crate::program::{Answer, Checker, Entry, Program, ProgramError};
 use crate::program::{Language, source_file};
 use crate::sources::{Form, Origin, OwnGenerator};
 use crate::spec::Instance;
 use crate::terminal::output;
-use crate::tuning::limits::{LEAST_TIMEOUT, MOST_BYTES_TIMED, TIME_PER_BYTE};
+use crate::tuning::limits::{LEAST_TIMEOUT, MOST_BYTES_TIMED, TIME_PER_BYTE, USUAL_LIMIT};
+use crate::tuning::pace::PATIENCE_SHARE;
 use twincheck::__private::support::kinds;
 use twincheck::__private::values::Literals;
 
+/// One program, and all that it is checked with.
+#[derive(Clone)]
 pub(crate) struct Parts<'a> {
     pub(crate) task: &'a Task,
     pub(crate) files: &'a Files,
@@ -36,9 +40,13 @@ pub(crate) struct Parts<'a> {
     pub(crate) call: Option<Arc<Call>>,
     pub(crate) tested: Arc<Tested>,
     pub(crate) reference: Arc<Reference>,
+    /// Whether that has a program which may be asked. It may not if it is the one under test, or has proved wrong.
+    pub(crate) has_brute: bool,
     pub(crate) comparison: Comparison,
     pub(crate) filter: Option<Arc<ValidatorFilter>>,
     literals: Arc<Literals>,
+    /// Why some of the folder's generators could not be built.
+    unusable: Arc<[ProgramError]>,
     /// What weakens the verdict, as far as is known before the search.
     pub(crate) warnings: Vec<String>,
 }
@@ -72,7 +80,7 @@ impl Comparison {
 
 struct TextFeed {
     call: Option<Arc<Call>>,
-    timeout: Option<Duration>,
+    timeout: Arc<OnceLock<Duration>>,
 }
 
 impl Feed for TextFeed {
@@ -83,12 +91,16 @@ impl Feed for TextFeed {
 
     fn time_limit(&self, input: &dyn Value) -> Duration {
         let bytes = input.get::<Instance>().text.len().min(MOST_BYTES_TIMED);
-        self.timeout.unwrap_or(LEAST_TIMEOUT + TIME_PER_BYTE * bytes as u32)
+        self.timeout.get().copied().unwrap_or(LEAST_TIMEOUT + TIME_PER_BYTE * bytes as u32)
     }
 }
 
 impl<'a> Parts<'a> {
-    pub(crate) fn build(task: &'a Task, files: &'a Files) -> anyhow::Result<Self> {
+    /// One for each of the task's programs, or why that cannot be built. They share all else.
+    pub(crate) fn build_all(
+        task: &'a Task,
+        files: &'a Files,
+    ) -> anyhow::Result<Vec<anyhow::Result<Self>>> {
         let spec = files.spec.as_deref().map(|spec| read_spec(spec, task.max_size)).transpose()?;
         let call = task
             .call
@@ -102,57 +114,149 @@ impl<'a> Parts<'a> {
         let generators = if task.from.is_none() { &files.generators[..] } else { &[] };
 
         let builder = &task.builder;
+        let own_flags = files.reference_solution().map_or(&[][..], |solution| &solution.flags);
         let solvers = || {
             rayon::join(
-                || builder.tested(&task.program, &entry),
-                || files.reference.as_deref().map(|path| builder.reference(path, &entry)),
+                || {
+                    task.solutions
+                        .par_iter()
+                        .map(|solution| builder.tested(solution, &entry))
+                        .collect::<Vec<_>>()
+                },
+                || {
+                    files
+                        .reference
+                        .as_deref()
+                        .map(|path| builder.reference(path, own_flags, &entry))
+                },
             )
         };
         let judges = || {
             rayon::join(
-                || files.validator.as_deref().map(|path| ValidatorFilter::build(task, path)),
+                || {
+                    files
+                        .validators
+                        .split_first()
+                        .map(|(first, others)| ValidatorFilter::build(task, first, others))
+                },
                 || files.checker.as_deref().map(|path| builder.checker(path, task.checker_style)),
             )
         };
         let generators = || generators.par_iter().map(|path| builder.generator(path)).collect();
-        let ((program, brute), ((filter, checker), generators)) =
-            rayon::join(solvers, || rayon::join(judges, generators));
+        let ((programs, brute), ((filter, checker), generators)) = task
+            .progress
+            .show("building", || rayon::join(solvers, || rayon::join(judges, generators)));
+        if programs.iter().all(Result::is_err) {
+            return Ok(programs
+                .into_iter()
+                .filter_map(Result::err)
+                .map(|error| Err(error.into()))
+                .collect());
+        }
 
-        let feed = Arc::new(TextFeed { call: call.clone(), timeout: task.timeout });
-        let tested = Tested::new(program?, feed.clone());
-        let reference = Reference::new(brute.transpose()?, Pace::new(task.time), feed);
+        let feed = Arc::new(TextFeed { call: call.clone(), timeout: task.timeout.clone() });
+        // A package's own solution is no brute force, and is worth waiting for on the largest inputs.
+        let least_time = if files.package.format.is_empty() {
+            Duration::ZERO
+        } else {
+            PATIENCE_SHARE * USUAL_LIMIT
+        };
+        let pace = Pace::new(task.time.map(|time| time.max(least_time)));
+        let reference = Reference::new(brute.transpose()?, pace, feed.clone(), programs.len() > 1);
         let filter = filter.transpose()?.map(Arc::new);
-        let checker = checker.transpose().map_err(with_testlib_advice)?;
-
+        let comparison = Comparison {
+            checker: checker
+                .transpose()
+                .map_err(|error| with_testlib_advice(&error))?
+                .map(Arc::new),
+            outputs: task.outputs.clone(),
+            reference: reference.clone(),
+            is_of_values: call.is_some(),
+        };
         let form = match (spec, filter.as_deref().and_then(ValidatorFilter::driven)) {
             (Some(spec), _) => Form::Spec(spec),
             (None, validator) => validator.cloned().map_or(Form::Unknown, Form::Validator),
         };
-        let mut warnings = Vec::new();
-        let origin = origin(task, files, form, filter.as_deref(), generators, &mut warnings)?;
-        let sources =
-            [&task.program].into_iter().chain(&files.reference).map(|path| source_file(path));
+        let (usable, unusable) = sort_generators(files, generators)?;
+        let origin = Origin::new(form, usable);
+        let sources = task
+            .solutions
+            .iter()
+            .map(|solution| &solution.path)
+            .chain(&files.reference)
+            .map(|path| source_file(path));
         let sources = sources
             .filter(|path| Language::of(path).is_some())
             .filter_map(|path| super::files::read_text(&path).ok());
-        Ok(Parts {
-            literals: Arc::new(Literals::of(sources)),
-            name: saved::problem_name(files, &task.program),
-            reference: reference.clone(),
-            comparison: Comparison {
-                checker: checker.map(Arc::new),
-                outputs: task.outputs.clone(),
-                reference,
-                is_of_values: call.is_some(),
-            },
-            task,
-            files,
-            origin,
-            call,
-            tested,
-            filter,
-            warnings,
-        })
+        let literals = Arc::new(Literals::of(sources));
+        let parts = |(solution, program): (&Solution, Result<Program, ProgramError>)| {
+            Ok(Parts {
+                task,
+                files,
+                name: saved::problem_name(files, &task.solutions[0].path),
+                origin: origin.clone(),
+                call: call.clone(),
+                tested: Tested::new(solution, program?, feed.clone(), task.time),
+                reference: reference.clone(),
+                has_brute: files
+                    .reference
+                    .as_ref()
+                    .is_some_and(|path| !task.is_whole_folder || *path != solution.path),
+                comparison: comparison.clone(),
+                filter: filter.clone(),
+                literals: literals.clone(),
+                unusable: unusable.clone(),
+                warnings: Vec::new(),
+            })
+        };
+        Ok(task.solutions.iter().zip(programs).map(parts).collect())
+    }
+
+    /// Settles where inputs are drawn from, for which a validator must be studied. Until then they can only be read.
+    ///
+    /// A generator that is named by a flag is the only source. In a folder, all that work take turns.
+    pub(crate) fn find_sources(&mut self) -> anyhow::Result<()> {
+        let (files, is_searching) = (self.files, self.task.from.is_none());
+        let is_form_wanted = is_searching && !files.is_generator_named;
+        let filter =
+            self.filter.as_deref().filter(|_| is_form_wanted && self.origin.form.spec().is_none());
+        let obstacle = filter.and_then(|filter| {
+            self.task.progress.show("studying the validator", || filter.obstacle())
+        });
+        self.origin.is_form_drawn =
+            is_form_wanted && obstacle.is_none() && !matches!(self.origin.form, Form::Unknown);
+        if is_searching && !self.origin.has_source() {
+            let remedy = "Give a spec with --input, a generator with --generator, or a testlib validator with --validator";
+            let lack = match (self.unusable.last(), obstacle) {
+                (None, None) if files.reference.is_none() => return Ok(()),
+                (Some(error), _) if files.reference.is_none() && files.has_answers() => {
+                    with_testlib_advice(error).to_string()
+                }
+                (Some(error), _) => Err(with_testlib_advice(error))?,
+                (None, Some(obstacle)) => {
+                    format!("{obstacle}\nIt still works as a filter, beside --input or --generator")
+                }
+                (None, None) => format!("there is no source of inputs. {remedy}"),
+            };
+            ensure!(files.has_answers() && !files.samples.is_empty(), lack);
+            self.warnings.push(format!("only the samples ran: {lack}"));
+            return Ok(());
+        }
+        if let Some(obstacle) = obstacle {
+            output::note(&format!("{obstacle}\nIt is used as a filter."));
+        }
+        self.warnings.extend(self.unusable.iter().filter_map(|error| match error {
+            ProgramError::DoesNotCompile { path, .. } => {
+                Some(format!("{} was left out, since testlib.h was not found", path.display()))
+            }
+            _ => None,
+        }));
+        Ok(())
+    }
+
+    /// Whether there is anything to compare the program's answers with.
+    pub(crate) fn has_answers(&self) -> bool {
+        self.has_brute || self.files.samples.iter().any(|sample| sample.answer.is_some())
     }
 
     /// It has a reference only if there is something to compare with.
@@ -161,7 +265,7 @@ impl<'a> Parts<'a> {
         let mut problem = DynProblem::new(
             &self.name,
             Arc::new(self.origin.clone()),
-            self.files.has_answers().then(|| self.reference.clone() as Arc<dyn Solver>),
+            self.has_answers().then(|| self.reference.clone() as Arc<dyn Solver>),
             Arc::new(move |input, expected, actual| {
                 comparison.compare(input, expected.get::<String>(), actual)
             }),
@@ -236,16 +340,11 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// A generator that is named by a flag is the only source. In a folder, all that work take turns.
-fn origin(
-    task: &Task,
+/// Those that were built, and the errors of a folder's that lack `testlib.h`.
+fn sort_generators(
     files: &Files,
-    form: Form,
-    filter: Option<&ValidatorFilter>,
     generators: Vec<Result<OwnGenerator, ProgramError>>,
-    warnings: &mut Vec<String>,
-) -> anyhow::Result<Origin> {
-    let is_searching = task.from.is_none();
+) -> anyhow::Result<(Vec<OwnGenerator>, Arc<[ProgramError]>)> {
     let (mut usable, mut unusable) = (Vec::new(), Vec::new());
     for generator in generators {
         match generator {
@@ -253,49 +352,17 @@ fn origin(
             Err(error) if !files.is_generator_named && lacks_testlib(&error) => {
                 unusable.push(error)
             }
-            Err(error) => return Err(with_testlib_advice(error)),
+            Err(error) => return Err(with_testlib_advice(&error)),
         }
     }
-    let is_form_wanted = is_searching && !files.is_generator_named;
-    let obstacle = filter
-        .filter(|_| is_form_wanted && form.spec().is_none())
-        .and_then(ValidatorFilter::obstacle);
-    let is_form_drawn = is_form_wanted && obstacle.is_none() && !matches!(form, Form::Unknown);
-    let origin = Origin::new(form, is_form_drawn, usable);
-    if is_searching && !origin.has_source() {
-        let remedy = "Give a spec with --input, a generator with --generator, or a testlib validator with --validator";
-        let lack = match (unusable.pop(), obstacle) {
-            (None, None) if files.reference.is_none() => return Ok(origin),
-            (Some(error), _) if files.reference.is_none() && files.has_answers() => {
-                with_testlib_advice(error).to_string()
-            }
-            (Some(error), _) => Err(with_testlib_advice(error))?,
-            (None, Some(obstacle)) => {
-                format!("{obstacle}\nIt still works as a filter, beside --input or --generator")
-            }
-            (None, None) => format!("there is no source of inputs. {remedy}"),
-        };
-        ensure!(files.has_answers() && !files.samples.is_empty(), lack);
-        warnings.push(format!("only the samples ran: {lack}"));
-        return Ok(origin);
-    }
-    if let Some(obstacle) = obstacle {
-        output::note(&format!("{obstacle}\nIt is used as a filter."));
-    }
-    warnings.extend(unusable.iter().filter_map(|error| match error {
-        ProgramError::DoesNotCompile { path, .. } => {
-            Some(format!("{} was left out, since testlib.h was not found", path.display()))
-        }
-        _ => None,
-    }));
-    Ok(origin)
+    Ok((usable, unusable.into()))
 }
 
-fn with_testlib_advice(error: ProgramError) -> anyhow::Error {
-    match lacks_testlib(&error) {
+fn with_testlib_advice(error: &ProgramError) -> anyhow::Error {
+    match lacks_testlib(error) {
         true => anyhow::anyhow!(
             "{error}\nPut testlib.h beside it, or its folder in CPATH. Only a validator can do without."
         ),
-        false => error.into(),
+        false => anyhow::anyhow!("{error}"),
     }
 }

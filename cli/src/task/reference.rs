@@ -15,6 +15,7 @@ use super::tested::Feed;
 use crate::program::{Job, Program};
 use crate::spec::Instance;
 use crate::tuning::limits::LEAST_TIMEOUT;
+use crate::tuning::phases::{ANSWERS_KEPT, LONGEST_KEPT};
 
 pub(crate) struct Reference {
     pub(crate) brute: Option<Program>,
@@ -22,15 +23,30 @@ pub(crate) struct Reference {
     feed: Arc<dyn Feed>,
     /// The answers to the samples, by their inputs.
     known: Mutex<HashMap<String, String>>,
+    /// Its answers to small inputs, if several programs will ask for them.
+    kept: Option<Mutex<HashMap<String, String>>>,
     /// The most bits in a value over its finished runs, and over those that were skipped too.
     bits: AtomicU32,
     offered_bits: AtomicU32,
 }
 
 impl Reference {
-    pub(super) fn new(brute: Option<Program>, pace: Pace, feed: Arc<dyn Feed>) -> Arc<Self> {
+    pub(super) fn new(
+        brute: Option<Program>,
+        pace: Pace,
+        feed: Arc<dyn Feed>,
+        is_shared: bool,
+    ) -> Arc<Self> {
         let (known, bits, offered_bits) = Default::default();
-        Arc::new(Reference { brute, pace, feed, known, bits, offered_bits })
+        Arc::new(Reference {
+            brute,
+            pace,
+            feed,
+            known,
+            kept: is_shared.then(Mutex::default),
+            bits,
+            offered_bits,
+        })
     }
 
     pub(crate) fn learn(&self, input: &Instance, answer: String) {
@@ -69,10 +85,21 @@ impl Reference {
             let finished = brute.answer(&Job::new(&self.feed.text(input), limit, terms.mode))?;
             Ok((finished.output, finished.usage.elapsed))
         };
-        match terms.may_decline {
-            true => self.pace.run(input.load, terms.limit, run),
-            false => Ok(run(terms.limit)?.0),
+        // A failure is confirmed with a new answer, so a reference that wavers is still found out.
+        if !terms.may_decline {
+            return Ok(run(terms.limit)?.0);
         }
+        let kept = self.kept.as_ref().filter(|_| input.text.len() <= LONGEST_KEPT);
+        if let Some(answer) = kept.and_then(|kept| lock(kept).get(&input.text).cloned()) {
+            return Ok(answer);
+        }
+        let answer = self.pace.run(input.load, terms.limit, run)?;
+        if let Some(mut kept) =
+            kept.map(lock).filter(|kept| kept.len() < ANSWERS_KEPT && answer.len() <= LONGEST_KEPT)
+        {
+            kept.insert(input.text.clone(), answer.clone());
+        }
+        Ok(answer)
     }
 }
 

@@ -82,6 +82,23 @@ pub(crate) fn if_answered(
         .transpose()
 }
 
+/// A package's tests, shortest first. They are taken as they are, since a judge would.
+pub(crate) fn of_package(tests: &[(PathBuf, PathBuf)]) -> anyhow::Result<Vec<Sample>> {
+    let text = |path: &Path| read_text(path).map(|text| with_plain_line_ends(&text));
+    let read = |(path, answer_path): &(PathBuf, PathBuf)| {
+        let answer = answer_path.is_file().then(|| text(answer_path)).transpose()?;
+        Ok(Sample {
+            path: path.clone(),
+            input: text(path)?,
+            answer,
+            answer_path: answer_path.clone(),
+        })
+    };
+    let mut samples: Vec<Sample> = tests.iter().map(read).collect::<anyhow::Result<_>>()?;
+    samples.sort_by_key(|sample| sample.input.len());
+    Ok(samples)
+}
+
 /// Those in a problem's folder itself, and in its folders of tests.
 pub(crate) fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> anyhow::Result<Vec<Sample>> {
     let mut homes = Vec::from(SAMPLE_FOLDERS.map(|name| folder.join(name)));

@@ -3,10 +3,12 @@
 use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use twincheck::__private::problem::Party;
 use twincheck::__private::report::DynReport;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::store;
@@ -18,6 +20,7 @@ use super::folder::Files;
 use crate::program::Language;
 use crate::program::text::with_plain_line_ends;
 use crate::spec::Instance;
+use crate::terminal::json::as_printed;
 use crate::terminal::output;
 use crate::tuning::phases::SAVED_TRIED;
 
@@ -39,7 +42,8 @@ pub(crate) fn problem_name(files: &Files, program: &Path) -> String {
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy();
-    let is_vetted = files.spec.is_some() || files.validator.is_some();
+    let stem = files.package_name().map_or(stem, Into::into);
+    let is_vetted = files.spec.is_some() || !files.validators.is_empty();
     if files.generators.is_empty() || is_vetted && !files.is_generator_named {
         return stem.into_owned();
     }
@@ -126,7 +130,30 @@ impl Saved {
                     Vec::from_iter(choices.iter().map(i64::to_string)).join(" ") + "\n",
                 );
             }
+            if let (Ok(path), Some(expected), false) =
+                (&saved, &found.expected, found.party == Party::Reference)
+            {
+                report
+                    .warnings
+                    .extend(save_answer(&path.with_extension("ans"), &as_printed(expected)));
+            }
             found.saved = Some(saved.map_err(|error| error.to_string()));
         }
     }
+}
+
+/// Gives a warning if that cannot be done. The user may have put another answer there.
+fn save_answer(path: &Path, answer: &str) -> Option<String> {
+    let why = match File::create_new(path).and_then(|mut file| file.write_all(answer.as_bytes())) {
+        Ok(()) => return None,
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => error.to_string(),
+        Err(_)
+            if read_text(path)
+                .is_ok_and(|old| old.split_whitespace().eq(answer.split_whitespace())) =>
+        {
+            return None;
+        }
+        Err(_) => "it holds another, and is left as it is".to_owned(),
+    };
+    Some(format!("the answer was not saved as {}: {why}", path.display()))
 }

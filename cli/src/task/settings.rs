@@ -1,7 +1,7 @@
 //! The flags of `check` and `bench`, resolved.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
@@ -16,6 +16,7 @@ use super::build::Builder;
 use super::folder::Files;
 use super::saved::Saved;
 use crate::args::{CheckArgs, ProblemName};
+use crate::package::{Package, Promise, Solution};
 use crate::program::compare::{Leeway, Outputs};
 use crate::program::{CheckerStyle, process};
 use crate::terminal::progress::{self, Progress};
@@ -27,7 +28,10 @@ pub(crate) enum Subject {
 }
 
 pub(crate) struct Task {
-    pub(crate) program: PathBuf,
+    /// There is at least one.
+    pub(crate) solutions: Vec<Solution>,
+    /// Whether those are all that the problem's folder has, each with a promise.
+    pub(crate) is_whole_folder: bool,
     pub(crate) subject: Subject,
     /// The one input to run, in place of a search.
     pub(crate) from: Option<PathBuf>,
@@ -36,11 +40,13 @@ pub(crate) struct Task {
     pub(crate) outputs: Arc<Outputs>,
     pub(crate) checker_style: CheckerStyle,
     pub(crate) builder: Builder,
-    /// The limit for one run, if the user chose it.
-    pub(crate) timeout: Option<Duration>,
-    /// The search with no budget of time, and that budget.
+    /// The limit for one run, once the user or the package has chosen it.
+    pub(crate) timeout: Arc<OnceLock<Duration>>,
+    /// The search with no budget of time, and the budget that one program would get.
     search: Search,
     pub(crate) time: Option<Duration>,
+    /// Whether several programs must share that.
+    pub(crate) is_time_shared: bool,
     pub(crate) seed: u64,
     pub(crate) max_size: Option<usize>,
     pub(crate) saved: Saved,
@@ -51,35 +57,64 @@ pub(crate) struct Task {
 impl Task {
     /// Without `wants_answers`, a folder's reference and samples are left out.
     pub(crate) fn new(args: &CheckArgs, wants_answers: bool) -> anyhow::Result<Task> {
-        let subject = match args.problem {
+        let given = || {
+            Vec::from_iter(
+                args.programs.iter().map(|path| Solution::new(path.clone(), Promise::default())),
+            )
+        };
+        let (subject, solutions) = match args.problem {
             Some(ProblemName::BuiltIn(puzzle)) => {
                 refuse_other_parts(args)?;
-                Subject::BuiltIn(puzzle)
+                (Subject::BuiltIn(puzzle), given())
             }
-            _ => Subject::Own(Box::new(Files::of(args, wants_answers)?)),
+            _ => {
+                let files = Files::of(args, wants_answers)?;
+                let solutions = if args.programs.is_empty() {
+                    files.package.solutions.clone()
+                } else {
+                    given()
+                };
+                (Subject::Own(Box::new(files)), solutions)
+            }
         };
-        let builder = Builder::new(args, progress::catch_interrupts())?;
+        let Some(first) = solutions.first() else { bail!("there is no program to run: name one") };
+        let no_package = Package::default();
+        let package = if let Subject::Own(files) = &subject { &files.package } else { &no_package };
+        let builder = Builder::new(args, &first.path, package, progress::catch_interrupts())?;
+        let leeway = Leeway {
+            tolerance: args.tolerance.map(|error| [error; 2]).or(package.leeway.tolerance),
+            ignores_case: args.ignore_case || package.leeway.ignores_case,
+        };
+        let timeout =
+            args.running.timeout.or(package.time_limit).map_or_else(OnceLock::new, OnceLock::from);
         process::adopt_orphans();
         Ok(Task {
-            program: args.program.clone(),
+            outputs: Arc::new(Outputs::new(leeway, args.exact || package.is_exact)),
+            checker_style: if args.checker.is_none() && package.checker.is_some() {
+                package.checker_style
+            } else {
+                args.checker_style
+            },
+            solutions,
+            is_whole_folder: args.programs.is_empty(),
             subject,
             from: args.from.clone(),
             call: args.call.clone(),
-            outputs: Arc::new(Outputs::new(
-                Leeway { tolerance: args.tolerance, ignores_case: args.ignore_case },
-                args.exact,
-            )),
-            checker_style: args.checker_style,
             builder,
-            timeout: args.running.timeout,
+            timeout: Arc::new(timeout),
             search: args.search.search(None),
             time: args.search.time(),
+            is_time_shared: args.search.is_time_given(),
             seed: args.search.seed.get(),
             max_size: args.search.max_size.filter(|_| args.from.is_none()),
             saved: Saved::new(!args.search.no_save),
             is_json: args.search.json,
             progress: Progress::default(),
         })
+    }
+
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout.get().copied()
     }
 
     /// Adds what has come up outside the search, and what the comparison has let through.
@@ -98,7 +133,7 @@ impl Task {
 
     pub(crate) fn call_hint(&self) -> Option<String> {
         let Subject::Own(files) = &self.subject else { return None };
-        files.call_hint(&self.program, self.call.is_some())
+        files.call_hint(&self.solutions[0].path, self.call.is_some())
     }
 
     pub(crate) fn with_call_hint(&self, error: anyhow::Error) -> anyhow::Error {
@@ -111,31 +146,42 @@ impl Task {
         time.into_iter().fold(self.search.clone(), Search::time)
     }
 
-    /// Runs `given`, and then drawn inputs for as long as `time` and `--cases` allow.
-    pub(crate) fn run(
-        &self,
-        problem: &DynProblem,
-        given: Vec<DynInput>,
-        time: Option<Duration>,
-    ) -> DynReport {
-        self.watch(&self.search(time), problem, given, Extent::Endless)
-    }
-
     /// Runs all of `inputs` and nothing else, however long that takes, and shrinks the first that fails.
     pub(crate) fn run_only(&self, problem: &DynProblem, inputs: Vec<DynInput>) -> DynReport {
-        self.watch(&self.search(None).cases(inputs.len() as u64), problem, inputs, Extent::Given)
+        self.run_given("given inputs", problem, inputs, true)
     }
 
-    fn watch(
+    pub(crate) fn run_given(
         &self,
-        search: &Search,
+        phase: &str,
         problem: &DynProblem,
-        given: Vec<DynInput>,
-        extent: Extent,
+        inputs: Vec<DynInput>,
+        shrinks: bool,
     ) -> DynReport {
-        let given = given.into_iter().map(Into::into).collect();
-        let options = Options { given, extent, ..Options::default() };
-        self.progress.watch(&self.program.to_string_lossy(), search, problem, options)
+        let search = self.search(None).cases(inputs.len() as u64);
+        self.run(
+            phase,
+            (problem, &search),
+            inputs,
+            Options { extent: Extent::Given, shrinks, ..Options::default() },
+        )
+    }
+
+    /// Runs `given`, and then by default drawn inputs for as long as the search allows.
+    pub(crate) fn run(
+        &self,
+        phase: &str,
+        (problem, search): (&DynProblem, &Search),
+        given: Vec<DynInput>,
+        options: Options<'_>,
+    ) -> DynReport {
+        let options = Options { given: given.into_iter().map(Into::into).collect(), ..options };
+        self.progress.watch(
+            &format!("{}, {phase}", problem.candidates[0].0),
+            search,
+            problem,
+            options,
+        )
     }
 }
 

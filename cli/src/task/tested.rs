@@ -1,13 +1,19 @@
 //! The program under test, as a solver.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use twincheck::__private::problem::{DynAnswer, Mode, RunError, Solved, Solver, Terms};
 use twincheck::__private::source::Value;
+use twincheck::__private::support::lock;
+use twincheck::FailureKind;
 
+use super::pace::Pace;
+use crate::package::Solution;
 use crate::program::{Finished, Job, Program};
+use crate::spec::Instance;
 
 /// How inputs are given to a program.
 pub(crate) trait Feed: Send + Sync {
@@ -17,7 +23,12 @@ pub(crate) trait Feed: Send + Sync {
 }
 
 pub(crate) struct Tested {
+    pub(crate) solution: Solution,
     pub(crate) program: Program,
+    /// For one that is allowed to be too slow on some inputs, which those are.
+    pace: Option<Pace>,
+    /// The longest that it has taken to answer.
+    slowest: Mutex<Duration>,
     feed: Arc<dyn Feed>,
     /// The text of one input, and the untidy text to send in its place.
     verbatim: OnceLock<[String; 2]>,
@@ -25,13 +36,27 @@ pub(crate) struct Tested {
 }
 
 impl Tested {
-    pub(super) fn new(program: Program, feed: Arc<dyn Feed>) -> Arc<Self> {
-        Arc::new(Tested { program, feed, verbatim: OnceLock::new(), has_asked: false.into() })
+    pub(super) fn new(
+        solution: &Solution,
+        program: Program,
+        feed: Arc<dyn Feed>,
+        time: Option<Duration>,
+    ) -> Arc<Self> {
+        let pace = solution.promise.excuses(FailureKind::Timeout).then(|| Pace::new(time));
+        let (slowest, verbatim, has_asked) = Default::default();
+        Arc::new(Tested {
+            solution: solution.clone(),
+            program,
+            pace,
+            slowest,
+            feed,
+            verbatim,
+            has_asked,
+        })
     }
 
-    /// Another program for the same inputs.
-    pub(crate) fn with_program(&self, program: Program) -> Arc<Self> {
-        Tested::new(program, Arc::clone(&self.feed))
+    pub(crate) fn slowest(&self) -> Duration {
+        *lock(&self.slowest)
     }
 
     /// From now on, sends `file` for `input`. False if that changes nothing.
@@ -63,7 +88,22 @@ impl Tested {
 
 impl Solver for Tested {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
-        Ok(self.measure(input, terms)?.answer)
+        let run = |limit| {
+            self.measure(input, &Terms { limit, ..*terms })
+                .map(|solved| (solved.answer, solved.usage.elapsed))
+        };
+        let answer = match (&self.pace, (input as &dyn Any).downcast_ref::<Instance>()) {
+            (Some(pace), Some(input)) if terms.may_decline => {
+                pace.run(input.load, terms.limit, run)
+            }
+            _ => run(terms.limit).map(|(answer, _)| answer),
+        };
+        match answer {
+            Err(RunError::Fault(fault)) if self.solution.promise.excuses(fault.kind) => {
+                Err(RunError::Declined)
+            }
+            answer => answer,
+        }
     }
 
     fn measure(&self, input: &dyn Value, terms: &Terms) -> Result<Solved, RunError> {
@@ -78,6 +118,8 @@ impl Solver for Tested {
             self.has_asked.store(true, Ordering::Relaxed);
         }
         let Finished { output, usage, .. } = result?;
+        let mut slowest = lock(&self.slowest);
+        *slowest = usage.cpu.max(*slowest);
         Ok(Solved { answer: DynAnswer::new(output), usage })
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
@@ -11,6 +11,7 @@ use indicatif::{HumanCount, ProgressBar};
 use twincheck::__private::problem::DynProblem;
 use twincheck::__private::report::{Counting, DynReport};
 use twincheck::__private::search::{self, Options, Watcher};
+use twincheck::__private::support::lock;
 use twincheck::Search;
 
 use super::output;
@@ -45,6 +46,26 @@ pub(crate) fn was_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// When the phase that is running must end. It is lifted for shrinking, which has a budget of its own.
+static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// For work that is too long to be looked in on only between cases, as drawing a large input is.
+pub(crate) fn time_left() -> Duration {
+    lock(&DEADLINE).map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+}
+
+/// Runs a phase that may take `time`.
+pub(crate) fn within<T>(time: Option<Duration>, phase: impl FnOnce() -> T) -> T {
+    set_deadline(time);
+    let result = phase();
+    set_deadline(None);
+    result
+}
+
+pub(crate) fn set_deadline(from_now: Option<Duration>) {
+    *lock(&DEADLINE) = from_now.map(|time| Instant::now() + time);
+}
+
 /// How far one search has got.
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -59,6 +80,7 @@ impl Watcher for Progress {
 
     fn starts_shrinking(&self) {
         self.is_shrinking.store(true, Ordering::Relaxed);
+        set_deadline(None);
     }
 
     fn wants_to_stop(&self) -> bool {
@@ -101,10 +123,8 @@ impl Progress {
         while done.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
             let cases = HumanCount(self.cases.load(Ordering::Relaxed));
             let phase = if self.is_shrinking.load(Ordering::Relaxed) { ", shrinking" } else { "" };
-            spinner.set_message(format!(
-                "{label}: {cases} cases in {}s{phase}",
-                spinner.elapsed().as_secs()
-            ));
+            let count = if cases.0 == 0 { String::new() } else { format!("{cases} cases in ") };
+            spinner.set_message(format!("{label}: {count}{}s{phase}", spinner.elapsed().as_secs()));
             spinner.tick();
         }
         spinner.finish_and_clear();

@@ -5,11 +5,28 @@ use std::time::Duration;
 /// With no reference, inputs up to this size come first. A crash on one is quick to find and to
 /// shrink.
 pub(crate) const SMALL_SIZE: usize = 256;
-/// They get one part in this many of the time, since slowness needs the large ones.
+/// `bench` gives them one part in this many of the time, since slowness needs the large ones.
 pub(crate) const SMALL_SHARE: u32 = 5;
-/// After a comparison, large inputs get one part in this many of the time again, since the
-/// reference could not follow to them.
-pub(crate) const LARGE_SHARE: u32 = 2;
+
+// Each phase of `check` gets so many hundredths of the time that is left.
+/// The study of a validator mostly needs far less, and leaves that to the search.
+pub(crate) const STUDY_PERCENT: u32 = 40;
+/// Comparing gets the rest too, if it reaches the largest inputs.
+pub(crate) const COMPARING_PERCENT: u32 = 60;
+/// Small inputs get this where there is no reference, or the program is known to be too slow.
+pub(crate) const SMALL_PERCENT: u32 = 15;
+/// Large inputs get this if overflow checks are to follow, and otherwise all.
+pub(crate) const LARGE_PERCENT: u32 = 70;
+/// The checks spend this on small inputs, to learn which lines are harmless.
+pub(crate) const HARMLESS_PERCENT: u32 = 40;
+/// However little time is left, a large input may take this long to draw, or a short search would never see one.
+pub(crate) const LEAST_DRAWING: Duration = Duration::from_millis(300);
+
+/// A saved input of up to so many bytes is as small as is worth waiting for, and is not shrunk again.
+pub(crate) const SHRUNK_ALREADY: usize = 200;
+/// With several programs, the reference's answers to this many inputs are kept, if they have up to so many bytes.
+pub(crate) const ANSWERS_KEPT: usize = 100_000;
+pub(crate) const LONGEST_KEPT: usize = 2048;
 
 /// Only this many of the newest saved failures are tried, so that old ones cannot use up the
 /// budget.
@@ -41,11 +58,8 @@ pub(crate) const VALIDATOR_PROBES: u64 = 300;
 /// Such inputs are small, since that is quick and more often legal.
 pub(crate) const PROBE_SIZE: usize = 6;
 
-/// The build with overflow checks gets one part in this many of the time for its large inputs. A
-/// few inputs show an overflow if any do.
-pub(crate) const CHECKED_SHARE: u32 = 8;
-
-/// It gets this many of the largest inputs however long they take, since the first may be too tame.
+/// The build with overflow checks gets this many of the largest inputs however long they take, since the first may be
+/// too tame.
 pub(crate) const LEAST_CHECKED: usize = 3;
 
 /// If it is too slow for those, it is tried this often in all, each time at a quarter of the size.

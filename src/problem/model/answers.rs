@@ -6,6 +6,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use crate::problem::close::{Close, Difference, Leeway, difference_in_prints};
+use crate::problem::fault::SoFar;
 use crate::source::Value;
 
 /// What one step or one check returned.
@@ -59,27 +60,46 @@ pub(super) struct Said {
 ///     .observe(|&n| n, |&n| n.into())
 ///     .problem();
 /// ```
-pub struct Answers(pub(super) Vec<Said>);
+#[derive(Clone)]
+pub struct Answers {
+    pub(super) said: Vec<Said>,
+    /// The step in which or after which it crashed, if it did. What it has not said then counts for nothing.
+    pub(super) crashed_at: Option<usize>,
+}
+
+impl SoFar for Answers {
+    fn answer(&self) -> Box<dyn Value> {
+        Box::new(self.clone())
+    }
+}
 
 impl Debug for Answers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = Vec::from_iter(self.0.iter().map(|said| &said.value));
+        let values = Vec::from_iter(self.said.iter().map(|said| &said.value));
         f.debug_tuple("Answers").field(&values).finish()
     }
 }
 
 impl PartialEq for Answers {
     fn eq(&self, other: &Answers) -> bool {
-        self.0.len() == other.0.len() && self.unequal(other).next().is_none()
+        self.ends_like(other) && self.unequal(other).next().is_none()
     }
 }
 
 impl Answers {
+    pub(super) fn of(said: Vec<Said>) -> Answers {
+        Answers { said, crashed_at: None }
+    }
+
+    fn ends_like(&self, other: &Answers) -> bool {
+        self.said.len() == other.said.len() || other.crashed_at.is_some()
+    }
+
     pub(super) fn unequal<'a>(
         &'a self,
         other: &'a Answers,
     ) -> impl Iterator<Item = (&'a Said, &'a Said)> {
-        self.0.iter().zip(&other.0).filter(|(one, other)| !one.value.equals(&*other.value))
+        self.said.iter().zip(&other.said).filter(|(one, other)| !one.value.equals(&*other.value))
     }
 }
 
@@ -92,7 +112,7 @@ impl Close for Answers {
         };
         self.unequal(actual)
             .find_map(difference)
-            .or_else(|| self.0.len().difference(&actual.0.len(), leeway))
+            .or_else(|| self.ends_like(actual).difference(&true, leeway))
     }
 }
 

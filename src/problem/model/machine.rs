@@ -18,7 +18,7 @@ type Make = dyn Fn(&dyn Value) -> Box<dyn Any> + Send + Sync;
 /// Applies one operation to a structure, and gives its answer if that is wanted.
 type Apply = dyn Fn(&mut dyn Any, &dyn Value, bool) -> Option<Arc<dyn StepAnswer>> + Send + Sync;
 /// Takes the model, the fast structure and the argument.
-type Cross = dyn Fn(&dyn Any, &mut dyn Any, &dyn Value) -> Held + Send + Sync;
+type Cross = dyn Fn(&mut dyn Any, &mut dyn Any, &dyn Value) -> Held + Send + Sync;
 type Look = dyn Fn(&dyn Any) -> Arc<dyn StepAnswer> + Send + Sync;
 
 #[derive(Clone)]
@@ -107,10 +107,10 @@ impl Machine {
         self.check(&*structure, false, progress);
         for step in &input.steps {
             progress.step += 1;
-            let act = || match (&self.actions[step.operation], &model) {
+            let act = || match (&self.actions[step.operation], &mut model) {
                 (Action::Own(apply), _) => apply(&mut *structure, &*step.argument, true),
                 (Action::Across(cross), Some((_, model))) => {
-                    Some(Arc::new(cross(&**model, &mut *structure, &*step.argument)) as _)
+                    Some(Arc::new(cross(&mut **model, &mut *structure, &*step.argument)) as _)
                 }
                 (Action::Across(_), None) => None,
             };
@@ -138,7 +138,7 @@ impl Solver for Machine {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
         let (input, mut progress): (&Steps, _) = (input.get(), Progress::default());
         let Err(panic) = catch_quietly(|| self.play(input, terms.may_panic, &mut progress)) else {
-            return Ok(DynAnswer::new(Answers(progress.said)));
+            return Ok(DynAnswer::new(Answers::of(progress.said)));
         };
         let who = match (progress.step, progress.check) {
             (0, Some(label)) => format!("after `new`, {label}"),
@@ -147,9 +147,10 @@ impl Solver for Machine {
             (step, None) if step > input.steps.len() => "`drop`".to_owned(),
             (step, None) => format!("step {step}"),
         };
+        let so_far = Answers { said: progress.said, crashed_at: Some(progress.step) };
         Err(Fault {
             detail: format!("{who} {panic}"),
-            steps: Some(progress.step),
+            so_far: Some(Arc::new(so_far)),
             ..Fault::of_panic(panic)
         }
         .into())

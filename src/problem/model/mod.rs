@@ -82,6 +82,7 @@ impl<S: Input, M: 'static> Model<S, M> {
             model: machine(model),
             budget: Budget::default(),
             largest: OnceLock::new(),
+            outcomes: Vec::new(),
         };
         let parts = Parts {
             name: name.to_owned(),
@@ -299,7 +300,7 @@ impl<S, M: 'static, F: 'static, A: Input> Operation<S, M, F, A> {
     }
 
     /// For an operation that needs both structures at once, such as a round trip from one to the other. It may
-    /// rebuild the fast one, but with the same contents, and what it returns must [hold](Holds). Benchmarks leave it out.
+    /// rebuild either, but with the same contents, and what it returns must [hold](Holds). Benchmarks leave it out.
     ///
     /// ```
     /// # use twincheck::{Model, Search};
@@ -316,10 +317,10 @@ impl<S, M: 'static, F: 'static, A: Input> Operation<S, M, F, A> {
     /// ```
     pub fn runs_across<H: Holds>(
         self,
-        on_both: impl Fn(&M, &mut F, &A) -> H + Send + Sync + 'static,
+        on_both: impl Fn(&mut M, &mut F, &A) -> H + Send + Sync + 'static,
     ) -> Model<S, M, F> {
         let across = Action::Across(Arc::new(move |model, fast, argument| {
-            on_both(get(model), get_mut(fast), argument.get()).held()
+            on_both(get_mut(model), get_mut(fast), argument.get()).held()
         }));
         self.with_actions::<Held>(own(|_: &mut M, _: &A| Held(None)), across)
     }
@@ -329,6 +330,7 @@ impl<S, M: 'static, F: 'static, A: Input> Operation<S, M, F, A> {
         let parts = &mut model.parts;
         parts.outline.push((Arc::clone(&name), TypeId::of::<(A, R)>()));
         parts.sequences.operations.push((name, draw));
+        parts.sequences.outcomes.push(Default::default());
         parts.sequences.model.actions.push(on_model);
         parts.fast.actions.push(on_fast);
         model

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::machine::Machine;
@@ -31,6 +32,8 @@ pub(super) struct Sequences {
     pub(super) model: Machine,
     pub(super) budget: Budget,
     pub(super) largest: OnceLock<usize>,
+    /// For each operation, whether the model has ever got through it, and whether it has ever panicked on it.
+    pub(super) outcomes: Vec<[AtomicBool; 2]>,
 }
 
 /// Gives the place of the next operation, from a draw that is making so many steps.
@@ -65,6 +68,10 @@ impl Sequences {
             });
             let Some(step) = step else { return Some(()) };
             let is_refused = catch_quietly(|| self.model.apply(state, &step)).is_err();
+            let seen = &self.outcomes[step.operation][usize::from(is_refused)];
+            if !seen.load(Ordering::Relaxed) {
+                seen.store(true, Ordering::Relaxed);
+            }
             steps.push(Step { is_refused, ..step });
             if is_refused {
                 panics += 1;
@@ -162,7 +169,18 @@ impl Source for Sequences {
 
     fn domain(&self) -> Domain {
         let operations = self.operations.iter().map(|(name, _)| name.to_string()).collect();
-        Domain { largest: self.largest(), operations, cap: self.budget.cap(), ..Domain::default() }
+        let always_panics = |seen: &[AtomicBool; 2]| {
+            seen.each_ref().map(|it| it.load(Ordering::Relaxed)) == [false, true]
+        };
+        let doomed = self.outcomes.iter().position(always_panics).map(|at| &self.operations[at].0);
+        let cap =
+            doomed.map(|name| format!("`{name}` panicked every time, so steps on which it works"));
+        Domain {
+            largest: self.largest(),
+            operations,
+            cap: cap.or(self.budget.cap()),
+            ..Domain::default()
+        }
     }
 
     fn operations_in(&self, input: &DynInput, places: &mut BTreeSet<usize>) {

@@ -49,7 +49,7 @@ pub(super) struct Step {
 /// answer, and after which other; and what the checks saw in the end.
 pub(super) fn features(input: &dyn Value, _: u64, answers: &dyn Value, show: &mut dyn FnMut(u64)) {
     let (steps, mut seen, mut last) = (&input.get::<Steps>().steps, Vec::new(), 0);
-    for Said { step, check, value } in &answers.get::<Answers>().0 {
+    for Said { step, check, value } in &answers.get::<Answers>().said {
         match (check, step.checked_sub(1)) {
             (None, Some(at)) => {
                 let operation = steps[at].operation as u64;
@@ -99,17 +99,24 @@ pub(super) fn depict(
     let input: &Steps = whole.get();
     let [expected, actual] =
         [expected, actual].map(|answers| answers.map(<dyn Value>::get::<Answers>));
-    let alone = |said: &Said| Answers(vec![said.clone()]);
+    let alone = |said: &Said| Answers::of(vec![said.clone()]);
     let wrong = expected.zip(actual).and_then(|(expected, actual)| {
         expected.unequal(actual).find(|(expected, actual)| {
             (problem.compare)(whole, &alone(expected), &alone(actual)).is_err()
         })
     });
-    let last = wrong.map(|(one, other)| one.step.min(other.step)).or(fault.steps);
+    let crashed = fault.so_far.as_deref().map(|answers| (answers as &dyn Value).get::<Answers>());
+    let last = wrong
+        .map(|(one, other)| one.step.min(other.step))
+        .or(crashed.and_then(|answers| answers.crashed_at));
     let steps = &input.steps[..input.steps.len().min(last.unwrap_or(usize::MAX))];
     let calls = Vec::from_iter(steps.iter().map(|step| folded(&call(&step.name, &*step.argument))));
     let width = calls.iter().map(|call| call.chars().count()).fold(0, usize::max).min(WIDEST_CALL);
-    let mut answers = expected.iter().flat_map(|all| &all.0).filter(|said| said.check.is_none());
+    let mut answers = crashed
+        .or(expected)
+        .into_iter()
+        .flat_map(|all| &all.said)
+        .filter(|said| said.check.is_none());
 
     let line = |(number, call): (usize, &String)| match (
         answers.find(|said| said.step == number).map(shown),
@@ -118,6 +125,7 @@ pub(super) fn depict(
         (_, Some((said, _))) if said.step == number && said.check.is_none() => {
             ('>', format!("{call:width$}"))
         }
+        (None, _) if crashed.is_some() => ('>', call.clone()),
         (Some(answer), _) if answer != "()" => (' ', format!("{call:width$}  {answer}")),
         _ => (' ', call.clone()),
     };
@@ -138,19 +146,24 @@ pub(super) fn depict(
 
 /// What follows the last step.
 fn difference(expected: &Said, actual: &Said) -> String {
-    let mut text = String::new();
+    let (mut text, who) =
+        (String::new(), if panic_in(expected).is_some() { "model" } else { "fast structure" });
     match (panic_in(expected).or(panic_in(actual)), expected.check) {
         // Only `new` has no answer of its own to stand against its panic.
         (Some(Panicked(panic)), _) if expected.step.min(actual.step) == 0 => {
-            let who = if panic_in(expected).is_some() { "model" } else { "structure" };
             return format!("\n\nonly the {who} {panic}");
         }
         (_, Some(label)) => text += &format!("\n>     {label}:"),
         _ => {}
     }
-    text += &format!("  expected {}, actual {}\n", shown(expected), shown(actual));
+    text += &match [expected, actual].map(shown) {
+        [expected, actual] if expected.len() + actual.len() <= WIDEST_CALL => {
+            format!("  expected {expected}, actual {actual}\n")
+        }
+        [expected, actual] => format!("\n\nexpected: {expected}\nactual:   {actual}\n"),
+    };
     match panic_in(expected).or(panic_in(actual)) {
-        Some(Panicked(panic)) => text + "\n" + panic,
+        Some(Panicked(panic)) => format!("{text}\nthe {who} {panic}"),
         None => text + &first_difference(&expected.value, &actual.value),
     }
 }

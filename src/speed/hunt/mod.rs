@@ -269,7 +269,10 @@ impl Hunt<'_> {
             self.search.cases.map_or(u64::MAX, |cases| (cases / CASES_PER_RUN).max(LEAST_RUNS));
         loop {
             let mut state = lock(shared);
-            let is_late = state.promoted_cost.is_some() && state.start.elapsed() >= time;
+            let has_run_largest = state.promoted_cost.is_some()
+                || state.tally.sizes.is_some_and(|(_, most)| most >= self.size);
+            let is_late =
+                has_run_largest && state.given.is_empty() && state.start.elapsed() >= time;
             let is_spent =
                 is_late || state.started >= runs || state.repeats >= MOST_REPEATED_DESIGNS;
             if is_spent || state.stopped.is_some() || self.watcher.wants_to_stop() {

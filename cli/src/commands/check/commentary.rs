@@ -16,4 +16,6 @@ pub(super) struct Commentary {
     pub(super) hint: Option<String>,
     /// The slowest of the large inputs that the program ran on alone.
     pub(super) slowest: Option<Slowest>,
+    /// Whether it passes all of a whole folder's tests, if that has any and all ran.
+    pub(super) passes_tests: Option<bool>,
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 use twincheck::__private::problem::DynAnswer;
@@ -13,29 +14,72 @@ use twincheck::FailureKind;
 
 use super::commentary::Commentary;
 use super::file::InputFile;
-use super::{report, search};
+use super::report::Checked;
+use super::search::{self, Given};
+use super::turns;
 use crate::program::text::with_plain_line_ends;
 use crate::program::{Checker, Program};
 use crate::sources::Form;
 use crate::spec::{Inputs, Instance};
-use crate::task::{Files, Parts, Task, read_text};
+use crate::task::{Budget, Files, Parts, Task, read_text};
 use crate::terminal::json::as_printed;
 use crate::terminal::{Status, output, verdict};
 use crate::tuning::phases::{PROBE_SIZE, VALIDATOR_PROBES};
 
-pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Status> {
-    let mut parts = Parts::build(task, files).map_err(|error| task.with_call_hint(error))?;
-    let samples = parts.check_samples().map_err(|error| task.with_call_hint(error))?;
-    let from = task.from.as_deref().map(|path| parts.read_from(path)).transpose()?;
-    let attempt = |parts: &Parts<'_>| match &from {
-        Some(file) => (search::run_file(parts, file), None),
-        None => search::search(parts, &samples),
+pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Vec<anyhow::Result<Checked>>> {
+    let with_hint = |error| task.with_call_hint(error);
+    let mut all = Vec::from_iter(
+        Parts::build_all(task, files)
+            .map_err(with_hint)?
+            .into_iter()
+            .map(|parts| parts.map_err(with_hint)),
+    );
+    let Some(first) = all.iter_mut().flatten().next() else {
+        return Ok(all.into_iter().filter_map(Result::err).map(Err).collect());
     };
-    let (mut report, mut slowest) = attempt(&parts);
+    let samples = first.check_samples().map_err(with_hint)?;
+    let from = task.from.as_deref().map(|path| first.read_from(path)).transpose()?;
+    let saved = if from.is_none() { search::saved_inputs(first) } else { Vec::new() };
+    let (given, warnings) = (Given { samples, saved, from }, std::mem::take(&mut first.warnings));
+
+    let (mut is_reference_wrong, mut slowest_right) = (false, None::<Duration>);
+    Ok(turns::take(task, all, |mut parts, budget| {
+        let (tested, is_reference) =
+            (parts.tested.clone(), !parts.has_brute && files.reference.is_some());
+        // The right solutions come first.
+        if let (Some(slowest), Some(multiplier), false) =
+            (slowest_right, files.package.time_multiplier, tested.solution.promise.is_right())
+        {
+            task.timeout.get_or_init(|| {
+                let limit = Duration::from_secs((slowest.as_secs_f64() * multiplier).ceil().clamp(1.0, 3600.0) as u64);
+                output::note(&format!("the package has no time limit, so it is {limit:?}, from {multiplier} times the slowest right solution"));
+                limit
+            });
+        }
+        parts.has_brute &= !is_reference_wrong;
+        parts.warnings = warnings.clone();
+        let checked = check(parts, &given, budget)?;
+        let fault = checked.report.counterexamples.first().map(|found| found.fault.kind);
+        is_reference_wrong |=
+            is_reference && fault.is_some_and(|kind| kind != FailureKind::Timeout);
+        slowest_right = slowest_right
+            .max(Some(tested.slowest()).filter(|_| tested.solution.promise.is_right()));
+        Ok(checked)
+    }))
+}
+
+fn check(mut parts: Parts<'_>, given: &Given, budget: &Budget) -> anyhow::Result<Checked> {
+    let task = parts.task;
+    let attempt = |parts: &mut Parts<'_>, budget: &Budget| match &given.from {
+        Some(file) => Ok((search::run_file(parts, file), Commentary::default())),
+        None => search::search(parts, given, budget).map_err(|error| task.with_call_hint(error)),
+    };
+    let whole = budget.share(100);
+    let (mut report, mut commentary) = attempt(&mut parts, budget)?;
     // Each of these can be learnt only once, so this ends.
     while let Some(lesson) = parts.lesson(&report)? {
         parts.warnings.push(lesson);
-        (report, slowest) = attempt(&parts);
+        (report, commentary) = attempt(&mut parts, &Budget::new(whole))?;
     }
     parts.qualify(&mut report);
     let (found, call_hint) = (report.first_failure(), task.call_hint());
@@ -51,17 +95,17 @@ pub(super) fn run(task: &Task, files: &Files) -> anyhow::Result<Status> {
         return Err(task.with_call_hint(anyhow!("{cause}")));
     }
     let hint = report.counterexamples.first().and_then(|found| {
-        let timed_out = slowest.as_ref().filter(|_| found.fault.kind == FailureKind::Timeout);
+        let timed_out =
+            commentary.slowest.as_ref().filter(|_| found.fault.kind == FailureKind::Timeout);
         timed_out.and_then(|slowest| slowest.hint()).or_else(|| parts.hint(found))
     });
     let commentary = Commentary {
         call: found.zip(parts.call.as_ref()).map(|(found, call)| call.shown(found.input.get())),
         hint: hint.or(found.and(call_hint)),
-
-        slowest: slowest.filter(|_| report.is_clean()),
-        ..Commentary::default()
+        slowest: commentary.slowest.filter(|_| report.is_clean()),
+        ..commentary
     };
-    Ok(report::conclude(task, report, &parts.tested, commentary))
+    Ok(Checked::new(task, report, parts.tested, commentary))
 }
 
 impl Parts<'_> {
@@ -114,7 +158,8 @@ impl Parts<'_> {
         {
             return Ok(Some(lesson));
         }
-        let rejection = if report.interrupted {
+        // A saved input has been through this.
+        let rejection = if report.interrupted || found.origin == search::SAVED {
             None
         } else {
             filter.overrule(self.task, &found.input.get::<Instance>().text)?
@@ -161,7 +206,10 @@ impl Parts<'_> {
         let cap = self.origin.form.spec().and_then(Inputs::cap).filter(|_| report.is_listed);
         report.domain.cap = report.domain.cap.take().or(cap);
         let warnings = &mut report.warnings;
-        warnings.extend(self.reference.shortfall(&report.tally));
+        let is_excused = !self.tested.solution.promise.is_right();
+        warnings.extend(
+            self.reference.shortfall(&report.tally).filter(|_| self.has_brute && !is_excused),
+        );
         if self.files.has_only_samples()
             && self.before_checker().is_none_or(|_| !self.origin.has_source())
             && (!self.files.are_samples_named || self.origin.has_source())
@@ -186,7 +234,7 @@ impl Parts<'_> {
             .brute
             .as_ref()
             .is_some_and(|brute| is_same_program(&self.tested.program, brute));
-        if is_own_reference && self.task.builder.is_plain() {
+        if is_own_reference && self.has_brute && self.task.builder.is_plain() {
             warnings.push(
                 "the program is the same as its reference, so they could only agree".to_owned(),
             );

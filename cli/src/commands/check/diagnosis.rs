@@ -55,7 +55,7 @@ fn errors(
             Some(("Standard error", errors)).filter(|(_, errors)| !errors.is_empty())
         }
         FailureKind::Crash if found.fault.detail.starts_with("signal") => {
-            let sanitized = task.builder.sanitized(tested.program.entry())?;
+            let sanitized = task.builder.sanitized(&tested.solution, tested.program.entry())?;
             let Err(RunError::Fault(fault)) = tested.observe(&sanitized, found.input.value())
             else {
                 return None;

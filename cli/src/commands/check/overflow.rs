@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use twincheck::__private::judge::{Care, Judge, Outcome};
 use twincheck::__private::problem::{DynAnswer, DynProblem, Mode, Party, RunError, Solver, Terms};
@@ -22,10 +22,10 @@ use twincheck::FailureKind;
 use crate::program::function::pattern;
 use crate::program::{Job, Program, ProgramError, source_file};
 use crate::spec::Instance;
-use crate::task::{Parts, Tested};
+use crate::task::{Budget, Parts, Tested};
 use crate::terminal::progress;
 use crate::tuning::limits::USUAL_LIMIT;
-use crate::tuning::phases::{CHECKED_SHARE, CHECKED_SIZES, LARGE_SHARE, LEAST_CHECKED, SMALL_SIZE};
+use crate::tuning::phases::{CHECKED_SIZES, HARMLESS_PERCENT, LEAST_CHECKED, SMALL_SIZE};
 
 /// The kinds of input that make sums and counts large, likeliest first.
 const PURPOSES: [Purpose; 8] = [
@@ -43,7 +43,7 @@ const EXPLANATION: &str =
     "This is from a build with overflow and index checks, since no answer is known for this input.";
 
 /// The build with checks. Its only failure is a check that trips on a line which may do harm.
-struct Checked {
+struct WithChecks {
     build: Program,
     tested: Arc<Tested>,
     /// The plain build against the brute force, if there is one.
@@ -57,7 +57,7 @@ struct Checked {
     unfinished: AtomicUsize,
 }
 
-impl Checked {
+impl WithChecks {
     /// The places that are not known to be harmless, each with its message.
     fn tripped(&self, input: &dyn Value, mode: Mode) -> Vec<(String, String)> {
         let text = self.tested.text(input);
@@ -104,7 +104,7 @@ impl Checked {
     }
 }
 
-impl Solver for Checked {
+impl Solver for WithChecks {
     fn run(&self, input: &dyn Value, terms: &Terms) -> Result<DynAnswer, RunError> {
         let tripped = self.tripped(input, terms.mode);
         match tripped.first() {
@@ -122,25 +122,32 @@ impl Solver for Checked {
 
 struct Phase<'a> {
     parts: &'a Parts<'a>,
-    checked: Arc<Checked>,
+    checked: Arc<WithChecks>,
     /// With that build as its one solver.
     problem: DynProblem,
 }
 
 /// Tries `saved` and some extremes, if nothing has failed yet.
-pub(super) fn search(parts: &Parts<'_>, report: &mut DynReport, saved: Vec<DynInput>) {
+pub(super) fn search(
+    parts: &Parts<'_>,
+    report: &mut DynReport,
+    saved: Vec<DynInput>,
+    budget: &Budget,
+) {
     let Some(phase) = Phase::new(parts, report) else { return };
     parts.task.progress.show("overflow checks", || {
-        phase.learn_harmless();
+        budget.spend(HARMLESS_PERCENT, |time| phase.learn_harmless(time));
         saved.iter().for_each(|input| phase.try_one(report, input));
-        let largest = phase.problem.inputs.largest();
+        let (largest, time, start) =
+            (phase.problem.inputs.largest(), budget.share(100), Instant::now());
         for size in (0..CHECKED_SIZES).map(|step| (largest >> (2 * step)).max(1)) {
             phase.checked.was_too_slow.store(false, Ordering::Relaxed);
-            phase.try_drawn(report, size);
+            phase.try_drawn(report, size, time.map(|time| time.saturating_sub(start.elapsed())));
             if !phase.checked.was_too_slow.load(Ordering::Relaxed) {
                 break;
             }
         }
+        budget.charge(start.elapsed());
     });
     if report.is_clean() {
         report.warnings.extend(phase.warnings());
@@ -150,36 +157,36 @@ pub(super) fn search(parts: &Parts<'_>, report: &mut DynReport, saved: Vec<DynIn
 /// Likewise for just these inputs.
 pub(super) fn check_only(parts: &Parts<'_>, report: &mut DynReport, inputs: &[DynInput]) {
     if let Some(phase) = Phase::new(parts, report) {
-        phase.learn_harmless();
+        phase.learn_harmless(parts.task.time.map(|time| time * HARMLESS_PERCENT / 100));
         inputs.iter().for_each(|input| phase.try_one(report, input));
     }
 }
 
 impl<'a> Phase<'a> {
     fn new(parts: &'a Parts<'a>, report: &mut DynReport) -> Option<Self> {
-        let builder = Some(&parts.task.builder).filter(|_| report.is_clean())?;
-        let build = match builder.checked(parts.tested.program.entry())? {
-            Ok(build) => build,
-            Err(ProgramError::Interrupted) => {
-                report.interrupted = true;
-                return None;
-            }
-            Err(error) => {
-                let cause = error.to_string().lines().take(2).collect::<Vec<_>>().join(" ");
-                report.warnings.push(format!(
-                    "large inputs were not checked for overflows, since with the checks {cause}"
-                ));
-                return None;
-            }
-        };
-        let compared = parts
-            .files
-            .reference
-            .as_ref()
-            .map(|_| parts.problem())
-            .or_else(|| parts.before_checker());
+        let Tested { solution, program, .. } = &*parts.tested;
+        let builder = Some(&parts.task.builder)
+            .filter(|builder| report.is_clean() && builder.can_check(solution))?;
+        let build =
+            match parts.task.progress.show("building with overflow checks", || {
+                builder.checked(solution, program.entry())
+            }) {
+                Ok(build) => build,
+                Err(ProgramError::Interrupted) => {
+                    report.interrupted = true;
+                    return None;
+                }
+                Err(error) => {
+                    let cause = error.to_string().lines().take(2).collect::<Vec<_>>().join(" ");
+                    report.warnings.push(format!(
+                        "large inputs were not checked for overflows, since with the checks {cause}"
+                    ));
+                    return None;
+                }
+            };
+        let compared = parts.has_brute.then(|| parts.problem()).or_else(|| parts.before_checker());
         let (harmless, doubtful, was_too_slow, finished, unfinished) = Default::default();
-        let checked = Arc::new(Checked {
+        let checked = Arc::new(WithChecks {
             build,
             tested: parts.tested.clone(),
             compared,
@@ -195,13 +202,13 @@ impl<'a> Phase<'a> {
     }
 
     /// Small inputs show the harmless lines, which shrinking a large one may take too long to do.
-    fn learn_harmless(&self) {
+    fn learn_harmless(&self, time: Option<Duration>) {
         let (task, start) = (self.parts.task, Instant::now());
         let inputs = self.parts.origin.with_any_form();
         let plans = sizes::ladder(inputs.largest().min(SMALL_SIZE))
             .flat_map(|size| PURPOSES.map(|purpose| (size, purpose)));
         let is_in_time = |_: &_| {
-            task.time.is_none_or(|time| start.elapsed() < time / LARGE_SHARE)
+            time.is_none_or(|time| start.elapsed() < time)
                 && !progress::was_interrupted()
                 && !self.checked.was_too_slow.load(Ordering::Relaxed)
         };
@@ -214,10 +221,10 @@ impl<'a> Phase<'a> {
         }
     }
 
-    fn try_drawn(&self, report: &mut DynReport, size: usize) {
+    fn try_drawn(&self, report: &mut DynReport, size: usize, time: Option<Duration>) {
         let (task, start) = (self.parts.task, Instant::now());
         for (case, purpose) in PURPOSES.into_iter().enumerate() {
-            let is_late = task.time.is_some_and(|time| start.elapsed() > time / CHECKED_SHARE);
+            let is_late = time.is_some_and(|time| start.elapsed() > time);
             if !report.is_clean()
                 || is_late && case >= LEAST_CHECKED
                 || self.checked.was_too_slow.load(Ordering::Relaxed)
@@ -225,8 +232,14 @@ impl<'a> Phase<'a> {
                 return;
             }
             let random = Random::for_case(task.seed, case as u64, size).for_purpose(purpose);
-            if let Some(input) = self.problem.inputs.invent(&mut random.into()) {
-                self.try_one(report, &input);
+            let left = time.map(|time| time.saturating_sub(start.elapsed()));
+            match progress::within(left, || self.problem.inputs.invent(&mut random.into())) {
+                Some(input) => self.try_one(report, &input),
+                None if left.is_some_and(|left| start.elapsed() > left) => {
+                    self.checked.unfinished.fetch_max(size, Ordering::Relaxed);
+                    self.checked.was_too_slow.store(true, Ordering::Relaxed);
+                }
+                None => {}
             }
         }
     }
@@ -282,12 +295,12 @@ impl<'a> Phase<'a> {
     }
 
     fn warnings(&self) -> impl Iterator<Item = String> {
-        let Checked { doubtful, finished, unfinished, .. } = &*self.checked;
+        let WithChecks { doubtful, finished, unfinished, .. } = &*self.checked;
         let places = Vec::from_iter(lock(doubtful).iter().cloned()).join(", ");
         let [finished, unfinished] =
             [finished, unfinished].map(|size| size.load(Ordering::Relaxed));
         let doubt = (!places.is_empty()).then(|| format!("there is an overflow or a bad index at {places}. It may be meant, as in a hash; a reference that reaches it would tell"));
-        let gap = (finished < unfinished).then(|| format!("overflows were checked only up to size {finished}, since that build was too slow or stopped early on larger inputs"));
+        let gap = (finished < unfinished).then(|| format!("overflows were checked only up to size {finished}, since larger inputs took too long, or that build stopped early on them"));
         doubt.into_iter().chain(gap)
     }
 }

@@ -1,82 +1,96 @@
 //! What `check` prints.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 use twincheck::__private::problem::Party;
-use twincheck::__private::report::{DynCounterexample, DynReport, Verdict};
+use twincheck::__private::report::{DynCounterexample, DynReport, Shrinking, Verdict};
 use twincheck::FailureKind;
 
 use super::commentary::Commentary;
 use super::diagnosis;
-use twincheck::__private::report::Shrinking;
 
-use crate::program::Program;
 use crate::task::{Slowest, Subject, Task, Tested};
 use crate::terminal::json::{self, Advice, Summary, as_printed};
 use crate::terminal::output::{self, BAD, GOOD, section};
 use crate::terminal::{Status, verdict};
 
 #[derive(Serialize)]
-struct CheckKeys {
+pub(super) struct CheckKeys {
     warm: bool,
     exhausted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     slowest: Option<Slowest>,
 }
 
-/// Saves and explains a counterexample, or weighs the lack of one, and prints the verdict.
-pub(super) fn conclude(
-    task: &Task,
-    mut report: DynReport,
-    tested: &Tested,
-    mut commentary: Commentary,
-) -> Status {
-    diagnosis::rule_out_interactive(&mut report, tested);
-    task.saved.save_failures(&mut report);
-    if let Some(found) = report.counterexamples.first().filter(|_| !report.interrupted) {
-        diagnosis::add_to(&mut commentary, task, tested, found);
-    }
-    task.add_warnings(&mut report);
-    report.warnings.extend(tested.program.borrowed_files().iter().map(|file| {
-        format!(
-            "the program reads {} from your folder, and a judge will not have it",
-            file.display()
-        )
-    }));
-    if let Some(slowest) = &commentary.slowest
-        && slowest.is_slow()
-        && task.timeout.is_none()
-    {
-        report.warnings.push(format!(
-            "the program may be too slow: it takes {}. With --timeout, that is a failure",
-            slowest.account()
-        ));
-    }
-    present(task, &report, &tested.program, &commentary);
-    verdict::warnings(&report).iter().for_each(|warning| output::warning(warning));
-    Status::of(&report)
+/// All that has come of checking one program.
+pub(super) struct Checked {
+    pub(super) report: DynReport,
+    pub(super) commentary: Commentary,
+    tested: Arc<Tested>,
 }
 
-fn present(task: &Task, report: &DynReport, program: &Program, commentary: &Commentary) {
-    let own =
-        if let Subject::Own(files) = &task.subject { files.reference.as_deref() } else { None };
-    let reference = own.unwrap_or(Path::new("the built-in one")).display();
-    let message = match (&report.reference_failure, verdict::obstacle(report)) {
-        (Some(found), _) => Some(format!(
-            "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
-            found.fault.kind
-        )),
-        (None, error) => error,
-    };
-    message.iter().for_each(|message| output::error(message));
+impl Checked {
+    /// Saves and explains a counterexample, or weighs the lack of one.
+    pub(super) fn new(
+        task: &Task,
+        mut report: DynReport,
+        tested: Arc<Tested>,
+        mut commentary: Commentary,
+    ) -> Checked {
+        diagnosis::rule_out_interactive(&mut report, &tested);
+        // One of its own tests shows what was promised, so there is nothing to add to those.
+        if commentary.passes_tests != Some(false) || !tested.solution.promise.must_fail() {
+            task.saved.save_failures(&mut report);
+            if let Some(found) = report.counterexamples.first().filter(|_| !report.interrupted) {
+                diagnosis::add_to(&mut commentary, task, &tested, found);
+            }
+        }
+        task.add_warnings(&mut report);
+        report.warnings.extend(tested.program.borrowed_files().iter().map(|file| {
+            format!(
+                "the program reads {} from your folder, and a judge will not have it",
+                file.display()
+            )
+        }));
+        if let Some(slowest) = &commentary.slowest
+            && slowest.is_slow()
+            && task.timeout().is_none()
+        {
+            report.warnings.push(format!(
+                "the program may be too slow: it takes {}. With --timeout, that is a failure",
+                slowest.account()
+            ));
+        }
+        Checked { report, commentary, tested }
+    }
 
-    if task.is_json {
-        let slowest = commentary.slowest.clone();
-        let keys = CheckKeys { warm: program.is_warm(), exhausted: report.is_exhausted(), slowest };
+    /// Why there is no verdict, if there is none.
+    pub(super) fn obstacle(&self, task: &Task) -> Option<String> {
+        let own =
+            if let Subject::Own(files) = &task.subject { files.reference.as_deref() } else { None };
+        let reference = own.unwrap_or(Path::new("the built-in one")).display();
+        match &self.report.reference_failure {
+            Some(found) => Some(format!(
+                "the reference, {reference}, fails on a legal input ({}): fix it, or narrow the spec",
+                found.fault.kind
+            )),
+            None => verdict::obstacle(&self.report),
+        }
+    }
+
+    pub(super) fn summary(&self, task: &Task) -> Summary<CheckKeys> {
+        let Checked { report, commentary, tested } = self;
+        let keys = CheckKeys {
+            warm: tested.program.is_warm(),
+            exhausted: report.is_exhausted(),
+            slowest: commentary.slowest.clone(),
+        };
         let mut summary = Summary::new(report, keys);
-        if let Some(message) = message {
+        if let Some(message) = self.obstacle(task) {
             let input = report.reference_failure.as_ref().map(|found| format!("\n{}", found.text));
             summary.message = Some(message + &input.unwrap_or_default());
         }
@@ -93,13 +107,29 @@ fn present(task: &Task, report: &DynReport, program: &Program, commentary: &Comm
                     format!("{}\n{heading}:\n{errors}", found.detail).trim_start().to_owned();
             }
         }
-        json::print(&summary);
-    } else if let Some(found) = report.first_failure() {
-        output::print_styled(&describe(task, report, found, commentary));
-    } else if message.is_none() {
-        output::print_styled(&verdict_line(report, commentary));
-    } else {
-        output::note(&format!("seed {}", report.seed));
+        summary
+    }
+
+    /// The account of its failure, if it has one.
+    pub(super) fn account(&self, task: &Task) -> Option<String> {
+        let found = self.report.first_failure()?;
+        Some(describe((task, &self.tested.solution.path), &self.report, found, &self.commentary))
+    }
+
+    /// Prints the verdict on a program that was the only one.
+    pub(super) fn present(&self, task: &Task) -> Status {
+        let obstacle = self.obstacle(task);
+        obstacle.iter().for_each(|message| output::error(message));
+        match self.account(task) {
+            _ if task.is_json => json::print(&self.summary(task)),
+            Some(account) => output::print_styled(&account),
+            None if obstacle.is_none() => {
+                output::print_styled(&verdict_line(&self.report, &self.commentary))
+            }
+            None => output::note(&format!("seed {}", self.report.seed)),
+        }
+        verdict::warnings(&self.report).iter().for_each(|warning| output::warning(warning));
+        Status::of(&self.report)
     }
 }
 
@@ -135,7 +165,7 @@ fn verdict_line(report: &DynReport, commentary: &Commentary) -> String {
 }
 
 fn describe(
-    task: &Task,
+    (task, program): (&Task, &Path),
     report: &DynReport,
     found: &DynCounterexample,
     commentary: &Commentary,
@@ -191,7 +221,7 @@ fn describe(
         Some(Ok(path)) => format!(
             "{text}\nSaved as {}, and tried first next time. To run just this input:\n  {}\n",
             path.display(),
-            replay_command(task, path)
+            replay_command(task, program, path)
         ),
         Some(Err(reason)) => format!("{text}\nNot saved: {reason}\n"),
         None => text,
@@ -199,19 +229,29 @@ fn describe(
 }
 
 /// The user's own command, with `--from` in place of the flags that steer the search.
-fn replay_command(task: &Task, saved: &Path) -> String {
+fn replay_command(task: &Task, program: &Path, saved: &Path) -> String {
     const DROPPED: [&str; 6] =
         ["--from", "--seed", "--time", "--cases", "--max-size", "--generator"];
+    const TAKE_PROGRAMS: [&str; 3] = ["--reference", "--checker", "--validator"];
     let mut words = vec!["twincheck".to_owned()];
     let mut arguments = env::args_os().skip(1).peekable();
+    let is_other = |word: &OsString| {
+        !task.is_whole_folder
+            && word != program
+            && task.solutions.iter().any(|other| other.path == *word)
+    };
+    let mut is_value = false;
     // After `--`, nothing is a flag, so ours must come before it.
     while let Some(argument) = arguments.next_if(|argument| argument != "--") {
         match argument.to_string_lossy().split_once('=') {
             Some((flag, _)) if DROPPED.contains(&flag) => {}
             None if DROPPED.iter().any(|flag| argument == *flag) => drop(arguments.next()),
+            _ if is_other(&argument) && !is_value => {}
             _ => words.push(output::quoted(&argument)),
         }
+        is_value = TAKE_PROGRAMS.iter().any(|flag| argument == *flag);
     }
+    words.extend(task.is_whole_folder.then(|| output::quoted(program)));
     if let Subject::Own(files) = &task.subject
         && let Some(folder) = &files.implied_folder
     {
@@ -221,6 +261,6 @@ fn replay_command(task: &Task, saved: &Path) -> String {
         ]);
     }
     words.extend(["--from".to_owned(), output::quoted(saved)]);
-    words.extend(arguments.map(output::quoted));
+    words.extend(arguments.filter(|word| !is_other(word)).map(output::quoted));
     output::escaped(&words.join(" "))
 }

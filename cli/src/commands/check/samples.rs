@@ -17,7 +17,10 @@ impl Parts<'_> {
     pub(super) fn check_samples(&mut self) -> anyhow::Result<Vec<DynInput>> {
         let (problem, files, has_brute) =
             (self.problem(), self.files, self.files.reference.is_some());
-        let (mut inputs, mut answered, mut is_asked) = (Vec::new(), HashMap::new(), has_brute);
+        // A reference that is among the programs under test gets its own verdict on them.
+        let mut is_asked =
+            has_brute && !(self.task.is_whole_folder && files.reference_solution().is_some());
+        let (mut inputs, mut answered) = (Vec::new(), HashMap::new());
         for sample in files.samples.iter().filter(|sample| sample.answer.is_some() || has_brute) {
             let input = match self.read(&sample.input, &sample.path) {
                 Err(_)

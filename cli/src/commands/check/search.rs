@@ -2,66 +2,185 @@
 //! to one report.
 
 use std::slice;
-use std::time::Duration;
+use std::sync::Arc;
 
 use twincheck::__private::judge::{Care, Judge, Leniency};
-use twincheck::__private::problem::Party;
+use twincheck::__private::problem::{DynProblem, Party};
 use twincheck::__private::report::{DynReport, Tally};
+use twincheck::__private::search::Options;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::typical_inputs;
+use twincheck::FailureKind;
 
+use super::commentary::Commentary;
 use super::file::InputFile;
 use super::overflow;
 use crate::sources::Form;
 use crate::spec::Instance;
-use crate::task::{Parts, Slowest, Task};
+use crate::task::{Budget, Parts, Slowest, Task};
+use crate::terminal::progress;
 use crate::tuning::limits::USUAL_LIMIT;
-use crate::tuning::phases::{LARGE_SHARE, SMALL_SHARE, SMALL_SIZE};
+use crate::tuning::phases::{
+    COMPARING_PERCENT, LARGE_PERCENT, SHRUNK_ALREADY, SMALL_PERCENT, SMALL_SIZE, STUDY_PERCENT,
+};
 
-/// Gives the report, and the slowest of the large inputs if any ran.
-pub(super) fn search(parts: &Parts<'_>, samples: &[DynInput]) -> (DynReport, Option<Slowest>) {
+/// The origin of a failure on a saved input that was not shrunk again.
+pub(super) const SAVED: &str = "a saved input";
+
+/// The inputs that are not drawn. Every program gets the same.
+pub(super) struct Given {
+    pub(super) samples: Vec<DynInput>,
+    pub(super) saved: Vec<DynInput>,
+    pub(super) from: Option<InputFile>,
+}
+
+pub(super) fn search(
+    parts: &mut Parts<'_>,
+    given: &Given,
+    budget: &Budget,
+) -> anyhow::Result<(DynReport, Commentary)> {
     let (task, problem) = (parts.task, parts.problem());
-    let saved = saved_inputs(parts);
-    if parts.files.reference.is_some() && parts.origin.has_source() {
-        let (small, large): (Vec<_>, Vec<_>) =
-            saved.into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
-        let mut report = run_saved_large(parts, &large);
-        if report.is_clean() {
-            report.add(task.run(&problem, [samples, &small].concat(), task.time));
+    let (mut report, mut commentary) = (DynReport::new(&problem, task.seed), Commentary::default());
+    // The search runs the small ones again, and varies them.
+    let is_small = |input: &DynInput| problem.inputs.size(input) <= SMALL_SIZE;
+    let (small, large): (Vec<_>, Vec<_>) = given.samples.iter().cloned().partition(is_small);
+    if task.is_whole_folder && !given.samples.is_empty() {
+        let mut tests = run_samples(parts, &given.samples);
+        let is_whole =
+            tests.tally.checked == given.samples.len() as u64 && !parts.files.package.lacks_tests;
+        commentary.passes_tests =
+            Some(tests.counterexamples.is_empty()).filter(|&passes| is_whole || !passes);
+        if !tests.is_clean() {
+            tests.is_search = false;
+            return Ok((tests, commentary));
         }
-        let reached = report.tally.sizes.filter(|_| {
-            report.is_clean() && report.tally.skipped == 0 && parts.files.is_generator_named
-        });
-        report
-            .warnings
-            .extend(reached.and_then(|(_, most)| parts.origin.generators_shortfall(most)));
-        return beyond_reach(parts, report, [small, large].concat());
     }
-    let mut report = DynReport::new(&problem, task.seed);
-    if report.is_compared || !parts.origin.has_source() {
-        report.add(task.run_only(&problem, samples.to_vec()));
+    if let Some(failed) = run_shrunk(parts, &given.saved) {
+        return Ok((failed, commentary));
     }
-    if !report.is_clean() || !parts.origin.has_source() {
-        return (report, None);
+    budget.spend(STUDY_PERCENT, |_| parts.find_sources())?;
+    let parts = &*parts;
+    if !parts.has_brute || !parts.origin.has_source() {
+        if report.is_compared || !parts.origin.has_source() {
+            let known = given
+                .samples
+                .iter()
+                .filter(|input| parts.has_brute || parts.reference.knows(input.get()));
+            report.add(run_samples(parts, &Vec::from_iter(known.cloned())));
+        }
+        if report.is_clean() && parts.origin.has_source() {
+            commentary.slowest = without_reference(parts, &mut report, given.saved.clone(), budget);
+        }
+        return Ok((report, commentary));
     }
+    let (small_saved, large_saved): (Vec<_>, Vec<_>) =
+        given.saved.iter().cloned().partition(is_small);
+    report = run_saved_large(parts, &large_saved);
+    if report.is_clean() && !large.is_empty() && !task.is_whole_folder {
+        report.add(run_samples(parts, &large));
+    }
+    if report.is_clean() {
+        report.add(compare(parts, parts.problem(), [small, small_saved].concat(), budget));
+    }
+    let reached = report.tally.sizes.filter(|_| {
+        report.is_clean() && report.tally.skipped == 0 && parts.files.is_generator_named
+    });
+    report.warnings.extend(reached.and_then(|(_, most)| parts.origin.generators_shortfall(most)));
+    commentary.slowest = beyond_reach(parts, &mut report, given.saved.clone(), budget);
+    Ok((report, commentary))
+}
+
+/// A failure that was promised needs no smaller input than the test that shows it.
+fn run_samples(parts: &Parts<'_>, samples: &[DynInput]) -> DynReport {
+    let promise = &parts.tested.solution.promise;
+    let mut report =
+        parts.task.run_given("samples", &parts.problem(), samples.to_vec(), !promise.must_fail());
+    // It is no error if it is excused from them all.
+    report.error =
+        report.error.filter(|_| promise.is_right() || report.tally.skipped < samples.len() as u64);
+    report
+}
+
+/// The report, if the program still fails on a saved input that is too small to be worth shrinking again. After an
+/// edit, that is all that a user is waiting for.
+fn run_shrunk(parts: &Parts<'_>, saved: &[DynInput]) -> Option<DynReport> {
+    let is_shrunk = |input: &&DynInput| input.get::<Instance>().text.len() <= SHRUNK_ALREADY;
+    let inputs = Some(Vec::from_iter(saved.iter().filter(is_shrunk).cloned()))
+        .filter(|all| !all.is_empty())?;
+    let problem = if parts.has_brute {
+        parts.problem()
+    } else {
+        parts.before_checker().unwrap_or_else(|| parts.alone(usize::MAX))
+    };
+    let mut report = parts.task.run_given("saved inputs", &problem, inputs, false);
+    report.counterexamples.first_mut()?.origin = SAVED.to_owned();
+    Some(report)
+}
+
+/// Searches for a wrong answer. It leaves some time for large inputs, unless it reaches those itself.
+fn compare(
+    parts: &Parts<'_>,
+    mut problem: DynProblem,
+    given: Vec<DynInput>,
+    budget: &Budget,
+) -> DynReport {
+    let task = parts.task;
+    let percent = match parts.tested.solution.promise.must_be_slow() {
+        true => SMALL_PERCENT,
+        false => COMPARING_PERCENT,
+    };
+    if percent == SMALL_PERCENT {
+        problem.inputs = Arc::new(parts.origin.up_to(SMALL_SIZE));
+    }
+    let (own, rest) = (budget.share(percent), budget.share(100 - percent));
+    let wants_rest = |tally: &Tally| {
+        let is_wanted = !wants_large(parts, tally);
+        progress::set_deadline(rest.filter(|_| is_wanted));
+        is_wanted
+    };
+    let options =
+        Options { extra_time: rest, wants_extra_time: Some(&wants_rest), ..Options::default() };
+    let report = budget.spend(percent, |time| {
+        task.run("comparing", (&problem, &task.search(time)), given, options)
+    });
+    if let (Some(own), false) = (own, wants_large(parts, &report.tally)) {
+        budget.charge(report.elapsed.saturating_sub(own));
+    }
+    report
+}
+
+/// With a checker alone, or with nothing but crashes and limits to go by.
+fn without_reference(
+    parts: &Parts<'_>,
+    report: &mut DynReport,
+    saved: Vec<DynInput>,
+    budget: &Budget,
+) -> Option<Slowest> {
     if let Some(problem) = parts.before_checker() {
         report.is_compared = true;
-        report.add(task.run(&problem, saved.clone(), task.time));
-        return beyond_reach(parts, report, saved);
+        report.add(compare(parts, problem, saved.clone(), budget));
+        return beyond_reach(parts, report, saved, budget);
     }
-    let (small, large) =
+    let (task, problem) = (parts.task, &parts.alone(SMALL_SIZE));
+    let (small, large): (_, Vec<_>) =
         saved.into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
-    let phase = task.run(&parts.alone(SMALL_SIZE), small, task.time.map(|time| time / SMALL_SHARE));
+    let phase = budget.spend(SMALL_PERCENT, |time| {
+        task.run("small inputs", (problem, &task.search(time)), small, Options::default())
+    });
     let is_whole = phase.is_listed && parts.origin.largest_allowed() <= SMALL_SIZE;
     report.add(phase);
     report.is_listed &= is_whole;
     if !report.is_clean() || is_whole {
-        return (report, None);
+        return None;
     }
-    let time = task.time.map(|time| time - time / SMALL_SHARE);
-    let slowest = run_large(parts, &mut report, large.clone(), time, Leniency::None);
-    overflow::search(parts, &mut report, large);
-    (report, slowest)
+    // A package's reference is held against nothing, so no overflow in it could be shown to be harmless.
+    let has_checks =
+        parts.files.reference.is_none() && task.builder.can_check(&parts.tested.solution);
+    let slowest = run_large(parts, report, large.clone(), (budget, has_checks), Leniency::None);
+    if has_checks {
+        overflow::search(parts, report, large, budget);
+    }
+    slowest
 }
 
 /// A large saved input may be beyond the brute force, which must not use up the search's time on it. So
@@ -88,36 +207,49 @@ fn run_saved_large(parts: &Parts<'_>, saved: &[DynInput]) -> DynReport {
     report
 }
 
+/// Whether a search for wrong answers has left some inputs beyond its reach.
+fn falls_short(parts: &Parts<'_>, tally: &Tally) -> bool {
+    tally.skipped > 0 || tally.sizes.is_some_and(|(_, most)| most < parts.origin.largest_allowed())
+}
+
+fn wants_large(parts: &Parts<'_>, tally: &Tally) -> bool {
+    let (task, promise) = (parts.task, &parts.tested.solution.promise);
+    // One that may fail there would show nothing by it.
+    let is_excused =
+        [FailureKind::Timeout, FailureKind::Crash].into_iter().any(|kind| promise.excuses(kind));
+    // `--cases` alone asks for just so many runs, unless the reference could not manage them.
+    let is_due = tally.skipped > 0
+        || task.time.is_some() && (falls_short(parts, tally) || task.timeout().is_some());
+    promise.must_be_slow() || is_due && !is_excused
+}
+
 /// Goes on to the large inputs that a search for wrong answers did not get to.
 fn beyond_reach(
     parts: &Parts<'_>,
-    mut report: DynReport,
+    report: &mut DynReport,
     saved: Vec<DynInput>,
-) -> (DynReport, Option<Slowest>) {
-    let (task, has_skipped) = (parts.task, report.tally.skipped > 0);
-    let fell_short =
-        report.tally.sizes.is_some_and(|(_, most)| most < parts.origin.largest_allowed());
-    // `--cases` alone asks for just so many runs, unless the reference could not manage them.
-    let wants_large = has_skipped || task.time.is_some() && (fell_short || task.timeout.is_some());
-    if !report.is_clean() || report.is_listed || !wants_large {
-        return (report, None);
+    budget: &Budget,
+) -> Option<Slowest> {
+    if !report.is_clean()
+        || report.is_listed && !parts.tested.solution.promise.must_be_slow()
+        || !wants_large(parts, &report.tally)
+    {
+        return None;
     }
+    let (task, solution) = (parts.task, &parts.tested.solution);
     let leniency =
-        if task.timeout.is_none() { Leniency::Time(USUAL_LIMIT) } else { Leniency::None };
-    let slowest = run_large(
-        parts,
-        &mut report,
-        saved.clone(),
-        task.time.map(|time| time / LARGE_SHARE),
-        leniency,
-    );
-    if has_skipped || fell_short {
-        overflow::search(parts, &mut report, saved);
+        if task.timeout().is_none() { Leniency::Time(USUAL_LIMIT) } else { Leniency::None };
+    let has_checks = falls_short(parts, &report.tally)
+        && task.builder.can_check(solution)
+        && !solution.promise.must_be_slow();
+    let slowest = run_large(parts, report, saved.clone(), (budget, has_checks), leniency);
+    if has_checks {
+        overflow::search(parts, report, saved, budget);
     }
-    (report, slowest)
+    slowest
 }
 
-fn saved_inputs(parts: &Parts<'_>) -> Vec<DynInput> {
+pub(super) fn saved_inputs(parts: &Parts<'_>) -> Vec<DynInput> {
     let (form, max_size) = (&parts.origin.form, parts.task.max_size);
     let is_allowed = |input: &Instance| match form {
         Form::Spec(spec) => spec.is_within_max_size(input),
@@ -131,30 +263,44 @@ fn saved_inputs(parts: &Parts<'_>) -> Vec<DynInput> {
     parts.task.saved.inputs(&parts.name, |text, choices| read(text, choices).map(DynInput::new))
 }
 
+/// If overflow checks are to follow, it leaves them some of the budget.
 fn run_large(
     parts: &Parts<'_>,
     report: &mut DynReport,
     mut given: Vec<DynInput>,
-    time: Option<Duration>,
+    (budget, has_checks): (&Budget, bool),
     leniency: Leniency,
 ) -> Option<Slowest> {
     let (task, problem) = (parts.task, &parts.alone(usize::MAX));
-    let (typical, size_of) = (typical_inputs(problem, task.seed, &task.progress), |input: &_| {
-        problem.inputs.size(input)
-    });
-    let top = typical.last().map_or(0, size_of);
-    let size =
-        if top > SMALL_SIZE { Task::largest_legal(problem, top) } else { problem.inputs.largest() };
-    given.extend(
-        typical
-            .into_iter()
-            .filter(|input| (SMALL_SIZE + 1..top).contains(&problem.inputs.size(input))),
-    );
-
     let judge = Judge::new(problem).lenient(leniency);
     let (mut phase, mut slowest) =
-        task.hunt((&judge, Party::Candidate(0)), given, size, time, true);
-    add_expected(parts, &mut phase, Care::Quick);
+        budget.spend(if has_checks { LARGE_PERCENT } else { 100 }, |time| {
+            let typical = task.progress.show("drawing large inputs", || {
+                typical_inputs(problem, task.seed, &task.progress)
+            });
+            let top = typical.last().map_or(0, |input| problem.inputs.size(input));
+            let size = if top > SMALL_SIZE {
+                Task::largest_legal(problem, top)
+            } else {
+                problem.inputs.largest()
+            };
+            given.extend(
+                typical.into_iter().filter(|input| problem.inputs.size(input) > SMALL_SIZE),
+            );
+            task.hunt(
+                (&judge, Party::Candidate(0)),
+                given,
+                size,
+                time.map(|_| progress::time_left()),
+                true,
+            )
+        });
+    // A test for a package needs its answer.
+    add_expected(
+        parts,
+        &mut phase,
+        if parts.files.reference_solution().is_some() { Care::Full } else { Care::Quick },
+    );
     if let Some(slowest) = slowest.as_mut().filter(|slowest| slowest.is_slow() && phase.is_clean())
     {
         slowest.save(task, problem);
@@ -197,7 +343,9 @@ pub(super) fn run_file(parts: &Parts<'_>, file: &InputFile) -> DynReport {
 /// A failure that was found with no reference may have shrunk to within the reference's reach.
 fn add_expected(parts: &Parts<'_>, report: &mut DynReport, care: Care) {
     let problem = parts.problem();
-    for found in report.counterexamples.iter_mut().filter(|_| problem.reference.is_some()) {
+    for found in report.counterexamples.iter_mut().filter(|_| {
+        problem.reference.is_some() && (parts.has_brute || parts.files.reference.is_none())
+    }) {
         found.expected = Judge::new(&problem).answer(Party::Reference, &found.input, care);
     }
 }

@@ -1,11 +1,11 @@
-//! Java: compiled under the name that `javac` insists on, and served by a live JVM.
+//! Java, compiled under the name that `javac` insists on, and Kotlin. Both are served by a live JVM.
 
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path};
 use std::{env, fs};
 
 use super::tool::Tool;
-use super::{Launch, Role, Unit, absolute, first_to_compile, variables, words};
+use super::{Language, Launch, Role, Unit, absolute, first_to_compile, variables, words};
 use crate::program::ProgramError;
 use crate::program::cache::{Built, cached, uncached, write};
 use crate::program::function::pattern;
@@ -62,6 +62,7 @@ const WARM_YOUNG_HEAP: u64 = 8 << 20;
 const LARGEST_STACK: u64 = 1 << 30;
 /// The file in a build that holds the name under which the source was compiled.
 const NAME_FILE: &str = "name";
+const KOTLIN_SOURCE: &str = "Main.kt";
 /// How far above a file its packages may start.
 const PACKAGE_DEPTH: usize = 4;
 
@@ -69,8 +70,13 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
     let remedy = "install a JDK, or pass a command with --run";
     let (javac, java) =
         (Tool::find(None, &["javac"], remedy)?, Tool::find(None, &["java"], remedy)?);
-    let built =
-        first_to_compile([false, true], |with_neighbours| compile(unit, &javac, with_neighbours))?;
+    let is_kotlin = unit.language == Language::Kotlin;
+    let built = match is_kotlin {
+        true => compile_kotlin(unit, &javac),
+        false => first_to_compile([false, true], |with_neighbours| {
+            compile(unit, &javac, with_neighbours)
+        }),
+    }?;
     let public = fs::read_to_string(built.path().join(NAME_FILE)).unwrap_or_default();
     let classes = built.path().join("classes");
     let method = unit.function.as_ref().map_or("main", |it| &it.name);
@@ -103,7 +109,10 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         cold: words(&jvm, &entry),
         warm: Some(words(&server, &entry)),
         environment: variables(&[LOCALE]),
-        aliases: vec![(format!("{public}.java"), unit.name())],
+        aliases: vec![(
+            if is_kotlin { KOTLIN_SOURCE.to_owned() } else { format!("{public}.java") },
+            unit.name(),
+        )],
         has_managed_heap: true,
         _built: vec![built],
         ..Launch::default()
@@ -157,6 +166,35 @@ fn compile(unit: &Unit<'_>, javac: &Tool, with_neighbours: bool) -> Result<Built
     cached(&ingredients.map(str::as_bytes), NAME_FILE, build)
 }
 
+/// Its runtime is unpacked among its classes. A warm JVM then loads that anew too, with the buffer of `readLine`.
+fn compile_kotlin(unit: &Unit<'_>, javac: &Tool) -> Result<Built, ProgramError> {
+    let kotlinc = Tool::find(None, &["kotlinc"], "install Kotlin, or pass a command with --run")?;
+    let jar = Tool::find(None, &["jar"], "install a JDK, or pass a command with --run")?;
+    let build = |folder: &Path| {
+        let [classes, source, archive, runner] =
+            ["classes", KOTLIN_SOURCE, "all.jar", SUPPORT[0].0].map(|name| folder.join(name));
+        fs::create_dir_all(&classes).map_err(ProgramError::NoFolder)?;
+        write(&source, &unit.text)?;
+        write(&runner, SUPPORT[0].1)?;
+        let mut command = kotlinc.command();
+        command
+            .current_dir(folder)
+            .env(LOCALE.0, LOCALE.1)
+            .args(["-nowarn", "-include-runtime", "-d"])
+            .arg(&archive);
+        command
+            .args(unit.options.flags.iter().filter(|flag| !is_among(flag, &RUNTIME_FLAGS)))
+            .arg(KOTLIN_SOURCE);
+        unit.step(&mut command, Path::new(KOTLIN_SOURCE))?;
+        unit.step(jar.command().current_dir(&classes).arg("xf").arg(&archive), &source)?;
+        unit.step(javac.command().args(JAVAC_FLAGS).arg("-d").arg(&classes).arg(&runner), &runner)?;
+        fs::remove_file(archive).map_err(ProgramError::NoFolder)?;
+        write(&folder.join(NAME_FILE), "MainKt")
+    };
+    let settings = format!("{} {} {:?}", kotlinc.identity(), javac.identity(), unit.options.flags);
+    cached(&[&unit.text, &settings, SUPPORT[0].1].map(str::as_bytes), NAME_FILE, build)
+}
+
 fn is_among(flag: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| flag.starts_with(start))
 }
@@ -177,7 +215,7 @@ fn entry_class(classes: &Path, public: &str, method: &str) -> Option<String> {
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()) {
             if path.is_dir() {
-                if path != classes.join("twincheck") {
+                if !["twincheck", "kotlin"].iter().any(|ours| path == classes.join(ours)) {
                     folders.push(path);
                 }
             } else if memchr::memmem::find(&fs::read(&path).ok()?, method).is_some() {

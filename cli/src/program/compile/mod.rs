@@ -3,9 +3,11 @@
 mod command;
 mod driver;
 mod environment;
+mod go;
 mod java;
 mod javascript;
 mod native;
+mod precompiled;
 mod python;
 mod tool;
 
@@ -58,6 +60,8 @@ pub(crate) struct BuildOptions {
     pub(crate) python: Option<String>,
     /// For the compiler, or for the interpreter.
     pub(crate) flags: Vec<String>,
+    /// More folders for C and C++ to find headers in.
+    pub(crate) includes: Vec<PathBuf>,
     pub(crate) sanitize: bool,
     /// Whether overflows and bad indexes are reported. Unlike the sanitizers, that costs little, and the
     /// run goes on where it can.
@@ -271,10 +275,18 @@ fn build_file(path: &Path, options: &BuildOptions) -> Result<Launch, ProgramErro
         return command::for_file(path, options);
     };
     let unit = Unit::read(path, language, options)?;
+    let has_driver = matches!(
+        language,
+        Language::Python | Language::JavaScript | Language::Java | Language::Cpp
+    );
+    if unit.function.is_some() && !has_driver {
+        return Err(ProgramError::FunctionInWrongLanguage(path.to_owned()));
+    }
     let launch = match language {
         Language::Python => python::build(&unit),
         Language::JavaScript => javascript::build(&unit),
-        Language::Java => java::build(&unit),
+        Language::Java | Language::Kotlin => java::build(&unit),
+        Language::Go => go::build(&unit),
         Language::C | Language::Cpp | Language::Rust => native::build(&unit),
     }?;
     Ok(Launch { is_function: unit.function.is_some(), sources: vec![absolute(path)], ..launch })

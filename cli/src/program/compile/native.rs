@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::driver::Driver;
+use super::precompiled::{Header, starts_with_header};
 use super::tool::Tool;
 use super::{Entry, Language, Launch, Unit, absolute, first_to_compile, variables};
 use crate::program::ProgramError;
@@ -48,9 +49,6 @@ pub(super) fn build(unit: &Unit<'_>) -> Result<Launch, ProgramError> {
         ),
         _ => Tool::find(Some("RUSTC"), &["rustc"], "install Rust, or set RUSTC"),
     }?;
-    if unit.function.is_some() && unit.language != Language::Cpp {
-        return Err(ProgramError::FunctionInWrongLanguage(unit.path.to_owned()));
-    }
     let driver = Driver::of(unit, &compiler)?;
     let (built, source) = unit.untouched_or_recoded(|recoded| {
         let copy = recoded.map(|text| stored("program", text.as_bytes())).transpose()?;
@@ -118,35 +116,68 @@ struct Compilation<'a> {
 
 impl Compilation<'_> {
     fn run(&self) -> Result<Built, ProgramError> {
+        let ingredients = self.ingredients()?;
         let compile = |folder: &Path| {
-            self.unit
-                .step(self.command().arg("-o").arg(folder.join(product())), self.source)
-                .map(drop)
+            let header =
+                ingredients.as_ref().and_then(|ingredients| self.precompiled_header(ingredients));
+            let mut command = self.command(header.as_ref().map(Built::path));
+            self.unit.step(command.arg("-o").arg(folder.join(product())), self.source).map(drop)
         };
-        match self.ingredients(self.command())? {
-            Some(ingredients) => {
-                let ingredients: Vec<&[u8]> = ingredients.iter().map(Vec::as_slice).collect();
-                cached(&ingredients, &product(), compile)
+        match &ingredients {
+            Some(Ingredients { contents, .. }) => {
+                cached(&Vec::from_iter(contents.iter().map(Vec::as_slice)), &product(), compile)
             }
             None => uncached(compile),
         }
     }
 
-    fn command(&self) -> Command {
+    /// Only GCC takes one without being told to.
+    fn precompiled_header(
+        &self,
+        Ingredients { identity, files, .. }: &Ingredients,
+    ) -> Option<Built> {
+        let is_plain = self.unit.language == Language::Cpp
+            && self.driver.before.is_empty()
+            && !self.unit.options.checks;
+        let compiler = || {
+            let mut command = self.with_settings();
+            command.args(&self.unit.options.flags);
+            command
+        };
+        let header =
+            Header { unit: self.unit, compiler: &compiler, identity, files_in: listed_files };
+        (is_plain
+            && identity.contains("Free Software Foundation")
+            && starts_with_header(&self.unit.text))
+        .then(|| header.folder(files))?
+    }
+
+    /// The compiler of C or C++, with all of our flags that are the same for every file.
+    fn with_settings(&self) -> Command {
         let (mut command, options) = (self.compiler.command(), self.unit.options);
-        command.args(self.standard);
+        command.args(self.standard).args(["-O2", "-w", "-pthread", "-DONLINE_JUDGE"]);
+        command.args(SANITIZERS.iter().filter(|_| options.sanitize));
+        command.args(CHECKS.iter().filter(|_| options.checks));
+        command
+    }
+
+    /// `first` is searched for headers before any other folder.
+    fn command(&self, first: Option<&Path>) -> Command {
+        let options = self.unit.options;
         if self.unit.language == Language::Rust {
-            command.args(["-O", "-Awarnings", "--crate-name", "program"]);
+            let mut command = self.compiler.command();
+            command.args(self.standard).args(["-O", "-Awarnings", "--crate-name", "program"]);
             command.args((options.sanitize || options.checks).then_some("-Coverflow-checks"));
             command.arg(self.source).args(&options.flags);
             return command;
         }
-        command.args(["-O2", "-w", "-pthread", "-DONLINE_JUDGE"]);
-        command.args(SANITIZERS.iter().filter(|_| options.sanitize));
-        command.args(CHECKS.iter().filter(|_| options.checks));
+        let mut command = self.with_settings();
+        command.args(first.into_iter().flat_map(|folder| [Path::new("-I"), folder]));
         // After the system's folders, so that an executable called `queue` is no header.
-        for search in ["-iquote", "-idirafter"] {
-            command.arg(search).arg(self.unit.folder());
+        for folder in
+            [self.unit.folder()].into_iter().chain(options.includes.iter().map(PathBuf::as_path))
+        {
+            command.arg("-iquote").arg(folder).arg("-idirafter").arg(folder);
         }
         command.args(["-x", if self.unit.language == Language::C { "c" } else { "c++" }]);
         command.args(&self.driver.before).arg(self.source).args(&self.driver.after);
@@ -155,14 +186,14 @@ impl Compilation<'_> {
     }
 
     /// All that the build depends on, by the compiler's own list. `None` if that may not be all.
-    fn ingredients(&self, mut command: Command) -> Result<Option<Vec<Vec<u8>>>, ProgramError> {
+    fn ingredients(&self) -> Result<Option<Ingredients>, ProgramError> {
         let is_unlisted = |flag: &String| {
             !flag.starts_with('-') || LINKING.iter().any(|start| flag.starts_with(start))
         };
         if self.unit.options.flags.iter().any(is_unlisted) {
             return Ok(None);
         }
-        let is_rust = self.unit.language == Language::Rust;
+        let (mut command, is_rust) = (self.command(None), self.unit.language == Language::Rust);
         command.args(if is_rust { &["--emit=dep-info=-"][..] } else { &["-M", "-MP"] });
         // Running it adds a temporary folder to its environment, which is no ingredient.
         let words = format!("{command:?}");
@@ -173,20 +204,34 @@ impl Compilation<'_> {
         };
         // A wrapper such as rustup's or ccache's stays the same file when the compiler changes.
         let version = self.unit.step(self.compiler.command().arg("--version"), self.source).ok();
-        let (identity, place) = (self.compiler.identity(), absolute(self.source));
-        let settings = format!("{identity} {version:?} {place:?} {words} {listing}");
-        let files = listed_files(&listing).chain([self.source.to_owned()]);
-        Ok(files.map(|file| fs::read(file).ok()).chain([Some(settings.into())]).collect())
+        let identity = format!("{} {version:?}", self.compiler.identity());
+        let settings = format!("{identity} {:?} {words} {listing}", absolute(self.source));
+        let files = [listed_files(&listing), vec![self.source.to_owned()]].concat();
+        let contents = files.iter().map(|file| fs::read(file).ok()).chain([Some(settings.into())]);
+        Ok(contents.collect::<Option<_>>().map(|contents| Ingredients {
+            identity,
+            files,
+            contents,
+        }))
     }
 }
 
+struct Ingredients {
+    /// Of the compiler.
+    identity: String,
+    files: Vec<PathBuf>,
+    /// Those of the files, and then the settings.
+    contents: Vec<Vec<u8>>,
+}
+
 /// The files in a makefile of dependencies, where each has an empty rule of its own.
-fn listed_files(listing: &str) -> impl Iterator<Item = PathBuf> {
+fn listed_files(listing: &str) -> Vec<PathBuf> {
     let unescaped = |name: &str| name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
     listing
         .lines()
         .filter_map(|line| line.strip_suffix(':'))
-        .map(move |path| unescaped(path).into())
+        .map(|path| unescaped(path).into())
+        .collect()
 }
 
 /// `None` if the server cannot be built here; the program then runs cold.
@@ -215,7 +260,6 @@ mod tests {
     #[test]
     fn a_listing_gives_each_file_once_under_its_real_name() {
         let listing = "a.o: a.c my\\ lib/b.h \\\n /usr/c$$.h\nmy\\ lib/b.h:\n/usr/c$$.h:\n";
-        let files: Vec<PathBuf> = listed_files(listing).collect();
-        assert_eq!(files, ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
+        assert_eq!(listed_files(listing), ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
     }
 }

@@ -16,7 +16,7 @@ namespace twincheck {
 namespace {
 using Long = long long;
 
-enum Tag { Start, Taken, Asked, Refused, Ended, Matching };
+enum Tag { Start, Taken, Asked, Refused, Ended, Matching, Placed };
 enum Reals { AllReals, OneSpelling, FewerDecimals };
 enum Manner { Stop, OwnWay, Answered, Patient };
 
@@ -223,7 +223,13 @@ void compare(Long one, Long other) {
 }
 }  // namespace
 
-Site::Site() : id(uint32_t(static_cast<char *>(__builtin_return_address(0)) - reinterpret_cast<char *>(&inf))) {}
+Site::Site(int line) : id(uint32_t(static_cast<char *>(__builtin_return_address(0)) - reinterpret_cast<char *>(&inf))) {
+    // Two sites may share a slot, and are then told of again.
+    static Long told[4093];
+    Session &it = session();
+    Long &slot = told[id % 4093];
+    if (it.manner == OwnWay && slot != id) slot = id, it.put(Placed), it.put(id), it.put(line);
+}
 
 Long integer(Site site, Long low, Long high, int run) {
     Session &it = session();

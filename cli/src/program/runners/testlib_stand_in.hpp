@@ -30,7 +30,7 @@ using Text = const std::string &;
 
 // As a default argument, this is made at each call, and so tells one read from another.
 struct Site {
-    Site();
+    explicit Site(int line = __builtin_LINE());
     long long id;
 };
 

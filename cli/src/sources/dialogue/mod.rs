@@ -117,6 +117,8 @@ pub(super) struct Heard {
     pub(super) comparisons: u64,
     /// The input that a validator was given piece by piece, or the numbers that a generator drew.
     pub(super) bytes: Vec<u8>,
+    /// For a validator that has read a text, the line of each site.
+    pub(super) lines: Vec<(Site, usize)>,
 }
 
 /// Given the reads so far and a question, gives its answer and then any offers. With no question,
@@ -159,6 +161,7 @@ impl Heard {
             Record::Matching(read) => {
                 return Some(Some(vec![read.with_value(read.is_legal().into())]));
             }
+            Record::Placed(site, line) => self.lines.push((site, line)),
             Record::Taken(read) => self.reads.push(read),
             Record::Refused(rejection) => {
                 self.rejection = Some(Rejection { reads: self.reads.len(), ..rejection });

@@ -31,6 +31,8 @@ pub(super) enum Record {
     },
     /// The validator holds a word of its own against a pattern.
     Matching(Read),
+    /// The line of the source that a site is on.
+    Placed(Site, usize),
 }
 
 #[derive(Default)]
@@ -78,7 +80,8 @@ impl Decoder {
                 comparisons: number(rest)? as u64,
                 bytes: text(rest)?.to_vec(),
             },
-            _ => Record::Matching(self.read(rest)?),
+            5 => Record::Matching(self.read(rest)?),
+            _ => Record::Placed(Site(number(rest)? as u32), number(rest)? as usize),
         })
     }
 

@@ -2,12 +2,13 @@
 //!
 //! It is built against a stand-in for `testlib.h`, whose reads ask for their values. A random input
 //! is [`invent`]ed read by read, and [`repair`]ed where a check fails. What is known of the validator
-//! comes from a [`study`] of such runs, and not from its source; only its [`literals`] are read there.
+//! comes from a [`study`] of such runs, and not from its source; only its [`literals`] and [`names`] are read there.
 
 mod habit;
 mod invent;
 mod layout;
 mod literals;
+mod names;
 mod plan;
 mod probe;
 mod repair;
@@ -21,6 +22,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use twincheck::__private::choice::Site;
 use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
 use twincheck::__private::values::HEAVIEST;
 use twincheck::Draw;
@@ -28,13 +30,16 @@ use twincheck::Draw;
 use self::invent::Inventor;
 use self::layout::Layout;
 use self::literals::Literals;
+use self::names::Names;
 use self::plan::Plan;
 use self::rules::Rules;
 use super::dialogue::{Heard, Kind, Mode, Read, Reals, Replayer, TiedLengths};
 use crate::program::text::decode_file;
 use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, source_file};
 use crate::spec::{Instance, Load, describes_instances};
+use crate::terminal::progress;
 use crate::tuning::limits::HELPER_TIMEOUT;
+use crate::tuning::phases::{LEAST_DRAWING, SMALL_SIZE};
 use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS, TIME_PER_UNIT};
 
 #[derive(Clone)]
@@ -44,6 +49,7 @@ pub(crate) struct Validator(Arc<Subject>);
 struct Subject {
     program: Program,
     literals: Literals,
+    names: Names,
     max_size: usize,
     /// Both are worked out when first needed, the same way whoever asks.
     layout: OnceLock<Layout>,
@@ -74,12 +80,12 @@ impl Validator {
                 .map_or("it reads nothing through `inf`".to_owned(), |error| error.to_string());
             return Err(ProgramError::CannotDrive { name: program.name().to_owned(), why });
         }
-        let literals =
-            Literals::of(&decode_file(&std::fs::read(source_file(path)).unwrap_or_default()));
+        let source = decode_file(&std::fs::read(source_file(path)).unwrap_or_default());
         let (layout, rules) = Default::default();
         Ok(Validator(Arc::new(Subject {
             program,
-            literals,
+            literals: Literals::of(&source),
+            names: Names::new(source),
             max_size: max_size.unwrap_or(usize::MAX),
             layout,
             rules,
@@ -116,6 +122,7 @@ impl Subject {
     fn read(&self, text: &str) -> Result<Result<Vec<Read>, String>, ProgramError> {
         let (heard, result) =
             self.program.converse(Mode::Standalone, text, HELPER_TIMEOUT, &mut |_, _| Vec::new());
+        self.names.learn(&heard.lines);
         let is_misspelt =
             |read: &&Read| matches!(read.kind, Kind::Token | Kind::Line) && !read.is_legal();
         if let Some(Read { word, pattern: Some(pattern), .. }) =
@@ -149,12 +156,9 @@ impl Subject {
     }
 
     fn hear(&self, mode: Mode, size: usize, answerer: &mut super::dialogue::Answerer<'_>) -> Heard {
-        let (heard, result) = self.program.converse(
-            mode,
-            "",
-            DRAWING_TIME + TIME_PER_UNIT * size.min(HEAVIEST) as u32,
-            answerer,
-        );
+        let time = DRAWING_TIME + TIME_PER_UNIT * size.min(HEAVIEST) as u32;
+        let left = if size > SMALL_SIZE { progress::time_left().max(LEAST_DRAWING) } else { time };
+        let (heard, result) = self.program.converse(mode, "", time.min(left), answerer);
         Heard { is_whole: heard.is_whole && result.is_ok_and(|run| run.status.success()), ..heard }
     }
 
@@ -239,6 +243,10 @@ impl Source for Validator {
             backs_off: true,
             ..Domain::default()
         }
+    }
+
+    fn name_of(&self, site: Site) -> Option<String> {
+        self.0.names.of(site)
     }
 
     fn cost(&self) -> DrawCost {

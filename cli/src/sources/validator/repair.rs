@@ -14,6 +14,7 @@ use super::plan::Plan;
 use super::rules::Rules;
 use super::transcript::weight;
 use crate::sources::dialogue::{Heard, Kind, Mode, Read, Rejection};
+use crate::terminal::progress;
 use crate::tuning::validator::{
     COMPARISONS_PER_READ, FREE_SIZE, LEAST_RUNS, MOST_STALLS, READS_PER_RUN, READS_SEARCHED,
     RUNS_PER_STYLE, TIME_PER_RUN,
@@ -37,7 +38,7 @@ impl Effort {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.left == 0 || Instant::now() > self.deadline
+        self.left == 0 || Instant::now() > self.deadline || progress::time_left().is_zero()
     }
 
     pub(super) fn lend<T>(&mut self, runs: u64, work: impl FnOnce(&mut Effort) -> T) -> T {
@@ -64,7 +65,9 @@ pub(super) fn draw(subject: &Subject, plan: Plan) -> Option<Heard> {
             return Some(heard);
         }
     }
-    (0..).zip(SHRINKAGE).find_map(|(attempt, part)| {
+    let is_in_time =
+        |&(attempt, _): &(u64, usize)| attempt == 0 || !progress::time_left().is_zero();
+    (0..).zip(SHRINKAGE).take_while(is_in_time).find_map(|(attempt, part)| {
         let plan = plan.anew(attempt, (plan.size / part).max(SMALLEST_SIZE.min(plan.size)));
         let (random, rules) = (&mut plan.random(0), subject.rules());
         let rules = if random.one_in(8) { &rules.but_for_one_site(random) } else { rules };
@@ -115,7 +118,8 @@ impl<'a> Repair<'a> {
         let (mut best, mut stalls) = (None::<(Vec<Read>, Rejection)>, 0);
         let least_runs = LEAST_RUNS.min(effort.left / READS_PER_RUN);
         for run in 0.. {
-            if stalls > MOST_STALLS || effort.is_spent() && run >= least_runs {
+            let is_late = run > 0 && progress::time_left().is_zero();
+            if stalls > MOST_STALLS || is_late || effort.is_spent() && run >= least_runs {
                 break;
             }
             let mut plan = self.plan.clone();

@@ -1,5 +1,5 @@
 //! Learns a validator's [`Rules`] from small inputs that were repaired until they passed. The seeds
-//! and the amount of work are fixed, so the rules are the same in every search.
+//! and the amount of work are fixed, so the rules are the same in every search that has the time for them.
 
 use twincheck::__private::values::Random;
 
@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::repair::{Effort, Repair};
 use super::rules::Rules;
 use crate::sources::dialogue::Read;
+use crate::terminal::progress;
 use crate::tuning::validator::{INPUTS_PER_ROUND, LAST_TRIES, RUNS_PER_INPUT, RUNS_PER_ROUND};
 
 /// The size of each round's inputs. Each round keeps what the earlier ones learnt.
@@ -52,7 +53,8 @@ pub(super) fn obstacle(subject: &Subject) -> Option<String> {
     };
     // The study is made now, or the search would take its time for the cost of one input.
     let rules = subject.rules();
-    if (0..LAST_TRIES).any(draws) {
+    // That the time is up is no fault of the validator's.
+    if progress::within(None, || (0..LAST_TRIES).any(draws)) {
         return None;
     }
     let mut repair = Repair::new(subject, rules, plan(0));

@@ -1,12 +1,19 @@
 //! The reads of one run so far, arranged so that a rule can be checked in constant time.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use rustc_hash::FxHashMap as HashMap;
 use twincheck::__private::choice::Site;
+use twincheck::__private::support::kinds::mix;
 
 use super::layout::Layout;
 use crate::sources::dialogue::{Kind, Read};
+
+/// A line may branch on its first value, if that is one of so many numbers, or a word of up to this length.
+const MOST_BRANCHES: u64 = 16;
+const LONGEST_COMMAND: usize = 8;
+/// A bound may follow one of so many values before it.
+const BOUND_REACH: usize = 4;
 
 /// The reads that a rule ranges over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +40,10 @@ struct Entry {
     line_start: usize,
     /// By likeness: its digest, and the read that last had that before it.
     digests: [(u64, Option<usize>); LIKENESSES.len()],
+    /// A digest of the first value of its line, if that may choose a branch.
+    branch: u64,
+    /// A digest of that and its site, and the read that last had the same.
+    way: (u64, Option<usize>),
     /// Of the input up to here.
     weight: usize,
 }
@@ -42,6 +53,7 @@ pub(super) struct Transcript<'a> {
     entries: Vec<Entry>,
     visits: HashMap<Site, Vec<usize>>,
     latest_like: HashMap<(Site, Likeness, u64), usize>,
+    latest_on_way: HashMap<u64, usize>,
 }
 
 /// A token counts as one, and so does each character of a word.
@@ -60,8 +72,9 @@ impl<'a> Transcript<'a> {
         Transcript {
             layout,
             entries: Vec::new(),
-            visits: HashMap::new(),
-            latest_like: HashMap::new(),
+            visits: HashMap::default(),
+            latest_like: HashMap::default(),
+            latest_on_way: HashMap::default(),
         }
     }
 
@@ -83,8 +96,22 @@ impl<'a> Transcript<'a> {
             let digest = self.digest(likeness, &read);
             (digest, self.latest_like.insert((read.site, likeness, digest), at))
         });
+        let before = self.entries.last().filter(|_| !read.starts_line);
+        let branch = match before {
+            Some(before) => before.branch,
+            None if read.pattern.is_some() && read.word.len() <= LONGEST_COMMAND => {
+                digest(&read.word)
+            }
+            None if read.pattern.is_none() && read.high.abs_diff(read.low) < MOST_BRANCHES => {
+                digest(read.value)
+            }
+            None => 0,
+        };
+        let way = mix(branch, read.site.0.into());
         self.visits.entry(read.site).or_default().push(at);
         self.entries.push(Entry {
+            branch,
+            way: (way, self.latest_on_way.insert(way, at)),
             line_start,
             digests,
             weight: self.weight() + weight(&read),
@@ -93,8 +120,14 @@ impl<'a> Transcript<'a> {
     }
 
     pub(super) fn truncate(&mut self, len: usize) {
-        for Entry { read, digests, .. } in self.entries.drain(len.min(self.entries.len())..).rev() {
+        for Entry { read, digests, way, .. } in
+            self.entries.drain(len.min(self.entries.len())..).rev()
+        {
             self.visits.get_mut(&read.site).and_then(Vec::pop);
+            match way {
+                (way, Some(before)) => self.latest_on_way.insert(way, before),
+                (way, None) => self.latest_on_way.remove(&way),
+            };
             for (likeness, (digest, before)) in LIKENESSES.into_iter().zip(digests) {
                 match before {
                     Some(before) => self.latest_like.insert((read.site, likeness, digest), before),
@@ -128,6 +161,47 @@ impl<'a> Transcript<'a> {
                 self.layout.counts_of(next.site).iter().filter_map(latest).max().unwrap_or(0)
             }
         }
+    }
+
+    /// The question that is likely to come next, if the input is in a loop: the one that last followed this site, in a line
+    /// that took the same branch.
+    pub(super) fn foreseen(&self) -> Option<Read> {
+        let last = self.entries.last()?;
+        if last.read.run > 0
+            && self.visits_since(last.read.site, last.line_start).len() < last.read.run
+        {
+            return Some(Read { starts_line: false, ..last.read.with_word(Vec::new()) });
+        }
+        let at = last.way.1? + 1;
+        let (model, visits) = (self.get(at), self.visits(self.get(at).site));
+        let &[.., first, second, third] = visits else { return None };
+        // A bound stays put, or moves with a value before it, as in `r` from `l`, or else by even steps.
+        let bound = |of: fn(&Read) -> i64| {
+            let offset = |at: usize, back: usize| {
+                Some(of(self.get(at)).wrapping_sub(self.get(at.checked_sub(back)?).value))
+            };
+            let follows = |&back: &usize| {
+                offset(first, back) == offset(second, back)
+                    && offset(second, back) == offset(third, back)
+            };
+            let [oldest, older, latest] = [first, second, third].map(|at| of(self.get(at)));
+            match (1..=BOUND_REACH.min(first)).find(follows) {
+                _ if oldest == older && older == latest => latest,
+                Some(back) => {
+                    self.get(self.len() - back).value.wrapping_add(offset(third, back).unwrap_or(0))
+                }
+                None if latest.wrapping_sub(older) == older.wrapping_sub(oldest) => {
+                    latest.wrapping_add(latest.wrapping_sub(older))
+                }
+                None => latest,
+            }
+        };
+        let question = Read {
+            low: bound(|read| read.low),
+            high: bound(|read| read.high),
+            ..model.with_word(Vec::new())
+        };
+        (question.low <= question.high).then_some(question)
     }
 
     /// Where `site` last had a read like the one that comes `next`.

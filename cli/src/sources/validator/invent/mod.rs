@@ -81,12 +81,8 @@ impl<'a> Inventor<'a> {
         reads[self.heard + taken..].iter().for_each(|read| self.transcript.push(read.clone()));
         self.heard = reads.len() + 1;
 
-        let period = self
-            .transcript
-            .visits(question.site)
-            .last()
-            .map(|at| reads.len() - at)
-            .filter(|_| reads.len() >= LEAST_TO_FORESEE);
+        let is_looping =
+            reads.len() >= LEAST_TO_FORESEE && !self.transcript.visits(question.site).is_empty();
         let (mut offers, mut next) = (Vec::new(), Some(question.clone()));
         while let Some(answer) = next.and_then(|question| self.invent(&question))
             && self.transcript.weight() + answer.word.len()
@@ -94,9 +90,9 @@ impl<'a> Inventor<'a> {
         {
             self.transcript.push(answer.clone());
             offers.push(answer);
-            next = period
-                .filter(|_| offers.len() <= reach && self.ending.is_none())
-                .and_then(|period| self.foresee(period));
+            next = (is_looping && offers.len() <= reach && self.ending.is_none())
+                .then(|| self.transcript.foreseen())
+                .flatten();
         }
         offers
     }
@@ -132,40 +128,6 @@ impl<'a> Inventor<'a> {
             self.random.pick(&[(1, letter), (1, letter), (1, letter), (0, letter), (1, None)]);
         word.splice(at..(at + gone).min(word.len()), letter);
         old.with_word(word)
-    }
-
-    /// The question that a loop of this `period` would ask next.
-    fn foresee(&self, period: usize) -> Option<Read> {
-        let back = |passes: usize, more: usize| {
-            Some(self.transcript.get(self.transcript.len().checked_sub(passes * period + more)?))
-        };
-        let (last, before) = (
-            back(1, 0)?,
-            back(2, 0)
-                .filter(|earlier| Some(earlier.site) == back(1, 0).map(|later| later.site))?,
-        );
-        let neighbours = [back(0, 1)?, back(1, 1)?, back(2, 1)?].map(|read| read.value);
-        // A bound moves with the value before it, as in `r` from `l`, or else by even steps.
-        let moved = |last: i64, before: i64| match last.wrapping_sub(before) {
-            step if step != 0 && step == neighbours[1].wrapping_sub(neighbours[2]) => {
-                last.wrapping_add(neighbours[0].wrapping_sub(neighbours[1]))
-            }
-            step => last.wrapping_add(step),
-        };
-        let mut question = Read {
-            low: moved(last.low, before.low),
-            high: moved(last.high, before.high),
-            ..last.with_word(Vec::new())
-        };
-        if question.run > 0 {
-            let read = self
-                .transcript
-                .visits_since(last.site, self.transcript.start_of(Scope::Line, &Read::default()))
-                .len();
-            question.starts_line = false;
-            return (period == 1 && read < question.run).then_some(question);
-        }
-        (question.low <= question.high).then_some(question)
     }
 
     fn invent(&mut self, question: &Read) -> Option<Read> {

@@ -1,0 +1,31 @@
+//! Gives each of several programs its turn, and its part of the time.
+
+use std::time::Duration;
+
+use super::report::Checked;
+use crate::task::{Budget, Task};
+use crate::terminal::progress;
+
+/// Each starts from the same seed, so they meet the same inputs in the same order. The time that one does not use goes
+/// to the rest. After an interruption there are fewer results than programs.
+pub(super) fn take<T>(
+    task: &Task,
+    programs: Vec<anyhow::Result<T>>,
+    mut check: impl FnMut(T, &Budget) -> anyhow::Result<Checked>,
+) -> Vec<anyhow::Result<Checked>> {
+    let (mut spent, count) = (Duration::ZERO, programs.len());
+    let turn = |(at, program): (usize, anyhow::Result<T>)| {
+        let share = |time: Duration| time.saturating_sub(spent) / (count - at) as u32;
+        let budget =
+            Budget::new(if task.is_time_shared { task.time.map(share) } else { task.time });
+        let checked = check(program?, &budget);
+        spent += budget.spent();
+        checked
+    };
+    programs
+        .into_iter()
+        .enumerate()
+        .take_while(|&(at, _)| at == 0 || !progress::was_interrupted())
+        .map(turn)
+        .collect()
+}
