@@ -13,7 +13,7 @@ pub fn erase_problem<I, O>(problem: crate::Problem<I, O>) -> problem::DynProblem
 }
 
 pub mod choice {
-    pub use crate::choice::{Boundary, Choice, Kind, Role, Site};
+    pub use crate::choice::{Boundary, Choice, Edit, Kind, Role, Site};
 }
 
 pub mod judge {

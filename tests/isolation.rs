@@ -44,8 +44,8 @@ fn misbehave(habit: &str) {
         }),
         "strays on a thread" => {
             let buffer = generate::Buffer::at_end(b"abc");
-            // SAFETY: none is wanted. A guard page is there, so the process dies.
             std::thread::scope(|scope| {
+                // SAFETY: none is wanted. A guard page is there, so the process dies.
                 drop(scope.spawn(|| unsafe { buffer.as_ptr().wrapping_add(5).read_volatile() }))
             });
         }

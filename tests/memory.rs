@@ -127,7 +127,9 @@ fn an_output_is_dirty_guarded_and_misaligned() {
 
     let (input, report) = caught(doubling().solver_with_output("strays", |all, out| {
         double(all, out);
-        (all.len() % 8 == 5).then(|| poke(out, all.len() as isize + 2)).unwrap_or_default()
+        if all.len() % 8 == 5 {
+            poke(out, all.len() as isize + 2)
+        }
     }));
     assert!(
         input == [0; 5] && report.contains("wrote 9 bytes past the end of a buffer of 20 bytes"),
@@ -142,7 +144,7 @@ fn an_output_is_dirty_guarded_and_misaligned() {
     };
     assert_eq!(shrunk(doubling().solver_with_output("skips", skips_zeros)), [0]);
     let needs_alignment = |all: &Vec<u16>, out: &mut [u32]| {
-        double(&all[usize::from(all.len() == 16 && out.as_ptr().addr() % 64 != 0)..], out)
+        double(&all[usize::from(all.len() == 16 && !out.as_ptr().addr().is_multiple_of(64))..], out)
     };
     assert_eq!(shrunk(doubling().solver_with_output("aligned", needs_alignment)), [0; 16]);
 }
@@ -189,7 +191,7 @@ fn a_slice_has_every_alignment_that_its_type_allows() {
 #[test]
 fn a_buffer_drops_its_items_once() {
     let item = Arc::new(());
-    let buffers = Vec::from_iter((0..200).map(|_| Buffer::at_end(&[item.clone()])));
+    let buffers = Vec::from_iter((0..200).map(|_| Buffer::at_end(std::slice::from_ref(&item))));
     assert_eq!(Arc::strong_count(&item), 201);
     drop(buffers);
     assert_eq!(Arc::strong_count(&item), 1);

@@ -78,7 +78,8 @@ fn a_failure_that_comes_and_goes_is_shrunk_and_called_flaky() {
 #[test]
 fn lengths_that_a_rule_ties_fall_together() {
     type Tied = (Vec<i8>, Vec<i8>, usize);
-    let rules: [(fn(&Tied) -> bool, (usize, usize, usize)); 4] = [
+    type Rule = fn(&Tied) -> bool;
+    let rules: [(Rule, (usize, usize, usize)); 4] = [
         (|(a, b, _)| a.len() == b.len(), (19, 19, 0)),
         (|(a, b, _)| a.len() == b.len() + 1, (19, 18, 0)),
         (|(a, b, _)| 2 * a.len() == b.len(), (19, 38, 0)),

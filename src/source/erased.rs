@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use super::family::Family;
 use super::generator::{Fails, Generator};
 use super::input::DynInput;
-use crate::choice::{Budget, Draw, Site};
+use crate::choice::{Budget, Draw, Edit, Site};
 use crate::shrink::OutOfTime;
 use crate::tuning::search::REDRAWS;
+use crate::values::Random;
 
 /// A [`Generator`] of inputs of any type. The methods that both have mean the same.
 pub trait Source: Send + Sync {
@@ -75,6 +76,11 @@ pub trait Source: Send + Sync {
     /// Whether choices that chance would never make, such as all equal, still give a legal input.
     fn may_be_shaped(&self) -> bool {
         true
+    }
+
+    /// A random input with some columns in other shapes, if the source can make that in one go.
+    fn invent_shaped(&self, _random: Random, _edits: &[Edit]) -> Option<DynInput> {
+        None
     }
 
     /// What the user calls the values that are asked for at `site`.

@@ -9,6 +9,8 @@ use crate::values::{Hub, Timing};
 
 /// A column with no more values than this is taken for parameters, and not for data.
 const FEW: usize = 4;
+/// As parents or as ends of edges, these make a star and a path.
+const PLAIN: [Shape; 3] = [Shape::Least, Shape::Most, Shape::Counting(0)];
 
 /// An input in one of the generator's own styles, with some of its columns reshaped.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -78,17 +80,24 @@ impl Designer {
     }
 
     /// For a graph, a light path with heavy shortcuts. Then each shape for all the data at once, in
-    /// turn with the generator's own styles. Then the same with one parameter halved, since a window
-    /// or a pattern costs most at half the length.
+    /// turn with the generator's own styles, and with a plain shape for one column alone, since a
+    /// deep structure costs most with random queries. Then all the data again with one parameter
+    /// halved, since a window or a pattern costs most at half the length.
     fn systematic(&mut self) -> Vec<Design> {
         let (mut designs, shapes) = (Vec::new(), data_shapes());
         for hub in [Hub::First, Hub::Middle].into_iter().filter(|_| self.has_graph) {
             let design = Design { base: Timing::Shortcuts(hub), ..Design::TYPICAL };
             designs.push(self.all_in(Shape::FlatThenFalling, design));
         }
+        let data = Vec::from_iter(self.slots.iter().filter(|it| it.is_data()));
+        let alone = |slot| PLAIN.map(|shape| Design::TYPICAL.with(slot, shape));
+        let singles =
+            Vec::from_iter(data.iter().filter(|_| data.len() > 1).copied().flat_map(alone));
+        let mut singles = singles.into_iter();
         for &shape in &shapes {
             designs.push(self.all_in(shape, Design::TYPICAL));
             designs.push(self.restyled(Design::TYPICAL));
+            designs.extend(singles.next());
         }
         let parameters = || self.slots.iter().filter(|it| it.is_parameter).rev();
         for &shape in &shapes {

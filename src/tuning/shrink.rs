@@ -32,11 +32,6 @@ pub const EDGE_COUNT_GUESSES: usize = 3;
 /// remainder.
 pub const SMALL_DISTANCES: u128 = 3;
 
-/// Pairs of deletions grow with the square of the trace, so only one this short gets them.
-pub const MOST_CHOICES_FOR_PAIRS: usize = 64;
-/// Each deletion of a pair takes at most this many choices, which is a small item.
-pub const LONGEST_STRETCH: usize = 4;
-
 /// So many of the nodes that follow a node are tried in its place. Its children are among the
 /// first.
 pub const NEAREST_HOISTED: usize = 12;

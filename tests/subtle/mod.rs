@@ -151,7 +151,8 @@ fn related() -> Vec<Bug> {
 fn text_and_bytes() -> Vec<Bug> {
     fn lines(text: &[u8], block: usize) -> usize {
         let ends = |at: &usize| {
-            text[*at] == b'\r' || text[*at] == b'\n' && (at % block == 0 || text[at - 1] != b'\r')
+            text[*at] == b'\r'
+                || text[*at] == b'\n' && (at.is_multiple_of(block) || text[at - 1] != b'\r')
         };
         (0..text.len()).filter(ends).count()
     }

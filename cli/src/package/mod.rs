@@ -69,6 +69,21 @@ const FORMATS: [(&str, Reader); 3] = [
 ];
 
 impl Package {
+    /// A program that the user has named. If it is one of the solutions, it is built and searched like that, but it is
+    /// excused from nothing.
+    pub(crate) fn named(&self, path: &Path) -> Solution {
+        let whole = path.canonicalize().ok();
+        let own = self.solutions.iter().find(|own| own.path.canonicalize().ok() == whole);
+        Solution {
+            path: path.to_owned(),
+            promise: Promise {
+                is_slow: own.is_some_and(|own| own.promise.is_slow),
+                ..Promise::default()
+            },
+            flags: own.map_or_else(Vec::new, |own| own.flags.clone()),
+        }
+    }
+
     /// `None` if `folder` is in none of the formats.
     pub(crate) fn read(folder: &Path) -> anyhow::Result<Option<Package>> {
         let mut manifests = FORMATS.iter().map(|(name, read)| (folder.join(name), read));

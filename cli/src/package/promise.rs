@@ -10,6 +10,8 @@ use twincheck::FailureKind::{self, Crash, MemoryLimit, OutputLimit, Timeout, Wro
 pub(crate) struct Promise {
     pub(crate) required: Vec<FailureKind>,
     pub(crate) permitted: Vec<FailureKind>,
+    /// Whether it has only to be too slow, so that the time is best spent on large inputs.
+    pub(crate) is_slow: bool,
 }
 
 impl Promise {
@@ -25,10 +27,9 @@ impl Promise {
             };
             Vec::from_iter(verdicts.split(' ').flat_map(of).copied())
         };
-        Promise {
-            required: kinds(required),
-            permitted: [kinds(required), kinds(permitted)].concat(),
-        }
+        let (required, permitted) = (kinds(required), [kinds(required), kinds(permitted)].concat());
+        let is_slow = required.contains(&Timeout) && !required.contains(&WrongAnswer);
+        Promise { required, permitted, is_slow }
     }
 
     /// By the words of a file's name, as in `wrong_first.py` or `sol-tle2.cpp`. `None` if they promise nothing.
@@ -59,11 +60,6 @@ impl Promise {
 
     pub(crate) fn must_fail(&self) -> bool {
         !self.required.is_empty()
-    }
-
-    /// Whether it has only to be too slow, so that the time is best spent on large inputs.
-    pub(crate) fn must_be_slow(&self) -> bool {
-        self.required.contains(&Timeout) && !self.required.contains(&WrongAnswer)
     }
 
     /// Whether an input on which it fails so is passed over, to see whether it is right on the others.

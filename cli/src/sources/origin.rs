@@ -4,7 +4,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::anyhow;
-use twincheck::__private::choice::Site;
+use twincheck::__private::choice::{Edit, Site};
 use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
 use twincheck::__private::support::{fingerprint, lock};
 use twincheck::__private::values::{Purpose, Random, Timing};
@@ -211,6 +211,11 @@ impl Source for Origin {
             None if !self.is_form_drawn && self.form.spec().is_none() => None,
             None => self.form.inputs()?.invent(&mut random.into()),
         }
+    }
+
+    fn invent_shaped(&self, random: Random, edits: &[Edit]) -> Option<DynInput> {
+        let is_forms = self.is_form_drawn && (self.generators.is_empty() || !edits.is_empty());
+        self.form.inputs().filter(|_| is_forms)?.invent_shaped(random, edits)
     }
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {

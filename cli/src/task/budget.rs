@@ -16,6 +16,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// With no time, only `--cases` ends a phase.
     pub(crate) fn new(whole: Option<Duration>) -> Budget {
+        progress::renew_overtime();
         Budget { whole, spent: Mutex::default() }
     }
 

@@ -79,8 +79,8 @@ impl ValidatorFilter {
     }
 
     pub(crate) fn rejection(&self, input: &str) -> Result<Option<String>, ProgramError> {
-        if let Some(Err(rejection)) =
-            self.driven().map(|validator| validator.validate(input)).transpose()?
+        if let Some(Some(rejection)) =
+            self.driven().map(|validator| validator.rejection(input)).transpose()?
         {
             return Ok(Some(rejection));
         }

@@ -16,7 +16,7 @@ use super::build::Builder;
 use super::folder::Files;
 use super::saved::Saved;
 use crate::args::{CheckArgs, ProblemName};
-use crate::package::{Package, Promise, Solution};
+use crate::package::{Package, Solution};
 use crate::program::compare::{Leeway, Outputs};
 use crate::program::{CheckerStyle, process};
 use crate::terminal::progress::{self, Progress};
@@ -57,28 +57,26 @@ pub(crate) struct Task {
 impl Task {
     /// Without `wants_answers`, a folder's reference and samples are left out.
     pub(crate) fn new(args: &CheckArgs, wants_answers: bool) -> anyhow::Result<Task> {
-        let given = || {
-            Vec::from_iter(
-                args.programs.iter().map(|path| Solution::new(path.clone(), Promise::default())),
-            )
+        let given = |package: &Package| {
+            Vec::from_iter(args.programs.iter().map(|path| package.named(path)))
         };
+        let no_package = Package::default();
         let (subject, solutions) = match args.problem {
             Some(ProblemName::BuiltIn(puzzle)) => {
                 refuse_other_parts(args)?;
-                (Subject::BuiltIn(puzzle), given())
+                (Subject::BuiltIn(puzzle), given(&no_package))
             }
             _ => {
                 let files = Files::of(args, wants_answers)?;
                 let solutions = if args.programs.is_empty() {
                     files.package.solutions.clone()
                 } else {
-                    given()
+                    given(&files.package)
                 };
                 (Subject::Own(Box::new(files)), solutions)
             }
         };
         let Some(first) = solutions.first() else { bail!("there is no program to run: name one") };
-        let no_package = Package::default();
         let package = if let Subject::Own(files) = &subject { &files.package } else { &no_package };
         let builder = Builder::new(args, &first.path, package, progress::catch_interrupts())?;
         let leeway = Leeway {

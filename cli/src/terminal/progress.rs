@@ -17,6 +17,7 @@ use twincheck::Search;
 use super::output;
 use super::status::Status;
 use crate::program::process::kill_strays;
+use crate::tuning::phases::OVERTIME;
 
 const REFRESH: Duration = Duration::from_millis(100);
 
@@ -52,6 +53,27 @@ static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
 /// For work that is too long to be looked in on only between cases, as drawing a large input is.
 pub(crate) fn time_left() -> Duration {
     lock(&DEADLINE).map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+}
+
+/// What is left of the time by which a check may overrun its deadlines.
+static OVERTIME_LEFT: Mutex<Duration> = Mutex::new(OVERTIME);
+
+pub(crate) fn renew_overtime() {
+    *lock(&OVERTIME_LEFT) = OVERTIME;
+}
+
+pub(crate) fn has_overtime() -> bool {
+    !lock(&OVERTIME_LEFT).is_zero()
+}
+
+/// For work without which a short search would be worth little. It is told how long it may take.
+pub(crate) fn with_overtime<T>(work: impl FnOnce(Duration) -> T) -> T {
+    let (left, start) = (time_left(), Instant::now());
+    let allowed = left.saturating_add(*lock(&OVERTIME_LEFT));
+    let result = work(allowed);
+    let mut overtime = lock(&OVERTIME_LEFT);
+    *overtime = overtime.saturating_sub(start.elapsed().saturating_sub(left));
+    result
 }
 
 /// Runs a phase that may take `time`.

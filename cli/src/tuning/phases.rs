@@ -19,8 +19,12 @@ pub(crate) const SMALL_PERCENT: u32 = 15;
 pub(crate) const LARGE_PERCENT: u32 = 70;
 /// The checks spend this on small inputs, to learn which lines are harmless.
 pub(crate) const HARMLESS_PERCENT: u32 = 40;
-/// However little time is left, a large input may take this long to draw, or a short search would never see one.
-pub(crate) const LEAST_DRAWING: Duration = Duration::from_millis(300);
+/// Drawing the largest inputs from a validator may overrun the budget by this much in all, or a short search would
+/// never see one.
+pub(crate) const OVERTIME: Duration = Duration::from_secs(4);
+/// By default, a solution that is promised to be too slow gets this many times the usual budget, since one large input
+/// may take seconds to draw and to run.
+pub(crate) const SLOW_FACTOR: u32 = 6;
 
 /// A saved input of up to so many bytes is as small as is worth waiting for, and is not shrunk again.
 pub(crate) const SHRUNK_ALREADY: usize = 200;

@@ -210,7 +210,8 @@ fn corners<S: Simd, const PLANES: usize>(
     above: &[u32x16<S>; PLANES],
     pairs_above: u32x16<S>,
 ) -> (u32x16<S>, u32x16<S>) {
-    let (mut unlike_right, mut unlike_above) = (planes[0] & 0, planes[0] & 0);
+    let zero = u32x16::splat(pairs_above.simd, 0);
+    let (mut unlike_right, mut unlike_above) = (zero, zero);
     for plane in 0..PLANES {
         let bits = planes[plane];
         unlike_right |= bits ^ bits.slide::<1>(right[plane]);

@@ -256,7 +256,7 @@ mod tests {
     #[test]
     fn an_enumeration_holds_every_board_once() {
         let (count, member) = numbering(b"ABC", vec![((1, 2), 1), ((2, 2), 1), ((2, 2), 2)]);
-        let distinct: HashSet<Case> = (0..count).map(member).collect();
+        let distinct: HashSet<String> = (0..count).map(|at| format!("{:?}", member(at))).collect();
         assert_eq!((count, distinct.len()), (9 + 81 + 81, 171));
     }
 }

@@ -8,7 +8,6 @@ mod cut_tied;
 mod deal;
 mod delete_repeats;
 mod delete_steps;
-mod delete_twice;
 mod follow;
 mod hoist;
 mod join;
@@ -54,7 +53,6 @@ const STAGES: [&[Pass]; 3] = [
         merge::merge,
         merge::cut_and_saturate,
         renumber::renumber,
-        delete_twice::delete_twice,
         deal::deal,
         sort::sort,
         lower_together::redistribute,

@@ -132,9 +132,11 @@ impl State {
 impl Hunt<'_> {
     pub fn run(&self) -> (DynReport, Option<SlowestInput>) {
         let start = Instant::now();
-        let (least_trial_size, columns) = self.trial_size();
+        let (least_trial_size, columns) = self.trial_size(start);
         let mut given: Vec<DynInput> = self.given.iter().rev().cloned().collect();
         let trial_size = self.outgrow_start_up(least_trial_size, &mut given);
+        let is_slow = self.inputs().cost().is_slow;
+        let has_largest = given.iter().any(|input| self.inputs().size(input) >= self.size);
         let mut state = State {
             start,
             given,
@@ -143,7 +145,7 @@ impl Hunt<'_> {
                 self.search.seed,
             ),
             trials: Vec::new(),
-            promoted_cost: None,
+            promoted_cost: (is_slow && has_largest).then_some(0.0),
             time_at_full_size: Duration::ZERO,
             time_in_all: Duration::ZERO,
             repeats: 0,
@@ -189,6 +191,9 @@ impl Hunt<'_> {
             (self.search.cases.map(|_| report.tally.checked), stop.is_none());
         let (origin, case) = ("large inputs", report.tally.checked);
         let mut excused = None;
+        if matches!(stop, Some(Stop::Failed(_))) {
+            self.watcher.starts_shrinking();
+        }
         match stop.filter(|_| !self.watcher.wants_to_stop()) {
             None => {}
             Some(Stop::Excused(fault)) => excused = Some(fault),
@@ -196,7 +201,6 @@ impl Hunt<'_> {
             Some(Stop::Failed(failure))
                 if self.shrinks && failure.fault.kind != FailureKind::Timeout =>
             {
-                self.watcher.starts_shrinking();
                 let minimizer =
                     Minimizer { judge, watcher: self.watcher, seed, time: self.search.shrink_time };
                 match on_large_stack(|| minimizer.minimize(failure, None, (origin, case))) {
@@ -229,7 +233,7 @@ impl Hunt<'_> {
     }
 
     /// With the columns of a typical input of that size.
-    fn trial_size(&self) -> (usize, Vec<Column>) {
+    fn trial_size(&self, start: Instant) -> (usize, Vec<Column>) {
         let inputs = self.inputs();
         let mut rungs =
             sizes::ladder(self.size).filter(|&rung| rung >= LEAST_TRIAL_SIZE.min(self.size));
@@ -237,7 +241,13 @@ impl Hunt<'_> {
             let size = rungs.next().unwrap_or(self.size);
             let drawn = self.draw_base(&Design::TYPICAL, size);
             let weight = drawn.as_ref().map_or(0, |drawn| inputs.weight(&drawn.input));
-            if size == self.size || weight >= TRIAL_WEIGHT || self.watcher.wants_to_stop() {
+            let is_late =
+                drawn.is_none() && self.search.time.is_some_and(|time| start.elapsed() > time);
+            if size == self.size
+                || weight >= TRIAL_WEIGHT
+                || is_late
+                || self.watcher.wants_to_stop()
+            {
                 let trace = drawn.and_then(|drawn| trace_of(inputs, &drawn.input).or(drawn.trace));
                 return (size, columns(&trace.unwrap_or_default()));
             }
@@ -367,6 +377,10 @@ impl Hunt<'_> {
         let inputs = self.inputs();
         let is_legal =
             |drawn: &Traced| matches!(self.judge.problem.is_legal(drawn.input.value()), Ok(true));
+        let random = Random::for_timing(design.base, self.search.seed, size);
+        if let Some(input) = inputs.invent_shaped(random, &design.edits) {
+            return Some((design, input.into())).filter(|(_, drawn)| is_legal(drawn));
+        }
         let mut base = self.draw_base(&design, size)?;
         if design.edits.is_empty() {
             return is_legal(&base).then_some((design, base));

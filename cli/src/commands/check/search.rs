@@ -10,6 +10,7 @@ use twincheck::__private::report::{DynReport, Tally};
 use twincheck::__private::search::Options;
 use twincheck::__private::source::DynInput;
 use twincheck::__private::speed::typical_inputs;
+use twincheck::__private::values::{Random, Timing};
 use twincheck::FailureKind;
 
 use super::commentary::Commentary;
@@ -125,7 +126,7 @@ fn compare(
     budget: &Budget,
 ) -> DynReport {
     let task = parts.task;
-    let percent = match parts.tested.solution.promise.must_be_slow() {
+    let percent = match parts.tested.solution.promise.is_slow {
         true => SMALL_PERCENT,
         false => COMPARING_PERCENT,
     };
@@ -162,7 +163,7 @@ fn without_reference(
         return beyond_reach(parts, report, saved, budget);
     }
     let (task, problem) = (parts.task, &parts.alone(SMALL_SIZE));
-    let (small, large): (_, Vec<_>) =
+    let (small, mut large): (_, Vec<_>) =
         saved.into_iter().partition(|input| problem.inputs.size(input) <= SMALL_SIZE);
     let phase = budget.spend(SMALL_PERCENT, |time| {
         task.run("small inputs", (problem, &task.search(time)), small, Options::default())
@@ -176,7 +177,7 @@ fn without_reference(
     // A package's reference is held against nothing, so no overflow in it could be shown to be harmless.
     let has_checks =
         parts.files.reference.is_none() && task.builder.can_check(&parts.tested.solution);
-    let slowest = run_large(parts, report, large.clone(), (budget, has_checks), Leniency::None);
+    let slowest = run_large(parts, report, &mut large, (budget, has_checks), Leniency::None);
     if has_checks {
         overflow::search(parts, report, large, budget);
     }
@@ -220,18 +221,18 @@ fn wants_large(parts: &Parts<'_>, tally: &Tally) -> bool {
     // `--cases` alone asks for just so many runs, unless the reference could not manage them.
     let is_due = tally.skipped > 0
         || task.time.is_some() && (falls_short(parts, tally) || task.timeout().is_some());
-    promise.must_be_slow() || is_due && !is_excused
+    promise.is_slow || is_due && !is_excused
 }
 
 /// Goes on to the large inputs that a search for wrong answers did not get to.
 fn beyond_reach(
     parts: &Parts<'_>,
     report: &mut DynReport,
-    saved: Vec<DynInput>,
+    mut saved: Vec<DynInput>,
     budget: &Budget,
 ) -> Option<Slowest> {
     if !report.is_clean()
-        || report.is_listed && !parts.tested.solution.promise.must_be_slow()
+        || report.is_listed && !parts.tested.solution.promise.is_slow
         || !wants_large(parts, &report.tally)
     {
         return None;
@@ -241,8 +242,8 @@ fn beyond_reach(
         if task.timeout().is_none() { Leniency::Time(USUAL_LIMIT) } else { Leniency::None };
     let has_checks = falls_short(parts, &report.tally)
         && task.builder.can_check(solution)
-        && !solution.promise.must_be_slow();
-    let slowest = run_large(parts, report, saved.clone(), (budget, has_checks), leniency);
+        && !solution.promise.is_slow;
+    let slowest = run_large(parts, report, &mut saved, (budget, has_checks), leniency);
     if has_checks {
         overflow::search(parts, report, saved, budget);
     }
@@ -263,11 +264,11 @@ pub(super) fn saved_inputs(parts: &Parts<'_>) -> Vec<DynInput> {
     parts.task.saved.inputs(&parts.name, |text, choices| read(text, choices).map(DynInput::new))
 }
 
-/// If overflow checks are to follow, it leaves them some of the budget.
+/// If overflow checks are to follow, it leaves them some of the budget, and adds to `known` what was dear to draw.
 fn run_large(
     parts: &Parts<'_>,
     report: &mut DynReport,
-    mut given: Vec<DynInput>,
+    known: &mut Vec<DynInput>,
     (budget, has_checks): (&Budget, bool),
     leniency: Leniency,
 ) -> Option<Slowest> {
@@ -275,17 +276,28 @@ fn run_large(
     let judge = Judge::new(problem).lenient(leniency);
     let (mut phase, mut slowest) =
         budget.spend(if has_checks { LARGE_PERCENT } else { 100 }, |time| {
+            // A validator is too slow for a whole ladder of sizes, and backs off by itself.
+            let is_validators = parts.origin.is_form_drawn && parts.origin.form.spec().is_none();
             let typical = task.progress.show("drawing large inputs", || {
-                typical_inputs(problem, task.seed, &task.progress)
+                let random =
+                    Random::for_timing(Timing::Typical, task.seed, problem.inputs.largest());
+                match is_validators {
+                    true => Vec::from_iter(problem.inputs.invent(&mut random.into())),
+                    false => typical_inputs(problem, task.seed, &task.progress),
+                }
             });
             let top = typical.last().map_or(0, |input| problem.inputs.size(input));
-            let size = if top > SMALL_SIZE {
+            let size = if top > SMALL_SIZE && !is_validators {
                 Task::largest_legal(problem, top)
             } else {
                 problem.inputs.largest()
             };
+            let mut given = known.clone();
+            known.extend(typical.iter().filter(|_| is_validators).cloned());
             given.extend(
-                typical.into_iter().filter(|input| problem.inputs.size(input) > SMALL_SIZE),
+                typical
+                    .into_iter()
+                    .filter(|input| is_validators || problem.inputs.size(input) > SMALL_SIZE),
             );
             task.hunt(
                 (&judge, Party::Candidate(0)),
@@ -295,6 +307,7 @@ fn run_large(
                 true,
             )
         });
+    phase.has_sought_largest &= progress::has_overtime();
     // A test for a package needs its answer.
     add_expected(
         parts,

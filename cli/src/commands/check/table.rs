@@ -110,11 +110,11 @@ impl Row<'_> {
                 alone.unwrap_or_default()
             );
         };
-        let saved = found.saved.iter().flatten().map(|path| {
+        let saved = found.saved.iter().flatten().next_back().map(|path| {
             let answer = if path.with_extension("ans").is_file() { " with its .ans" } else { "" };
             format!("{}{answer}", path.display())
         });
-        match (self.passes_tests(), saved.last()) {
+        match (self.passes_tests(), saved) {
             (Some(true), Some(saved)) => format!("passes the problem's own tests; add {saved}"),
             (Some(true), None) => "passes the problem's own tests".to_owned(),
             (_, Some(saved)) => saved,

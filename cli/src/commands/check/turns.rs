@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::report::Checked;
 use crate::task::{Budget, Task};
 use crate::terminal::progress;
+use crate::tuning::phases::SLOW_FACTOR;
 
 /// Each starts from the same seed, so they meet the same inputs in the same order. The time that one does not use goes
 /// to the rest. After an interruption there are fewer results than programs.
@@ -16,8 +17,10 @@ pub(super) fn take<T>(
     let (mut spent, count) = (Duration::ZERO, programs.len());
     let turn = |(at, program): (usize, anyhow::Result<T>)| {
         let share = |time: Duration| time.saturating_sub(spent) / (count - at) as u32;
-        let budget =
-            Budget::new(if task.is_time_shared { task.time.map(share) } else { task.time });
+        let factor = if task.solutions[at].promise.is_slow { SLOW_FACTOR } else { 1 };
+        let budget = Budget::new(
+            task.time.map(|time| if task.is_time_shared { share(time) } else { time * factor }),
+        );
         let checked = check(program?, &budget);
         spent += budget.spent();
         checked

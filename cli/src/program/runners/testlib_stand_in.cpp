@@ -18,7 +18,7 @@ using Long = long long;
 
 enum Tag { Start, Taken, Asked, Refused, Ended, Matching, Placed };
 enum Reals { AllReals, OneSpelling, FewerDecimals };
-enum Manner { Stop, OwnWay, Answered, Patient };
+enum Manner { Stop, OwnWay, Answered, Patient, Judging };
 
 // The validator is built to report its comparisons. The last few show why a check failed.
 const int KEPT = 12;
@@ -35,7 +35,7 @@ struct Read {
 struct Session {
     int requests = -1, replies = -1;
     Long manner = Stop, checks = 0, reals = AllReals;
-    bool is_refused = false, has_read_end = false;
+    bool is_refused = false, has_read_end = false, is_judging = false;
     std::string text, log, offers;
     size_t at = 0, next_offer = 0;
     // Where the validator last asked whether the text goes on, and what it was told.
@@ -45,7 +45,8 @@ struct Session {
     void put(Long number) { log.append(reinterpret_cast<char *>(&number), sizeof number); }
     void put(Text bytes) { put(Long(bytes.size())), log += bytes; }
     void put(Tag tag, const Read &read) {
-        for (Long number : {Long(tag), read.kind, read.site, read.starts_line, read.low, read.high, read.run, read.value}) put(number);
+        const Long numbers[] = {tag, read.kind, read.site, read.starts_line, read.low, read.high, read.run, read.value};
+        log.append(reinterpret_cast<const char *>(numbers), sizeof numbers);
         put(read.pattern), put(read.word);
     }
 
@@ -83,6 +84,7 @@ struct Session {
         offers.resize(head[1]), next_offer = 0;
         transfer(readv, requests, &offers[0], offers.size());
         if ((manner = head[0]) == Stop) _exit(0);
+        if (manner == Judging) manner = OwnWay, is_judging = true;
     }
 
     [[noreturn]] void end(bool is_whole) {
@@ -127,7 +129,7 @@ struct Session {
     }
 
     void note(const Read &read) {
-        if (manner == OwnWay) put(Taken, read);
+        if (manner == OwnWay && (!is_judging || read.kind > More)) put(Taken, read);
     }
 
     std::string up_to(const char *stops) {
@@ -233,7 +235,12 @@ Site::Site(int line) : id(uint32_t(static_cast<char *>(__builtin_return_address(
 
 Long integer(Site site, Long low, Long high, int run) {
     Session &it = session();
-    if (low > high) it.give_up(format("no integer lies from %lld to %lld", low, high));
+    if (low > high) {
+        std::string why = format("no integer lies from %lld to %lld", low, high);
+        if (it.manner != Patient) it.give_up(why);
+        if (!it.is_refused) it.refuse(why);
+        high = low;
+    }
     Read read = it.question(site, Number, low, high, run);
     if (it.answer(read)) it.text += std::to_string(read.value);
     read.value = spelt_within(it, strtoll, low, high);

@@ -20,6 +20,14 @@ pub(super) use self::replay::{Replayer, TiedLengths};
 use self::wire::{Decoder, Record};
 use crate::program::{Finished, Job, Program};
 
+/// The parts of a word have its site, with their number in the bits from this one up.
+const PART_SHIFT: u32 = 24;
+
+/// Whether `part` is `site` itself, or a part of its word.
+pub(super) fn belongs_to(part: Site, site: Site) -> bool {
+    (part.0 ^ site.0).trailing_zeros() >= PART_SHIFT
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
     #[default]
@@ -82,6 +90,8 @@ pub(super) enum Mode {
     Answered,
     /// Likewise, and a validator goes on after a check has failed.
     Patient,
+    /// A validator reads its input, and tells only of the words, which have yet to be matched.
+    Judging,
 }
 
 /// A validator's first rejection.

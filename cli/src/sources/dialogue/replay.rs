@@ -7,7 +7,7 @@ use twincheck::__private::choice::{self, Boundary, Choice, Role, Site};
 use twincheck::Draw;
 
 use super::pattern::Branch;
-use super::{Kind, Read};
+use super::{Kind, PART_SHIFT, Read};
 
 /// For a word, the site of the number that its length follows, and how much longer it is.
 pub(in crate::sources) type TiedLengths = HashMap<Site, (Site, i64)>;
@@ -114,7 +114,7 @@ impl<'a, 'b> Replayer<'a, 'b> {
     /// The choices are those of [`Pattern::write_choices`](super::Pattern::write_choices).
     fn word(&mut self, site: Site, mut branch: &Branch, length: Option<i64>) -> Option<Vec<u8>> {
         let (mut word, mut parts) = (Vec::new(), 1..);
-        let mut next_site = || Site(site.0 ^ (parts.next().unwrap_or(0_u32) << 24));
+        let mut next_site = || Site(site.0 ^ (parts.next().unwrap_or(0_u32) << PART_SHIFT));
         loop {
             for (index, piece) in branch.pieces.iter().enumerate() {
                 let later = &branch.pieces[index + 1..];

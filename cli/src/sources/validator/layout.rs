@@ -1,7 +1,6 @@
 //! The shape of a validator's inputs: which numbers are counts, and what ends a loop that has none.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap as HashMap;
 use twincheck::__private::choice::Site;
 
 use crate::sources::dialogue::{Kind, Read};

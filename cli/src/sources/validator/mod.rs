@@ -21,10 +21,11 @@ mod words;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use twincheck::__private::choice::Site;
+use twincheck::__private::choice::{Edit, Site};
 use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
-use twincheck::__private::values::HEAVIEST;
+use twincheck::__private::values::{HEAVIEST, Random};
 use twincheck::Draw;
 
 use self::invent::Inventor;
@@ -39,7 +40,7 @@ use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, sourc
 use crate::spec::{Instance, Load, describes_instances};
 use crate::terminal::progress;
 use crate::tuning::limits::HELPER_TIMEOUT;
-use crate::tuning::phases::{LEAST_DRAWING, SMALL_SIZE};
+use crate::tuning::phases::SMALL_SIZE;
 use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS, TIME_PER_UNIT};
 
 #[derive(Clone)]
@@ -99,7 +100,15 @@ impl Validator {
 
     /// Validates `text`, as the validator does by itself. The inner error is its reason to reject it.
     pub(crate) fn validate(&self, text: &str) -> Result<Result<Instance, String>, ProgramError> {
-        Ok(self.0.read(text)?.map(|reads| self.0.instance(text.to_owned(), &reads)))
+        Ok(self
+            .0
+            .read(Mode::Standalone, text)?
+            .map(|reads| self.0.instance(text.to_owned(), &reads)))
+    }
+
+    /// Its reason to reject `text`, if it has one. That is quicker to find than what it has read.
+    pub(crate) fn rejection(&self, text: &str) -> Result<Option<String>, ProgramError> {
+        Ok(self.0.read(Mode::Judging, text)?.err())
     }
 
     /// Why no input can be drawn, if none can.
@@ -119,9 +128,9 @@ impl Subject {
         self.rules.get_or_init(|| study::rules(self))
     }
 
-    fn read(&self, text: &str) -> Result<Result<Vec<Read>, String>, ProgramError> {
+    fn read(&self, mode: Mode, text: &str) -> Result<Result<Vec<Read>, String>, ProgramError> {
         let (heard, result) =
-            self.program.converse(Mode::Standalone, text, HELPER_TIMEOUT, &mut |_, _| Vec::new());
+            self.program.converse(mode, text, HELPER_TIMEOUT, &mut |_, _| Vec::new());
         self.names.learn(&heard.lines);
         let is_misspelt =
             |read: &&Read| matches!(read.kind, Kind::Token | Kind::Line) && !read.is_legal();
@@ -157,8 +166,20 @@ impl Subject {
 
     fn hear(&self, mode: Mode, size: usize, answerer: &mut super::dialogue::Answerer<'_>) -> Heard {
         let time = DRAWING_TIME + TIME_PER_UNIT * size.min(HEAVIEST) as u32;
-        let left = if size > SMALL_SIZE { progress::time_left().max(LEAST_DRAWING) } else { time };
-        let (heard, result) = self.program.converse(mode, "", time.min(left), answerer);
+        let mut talk = |left: Duration| {
+            let start = Instant::now();
+            self.program.converse(mode, "", time, &mut |reads, question| {
+                let is_late = reads.len() > SMALL_SIZE && start.elapsed() > left;
+                if is_late { Vec::new() } else { answerer(reads, question) }
+            })
+        };
+        let (heard, result) = match self.layout.get() {
+            Some(layout) if size >= layout.largest.min(self.max_size) && size > SMALL_SIZE => {
+                progress::with_overtime(talk)
+            }
+            Some(_) if size > SMALL_SIZE => talk(progress::time_left()),
+            _ => talk(Duration::MAX),
+        };
         Heard { is_whole: heard.is_whole && result.is_ok_and(|run| run.status.success()), ..heard }
     }
 
@@ -205,6 +226,11 @@ impl Source for Validator {
         self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
     }
 
+    fn invent_shaped(&self, mut random: Random, edits: &[Edit]) -> Option<DynInput> {
+        let plan = Plan::new(&mut random, self.0.max_size).shaped(edits);
+        self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
+    }
+
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
         self.0.replay(draw, false)
     }
@@ -214,7 +240,9 @@ impl Source for Validator {
     }
 
     fn write_choices(&self, input: &DynInput, values: &mut Vec<i128>) -> bool {
-        let Ok(Ok(reads)) = self.0.read(&input.get::<Instance>().text) else { return false };
+        let Ok(Ok(reads)) = self.0.read(Mode::Standalone, &input.get::<Instance>().text) else {
+            return false;
+        };
         reads.iter().all(|read| match &read.pattern {
             Some(pattern) => pattern.write_choices(&read.word, values),
             None => {

@@ -6,14 +6,12 @@ use twincheck::__private::choice::Site;
 use twincheck::__private::support::lock;
 
 use crate::program::function::pattern;
-
-/// The parts of a word have its site, with their number in the bits above these.
-const SITE_BITS: u32 = (1 << 24) - 1;
+use crate::sources::dialogue::belongs_to;
 
 pub(super) struct Names {
     source: String,
     /// The line of each site, in the order met.
-    lines: Mutex<Vec<(u32, usize)>>,
+    lines: Mutex<Vec<(Site, usize)>>,
 }
 
 impl Names {
@@ -23,7 +21,7 @@ impl Names {
 
     pub(super) fn learn(&self, lines: &[(Site, usize)]) {
         let mut known = lock(&self.lines);
-        for place in lines.iter().map(|&(site, line)| (site.0 & SITE_BITS, line)) {
+        for &place in lines {
             if !known.contains(&place) {
                 known.push(place);
             }
@@ -33,9 +31,13 @@ impl Names {
     /// The name in the call, or else the variable that gets its value, or else the call itself.
     pub(super) fn of(&self, site: Site) -> Option<String> {
         let known = lock(&self.lines);
-        let at = known.iter().position(|&(own, _)| own == site.0 & SITE_BITS)?;
+        let at = known.iter().position(|&(own, _)| belongs_to(site, own))?;
         let earlier = known[..at].iter().filter(|(_, line)| *line == known[at].1).count();
         let line = self.source.lines().nth(known[at].1.checked_sub(1)?)?;
+        // The reads in branches are not met in the order in which they are written.
+        if pattern(r"inf\.read[ILUDRTW].*(\belse\b| : ).*inf\.read[ILUDRTW]").is_match(line) {
+            return Some(format!("a value on line {}", known[at].1));
+        }
         let variable = r"(?:([\w.]+)(?:\[[^\]]*\])*\s*(?:=\s*(?:\([\w ]+\)\s*)?|\.\w+_back\())?";
         let call = r#"(inf\.read(?:Int|Long|Unsigned|\w*Double|Real|Token|Word|Line|String)\w*\((?:"[^"]*"|\([^()]*\)|[^()"])*\))"#;
         let found = pattern(&format!("{variable}{call}")).captures_iter(line).nth(earlier)?;

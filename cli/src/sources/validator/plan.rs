@@ -2,11 +2,16 @@
 
 use std::collections::HashMap;
 
-use twincheck::__private::choice::Site;
+use twincheck::__private::choice::{Edit, Kind, Site};
+use twincheck::__private::values::shapes::Shape;
 use twincheck::__private::values::{Aims, HEAVIEST, JUDGE_TOTAL, Purpose, Random};
 
 use super::layout::Layout;
 use super::probe::Probe;
+use crate::sources::dialogue::belongs_to;
+
+/// A count that can be no greater than this may be an exponent.
+const GREATEST_EXPONENT: usize = 64;
 
 /// All that decides an input, apart from repairs.
 #[derive(Clone)]
@@ -21,6 +26,7 @@ pub(super) struct Plan {
     /// The sites that have been given another style, and the most that some may have.
     pub(super) salts: HashMap<Site, u64>,
     pub(super) limits: HashMap<Site, i64>,
+    edits: Vec<Edit>,
     pub(super) probe: Option<(Probe, usize)>,
 }
 
@@ -37,8 +43,22 @@ impl Plan {
             is_first: true,
             salts: HashMap::new(),
             limits: HashMap::new(),
+            edits: Vec::new(),
             probe: None,
         }
+    }
+
+    pub(super) fn shaped(self, edits: &[Edit]) -> Plan {
+        Plan { edits: edits.to_vec(), ..self }
+    }
+
+    /// The shape for the numbers or the letters of `site`, or for its lengths, unless it has had to be restyled.
+    pub(super) fn shape(&self, site: Site, kind: Kind) -> Option<Shape> {
+        let edit = self
+            .edits
+            .iter()
+            .find(|edit| belongs_to(edit.key.site, site) && edit.key.kind == kind)?;
+        (!self.salts.contains_key(&site)).then_some(edit.shape)
     }
 
     /// For an experiment on the layout, which is cut off at the weight `heaviest`.
@@ -104,6 +124,8 @@ impl Plan {
             .max(2 * self.area())
             .max(self.size.saturating_mul(self.size))
             .min(HEAVIEST);
+        let is_timed = matches!(self.purpose, Purpose::Timing(_));
+        let own = if is_timed && layout.largest <= GREATEST_EXPONENT { HEAVIEST } else { own };
         self.probe.as_ref().map_or(own + 64 * layout.least_weight + 2000, |&(_, heaviest)| heaviest)
     }
 }

@@ -56,6 +56,11 @@ impl Layout {
                 }
             }
             layout.note_the_rest(&base.reads);
+            if round == 0 {
+                layout.largest = layout
+                    .largest
+                    .max(layout.checked_length(subject, &probe, &base.reads).unwrap_or(0));
+            }
         }
         layout
     }
@@ -63,6 +68,30 @@ impl Layout {
     fn run(&self, subject: &Subject, probe: &Probe, heaviest: usize) -> Heard {
         let (plan, rules) = (Plan::probing(probe.clone(), heaviest), Rules::default());
         subject.run(Mode::Patient, Vec::new(), Inventor::new(subject, self, &rules, &plan, 0))
+    }
+
+    /// If the first word with no bound in its pattern has one in a check, that bound. Too long a word is compared with it.
+    fn checked_length(&self, subject: &Subject, probe: &Probe, reads: &[Read]) -> Option<usize> {
+        let at =
+            reads.iter().position(|it| it.pattern.is_some() && it.high as usize > 10 * LARGEST)?;
+        let too_long = LARGEST as i64 + 1000;
+        let word = reads[at].word.iter().copied().cycle().take(too_long as usize).collect();
+        let offers = [&reads[..at], &[reads[at].with_word(word)]].concat();
+        let (plan, rules) = (Plan::probing(probe.clone(), ENDLESS), Rules::default());
+        let heard =
+            subject.run(Mode::Answered, offers, Inventor::new(subject, self, &rules, &plan, 0));
+        // The compiler may have taken the lower bound from both sides.
+        let bound = |[own, other]: [i64; 2]| {
+            let shift = too_long.checked_sub(own).filter(|shift| (0..=USUAL).contains(shift))?;
+            usize::try_from(other.checked_add(shift)?)
+                .ok()
+                .filter(|bound| (OPEN_SIZE..=LARGEST).contains(bound))
+        };
+        heard
+            .rejection?
+            .compared
+            .into_iter()
+            .find_map(|[one, other]| bound([one, other]).or(bound([other, one])))
     }
 
     /// Learns endings for as long as the run is endless without them.

@@ -61,6 +61,11 @@ pub(super) fn weight(read: &Read) -> usize {
     if read.kind == Kind::Number { 1 } else { read.word.len() }
 }
 
+/// A quicker digest, for a number. Digests are added up, so it must not be linear.
+fn scrambled(number: i64) -> u64 {
+    (0..3).fold(number as u64, |bits, _| mix(0, bits ^ bits >> 29))
+}
+
 fn digest(of: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     of.hash(&mut hasher);
@@ -103,7 +108,7 @@ impl<'a> Transcript<'a> {
                 digest(&read.word)
             }
             None if read.pattern.is_none() && read.high.abs_diff(read.low) < MOST_BRANCHES => {
-                digest(read.value)
+                scrambled(read.value)
             }
             None => 0,
         };
@@ -210,7 +215,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn digest(&self, likeness: Likeness, next: &Read) -> u64 {
-        let own = digest((next.value, &next.word));
+        let own = if next.word.is_empty() { scrambled(next.value) } else { digest(&next.word) };
         let before = self.entries.last().filter(|_| !next.starts_line);
         let earlier = |likeness| before.map_or(0, |entry| entry.digests[likeness as usize].0);
         match likeness {

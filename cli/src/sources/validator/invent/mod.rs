@@ -2,10 +2,10 @@
 //! loop shows, its next passes are answered before they are asked.
 
 mod columns;
+mod shaped;
 
-use std::collections::HashMap;
-
-use twincheck::__private::choice::Site;
+use rustc_hash::FxHashMap as HashMap;
+use twincheck::__private::choice::{self, Site};
 use twincheck::__private::values::grids::Rows;
 use twincheck::__private::values::quotes::Quotes;
 use twincheck::__private::values::words::{Words, grid_palette};
@@ -60,7 +60,7 @@ impl<'a> Inventor<'a> {
             plan,
             random,
             transcript,
-            habits: HashMap::new(),
+            habits: HashMap::default(),
             heard: 0,
             ending: None,
             quotes: Quotes::default(),
@@ -162,8 +162,10 @@ impl<'a> Inventor<'a> {
                 && inventor.rules.allow(&inventor.transcript, read)
                 && ending.as_ref().is_none_or(|it| !it.has_answer_of(read))
         };
-        let mut answer =
-            self.in_column(&mut habit, question).or_else(|| self.fresh(&habit, question, room));
+        let shaped = self.in_shape(question, room).find(|read| is_good(self, read));
+        let mut answer = shaped
+            .or_else(|| self.in_column(&mut habit, question))
+            .or_else(|| self.fresh(&habit, question, room));
         for guess in 0..GUESSES {
             if answer.as_ref().is_some_and(|it| is_good(self, it)) {
                 break;
@@ -299,6 +301,15 @@ impl<'a> Inventor<'a> {
         if length as usize > self.plan.heaviest(self.transcript.layout) {
             return None;
         }
+        if let (Some(shape), [only]) =
+            (self.plan.shape(question.site, choice::Kind::Number), &pieces[..])
+        {
+            return Some(question.with_word(self.letters_in(
+                shape,
+                &speller.class(only),
+                length as usize,
+            )));
+        }
         let word = speller.spell(&mut self.random, &pieces, length);
         let shared = &mut self.plan.random(self.plan.stream_of(question.site));
         let marked = words::marked(shared, &word, &self.subject.literals)
@@ -390,6 +401,10 @@ impl<'a> Inventor<'a> {
         } else {
             most
         };
+        let kind = if layout.is_count(site) { choice::Kind::Number } else { choice::Kind::Length };
+        if let Some(shape) = self.plan.shape(site, kind) {
+            return shape.value(0, 1, [least.into(), most.into()], &mut self.random) as i64;
+        }
         least + sizes::length(&mut self.random, 0..=(most - least) as usize) as i64
     }
 }
