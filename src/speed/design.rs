@@ -9,8 +9,8 @@ use crate::values::{Hub, Timing};
 
 /// A column with no more values than this is taken for parameters, and not for data.
 const FEW: usize = 4;
-/// As parents or as ends of edges, these make a star and a path.
-const PLAIN: [Shape; 3] = [Shape::Least, Shape::Most, Shape::Counting(0)];
+/// As parents or as ends of edges, these make a star, a path, and a tree with two long legs.
+const PLAIN: [Shape; 4] = [Shape::Least, Shape::Most, Shape::NextToMost, Shape::Counting(0)];
 
 /// An input in one of the generator's own styles, with some of its columns reshaped.
 #[derive(Clone, PartialEq, Eq, Hash)]

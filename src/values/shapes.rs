@@ -13,6 +13,7 @@ pub enum Shape {
     Root,
     Middle,
     GreatestPrime,
+    NextToMost,
     Most,
     Uniform,
     TwoValues,
@@ -43,7 +44,8 @@ pub enum Shape {
 use Shape::*;
 
 impl Shape {
-    pub const CONSTANT: [Shape; 6] = [Least, Most, Middle, NextToLeast, Root, GreatestPrime];
+    pub const CONSTANT: [Shape; 7] =
+        [Least, Most, Middle, NextToLeast, Root, GreatestPrime, NextToMost];
     pub const VARYING: [Shape; 18] = [
         Ascending,
         Descending,
@@ -84,6 +86,7 @@ impl Shape {
             Root => span.isqrt(),
             Middle => span / 2,
             GreatestPrime => return greatest_prime(low, high),
+            NextToMost => span.saturating_sub(1),
             Most => span,
             Uniform => random.uniform(low, high).abs_diff(low),
             TwoValues => random.up_to(1).into(),

@@ -2,12 +2,14 @@
 
 mod check;
 mod commands;
+mod editing;
 mod faults;
 mod folders;
 mod functions;
 mod habits;
 mod large;
 mod limits;
+mod packages;
 mod release;
 mod rules;
 mod solve;

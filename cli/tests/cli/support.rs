@@ -54,6 +54,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
         self
     }
@@ -113,6 +114,8 @@ pub fn can_run(file: &str) -> bool {
     let tool = match file.rsplit('.').next().unwrap() {
         "c" => "cc",
         "cpp" => "c++",
+        "go" => "go",
+        "kt" => "kotlinc",
         "java" => "javac",
         "js" => "node",
         "rs" => "rustc",

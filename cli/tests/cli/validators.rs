@@ -195,3 +195,68 @@ a = [2 * rng.randrange(5, 10**30) for _ in range(n)]\nrandom.shuffle(a)\nprint(n
         assert_eq!(report["counterexample"]["input"], "4 x 0 1\n10 12 14 16\n");
     }
 }
+
+/// The report on a program that hangs just where `is_slow`, in Python over `lines`.
+fn timed_out(checks: &str, is_slow: &str) -> Value {
+    let desk = desk_with(checks);
+    let source =
+        format!("lines = [line.split() for line in open(0)]\nwhile {is_slow}: pass\nprint(1)");
+    let run = desk
+        .write("slow.py", source)
+        .check("slow.py", "--validator validator.cpp --timeout 300ms --cases 400");
+    run.expect("timeout")["counterexample"].clone()
+}
+
+#[test]
+fn two_counts_are_both_large_though_a_range_may_be_empty() {
+    if can_run("a.cpp") {
+        let parents_and_pairs = r#"int n = inf.readInt(2, 3000, "n"); inf.readSpace();
+            int q = inf.readInt(1, 3000, "q"); inf.readEoln();
+            for (int i = 1; i < n; i++) { inf.readInt(0, i - 1, "p"); inf.readEoln(); }
+            while (q--) {
+                int u = inf.readInt(0, n - 1); inf.readSpace();
+                inf.readInt(u + 1, n - 1); inf.readEoln();
+            }"#;
+        let is_path = "all(lines[i] == [str(i - 1)] for i in range(1, 3000))";
+        let found =
+            timed_out(parents_and_pairs, &format!("lines[0] == ['3000'] * 2 and {is_path}"));
+        assert!(
+            found["hint"].as_str().unwrap().contains("`n` = 3000, `q` = 3000, `p` always the most"),
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn a_count_may_be_an_exponent() {
+    if can_run("a.cpp") {
+        let table = "int n = inf.readInt(0, 16); inf.readEoln(); inf.readInts(1 << n, 0, 9); inf.readEoln();";
+        let found = timed_out(table, "lines[0] == ['16']");
+        assert_eq!(found["input"].as_str().unwrap().split_whitespace().count(), 1 + (1 << 16));
+    }
+}
+
+#[test]
+fn a_word_is_as_long_as_a_later_check_allows() {
+    if can_run("a.cpp") {
+        let word =
+            r#"string s = inf.readLine("[a-z]+"); ensure(1 <= s.size() && s.size() <= 30000);"#;
+        assert_eq!(
+            timed_out(word, "len(lines[0][0]) > 29000")["input"].as_str().unwrap().len(),
+            30001
+        );
+    }
+}
+
+#[test]
+fn a_symmetric_matrix_is_drawn_large() {
+    if can_run("a.cpp") {
+        let distances = r#"int n = inf.readInt(1, 30); inf.readEoln();
+            vector<vector<int>> d;
+            for (int i = 0; i < n; i++) { d.push_back(inf.readInts(n, 0, 1000000)); inf.readEoln(); }
+            for (int i = 0; i < n; i++)
+                for (int j = 0; j <= i; j++) ensuref(d[i][j] == (i == j ? 0 : d[j][i]), "at " I64, 1LL * i);"#;
+        let found = timed_out(distances, "lines[0] == ['30'] and len(set(lines[30])) > 20");
+        assert_eq!(found["input"].as_str().unwrap().lines().count(), 31);
+    }
+}

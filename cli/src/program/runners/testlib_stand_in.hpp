@@ -55,6 +55,9 @@ bool matches(Text pattern, Text word);
 
 const char LF = '\n', CR = '\r', TAB = '\t', SPACE = ' ';
 const int EOFC = 255;
+
+#define I64 "%lld"
+#define U64 "%llu"
 enum TResult { _ok, _wa, _pe, _fail, _dirt, _points, _unexpected_eof = 8, _partially = 16 };
 
 std::string format(const char *form, ...);

@@ -23,6 +23,9 @@ pub(super) enum Rule {
     /// It is not the least that its range allows, or the greatest.
     AboveLow,
     BelowHigh,
+    /// In a square matrix, it equals the value across the diagonal, or is 0 on the diagonal.
+    Symmetric,
+    ZeroDiagonal,
     Distinct(Likeness, Scope),
     /// It is one of the values that this site has read.
     Among(Site),
@@ -62,6 +65,21 @@ impl Rule {
             Rule::AtMost(other, more) => Some((i64::MIN, beside(other, more)?)),
             Rule::AboveLow => Some((next.low.saturating_add(1), i64::MAX)),
             Rule::BelowHigh => Some((i64::MIN, next.high.saturating_sub(1))),
+            Rule::Symmetric | Rule::ZeroDiagonal if next.pattern.is_none() => {
+                let start = transcript.start_of(Scope::Loop, next);
+                let side = usize::try_from(transcript.get(start.checked_sub(1)?).value).ok()?;
+                let cells = transcript.visits_since(next.site, start);
+                let (row, column) = (cells.len().checked_div(side)?, cells.len() % side);
+                let value = match self {
+                    Rule::Symmetric => {
+                        transcript
+                            .get(*cells.get(column * side + row).filter(|_| column < row)?)
+                            .value
+                    }
+                    _ => (row == column).then_some(0)?,
+                };
+                Some((value, value))
+            }
             _ => None,
         }
     }
@@ -128,7 +146,11 @@ impl Rule {
             .into_iter()
             .flat_map(|likeness| scopes.map(|scope| Rule::Distinct(likeness, scope)));
         let among = sites.iter().copied().map(Rule::Among);
-        comparisons.chain(distinct).chain(among).chain([Rule::AboveLow, Rule::BelowHigh]).collect()
+        comparisons
+            .chain(distinct)
+            .chain(among)
+            .chain([Rule::AboveLow, Rule::BelowHigh, Rule::Symmetric, Rule::ZeroDiagonal])
+            .collect()
     }
 }
 
