@@ -54,7 +54,7 @@ fn a_precompiled_header_never_changes_a_verdict() {
 #[test]
 fn go_and_kotlin_are_built() {
     let go = "package main\nimport \"fmt\"\nfunc main() {\n\tvar n int\n\tfmt.Scan(&n)\n\tvar all [50]int\n\tfmt.Println(2*n + all[n])\n}\n";
-    let kotlin = "package my.own\nvar calls = 0\nfun main() {\n  val n = readln().toInt()\n  println(2 * n + IntArray(50)[n] + calls++)\n}\n";
+    let kotlin = "package my.own\nvar calls = 0\nfun main() {\n  val n = readLine()!!.toInt()\n  println(2 * n + IntArray(50)[n] + calls++)\n}\n";
     for (file, source) in [("a_test.go", go), ("my solution.kt", kotlin)]
         .into_iter()
         .filter(|(file, _)| can_run(file))
