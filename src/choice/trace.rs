@@ -47,7 +47,7 @@ pub enum Role {
     /// The next choice is the other end.
     EdgeStart,
     EdgeEnd,
-    /// Some turns of a [`walk`](super::walk).
+    /// Some turns of a walk.
     Walk,
 }
 

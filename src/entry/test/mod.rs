@@ -47,7 +47,7 @@ use crate::search::Options;
 /// | `PROPTEST_RNG_SEED` | Another seed. It is fixed by default, so that every run starts with the same cases |
 /// | `PROPTEST_TIMEOUT` | The [limit](Problem::timeout) for one run, in milliseconds |
 /// | `PROPTEST_DISABLE_FAILURE_PERSISTENCE` | Neither save failures nor replay them |
-/// | `TWINCHECK_STATISTICS=1` | Print [what was covered](Search::statistics), on a pass too |
+/// | `TWINCHECK_STATISTICS=1` | Print [what was covered](crate::Search::statistics), on a pass too |
 /// | `TWINCHECK_IN_PROCESS=1` | No second process, for a debugger or to see every print. Under Miri it is always so |
 #[macro_export]
 macro_rules! tests {
