@@ -135,7 +135,7 @@ pub(super) fn in_users_terms(errors: &str, work: &Path, aliases: &[(String, Stri
     let mut errors = errors.lines().filter(|line| !is_foreign(line)).collect::<Vec<_>>().join("\n");
     for (ours, theirs) in aliases {
         // Only where a trace starts a file's name, so that `my_program.py` is left alone.
-        for start in ["\"", "(", " ", "\n"] {
+        for start in ["\"", "(", " ", "\t", "\n"] {
             errors = errors.replace(&format!("{start}{ours}"), &format!("{start}{theirs}"));
         }
         errors = errors.replace(&*work.join(ours).to_string_lossy(), theirs);

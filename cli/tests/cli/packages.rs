@@ -81,11 +81,11 @@ fn an_icpc_package_holds_each_solution_to_its_folder() {
         );
         desk.write("p/submissions/run_time_error/crash.py", CRASHES_FROM_TWENTY);
         desk.write("p/submissions/time_limit_exceeded/slow.py", HANGS_ON_THIRTY);
-        let report = check_folder(&desk).expect("no-failure");
+        let report = check_folder(&desk).expect("agree");
         assert_eq!(
             rows(&report, &["verdict", "as_promised", "passes_tests"]),
             json!([
-                ["a.py", "no-failure", true, true],
+                ["a.py", "agree", true, true],
                 ["crash.py", "crash", true, false],
                 ["slow.py", "timeout", true, true],
                 ["sly.py", "wrong-answer", true, true]
@@ -104,7 +104,7 @@ fn an_icpc_package_holds_each_solution_to_its_folder() {
 
         fs::write(saved.with_extension("ans"), "my own\n").unwrap();
         fs::remove_dir_all(desk.path("p/submissions/time_limit_exceeded")).unwrap();
-        check_folder(&desk).expect("no-failure");
+        check_folder(&desk).expect("agree");
         assert_eq!(fs::read_to_string(saved.with_extension("ans")).unwrap(), "my own\n");
     }
 }
@@ -169,7 +169,7 @@ fn a_polygon_package_goes_by_its_tags() {
         assert_eq!(
             rows(&report, &["verdict", "passes_tests"]),
             json!([
-                ["m.py", "no-failure", true],
+                ["m.py", "agree", true],
                 ["w.py", "wrong-answer", true],
                 ["t.py", "agree", true]
             ])

@@ -1,6 +1,6 @@
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, mpsc};
 
 use super::*;
 use crate::generate::{Graph, graph, vec};
@@ -92,12 +92,16 @@ fn a_rust_graph_is_tried_as_a_light_path_with_heavy_shortcuts() {
 
 #[test]
 fn trials_are_larger_where_start_up_is_most_of_a_run() {
-    let sizes_run = |start_up: u64| {
-        hunt(lists(300_000), 8, move |list| Ok(start_up + list.len() as u64)).0.tally.sizes.unwrap()
+    let usual_size = |start_up: u64| {
+        let (sender, sizes) = mpsc::channel();
+        hunt(lists(300_000), 8, move |list| {
+            sender.send(list.len()).unwrap();
+            Ok(start_up + list.len() as u64)
+        });
+        let trials = Vec::from_iter(sizes.try_iter().filter(|&size| size < 300_000));
+        *trials.iter().max_by_key(|&size| trials.iter().filter(|&it| it == size).count()).unwrap()
     };
-    assert_eq!(sizes_run(0), (16_384, 300_000));
-    assert_eq!(sizes_run(100_000), (65_536, 300_000));
-    assert_eq!(sizes_run(1_000_000), (131_072, 300_000));
+    assert_eq!([0, 100_000, 1_000_000].map(usual_size), [16_384, 65_536, 131_072]);
 }
 
 #[test]

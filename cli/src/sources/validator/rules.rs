@@ -171,13 +171,24 @@ impl Rules {
         for (site, letters) in letters.into_iter().filter(|(_, letters)| !letters.is_empty()) {
             support.entry(site).or_default().insert(Rule::Letters(Vec::from_iter(letters)), 0);
         }
+        let mut approached = BTreeSet::new();
         for_each_read(layout, accepted, |transcript, read| {
+            let ends = [(Rule::AboveLow, read.low), (Rule::BelowHigh, read.high)];
+            let near = ends.into_iter().filter(|(_, end)| end.abs_diff(read.value) == 1);
+            approached.extend(near.map(|(rule, _)| (read.site, rule)));
             support.entry(read.site).or_default().retain(|rule, support| {
                 let allows = rule.allows(transcript, read);
                 *support += usize::from(allows.is_some());
                 allows != Some(false)
             });
         });
+        // Small inputs that never came near an end of a range say nothing of that end.
+        for (&site, rules) in &mut support {
+            rules.retain(|rule, _| {
+                !matches!(rule, Rule::AboveLow | Rule::BelowHigh)
+                    || approached.contains(&(site, rule.clone()))
+            });
+        }
         let mut broken: BTreeMap<Site, BTreeSet<Rule>> = BTreeMap::new();
         for_each_read(layout, refused, |transcript, read| {
             let supported = support
