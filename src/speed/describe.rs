@@ -11,6 +11,10 @@ const FEW: usize = 4;
 
 /// Empty if the columns show nothing, as those of a recipe do.
 pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<String>) -> String {
+    // A validator does not say which of its numbers are the ends of edges.
+    let starts_tree = |at: usize| {
+        columns.get(at + 1).is_some_and(|next| is_tree(&columns[at].values, &next.values))
+    };
     let phrase = |(at, column): (usize, &Column)| {
         let name = match (column.key.kind, name_of(column.key.site)) {
             (Kind::Length, Some(name)) => format!("length of `{name}`"),
@@ -23,6 +27,10 @@ pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<Stri
             (_, None) => "values".to_owned(),
         };
         match column.role {
+            Role::Value | Role::Pick if starts_tree(at) => {
+                Some(graph(&column.values, &columns[at + 1].values))
+            }
+            Role::Value | Role::Pick if at.checked_sub(1).is_some_and(starts_tree) => None,
             Role::EdgeStart => Some(graph(&column.values, &columns.get(at + 1)?.values)),
             Role::EdgeEnd | Role::Walk => None,
             _ if column.is_fixed => None,
@@ -89,7 +97,22 @@ fn common_factor(values: &[i128]) -> u128 {
     }
 }
 
-fn graph(starts: &[i128], ends: &[i128]) -> String {
+fn is_tree(starts: &[i128], ends: &[i128]) -> bool {
+    let vertices = || starts.iter().chain(ends).collect::<HashSet<_>>().len();
+    starts.len() > FEW
+        && starts.len() == ends.len()
+        && vertices() == starts.len() + 1
+        && walk(starts, ends).reached == starts.len() + 1
+}
+
+/// What a breadth-first search from the least vertex meets.
+struct Walk {
+    reached: usize,
+    depth: usize,
+    degree: usize,
+}
+
+fn walk(starts: &[i128], ends: &[i128]) -> Walk {
     let mut neighbours: HashMap<i128, Vec<i128>> = HashMap::new();
     for (&start, &end) in starts.iter().zip(ends) {
         neighbours.entry(start).or_default().push(end);
@@ -97,12 +120,17 @@ fn graph(starts: &[i128], ends: &[i128]) -> String {
     }
     let degree = neighbours.values().map(Vec::len).max().unwrap_or(0);
     let mut level = Vec::from_iter(neighbours.keys().min().copied());
-    let mut depth = 0_usize;
+    let (vertices, mut depth) = (neighbours.len(), 0_usize);
     while !level.is_empty() {
         level = level.iter().filter_map(|vertex| neighbours.remove(vertex)).flatten().collect();
         level.retain(|vertex| neighbours.contains_key(vertex));
         depth += usize::from(!level.is_empty());
     }
+    Walk { reached: vertices - neighbours.len(), depth, degree }
+}
+
+fn graph(starts: &[i128], ends: &[i128]) -> String {
+    let Walk { depth, degree, .. } = walk(starts, ends);
     match degree {
         _ if degree == starts.len() => "edges in a star".to_owned(),
         2 if 2 * depth + 1 >= starts.len() => "edges in a path".to_owned(),
@@ -137,6 +165,24 @@ mod tests {
         for (values, phrase) in cases {
             assert_eq!(described(values), format!("`a` {phrase}"));
         }
+    }
+
+    #[test]
+    fn two_columns_that_make_a_tree_are_named_as_one() {
+        let described = |pairs: [[i128; 2]; 5]| {
+            let choice =
+                |site, value| Choice { value, ..Choice::request(Site(site), Kind::Number, 0, 99) };
+            let ends =
+                pairs.into_iter().flat_map(|[one, other]| [choice(2, one), choice(3, other)]);
+            describe(&columns(&Vec::from_iter([choice(1, 0)].into_iter().chain(ends))), &|_| {
+                Some("a".into())
+            })
+        };
+        assert_eq!(described([[1, 4], [4, 2], [6, 2], [3, 6], [5, 3]]), "edges in a path");
+        assert_eq!(
+            described([[1, 2], [2, 3], [3, 1], [4, 5], [5, 6]]),
+            "`a` ascending, `a` all different"
+        );
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub(crate) struct Pace {
     patience: Duration,
     /// Whether slow runs that do finish are limited too. That trades repeatability for cases.
     limits_slow_runs: bool,
+    /// Whether its answers are believed, so that it must be kept from sizes where `1 << n` overflows.
+    is_believed: bool,
     start: Instant,
     memory: Mutex<Memory>,
     /// Held by runs below `WORD_SIZE`, so that the first run above can wait to hear how they went.
@@ -98,11 +100,17 @@ impl Pace {
         Pace {
             patience,
             limits_slow_runs,
+            is_believed: true,
             start: Instant::now(),
             memory,
             small_runs: RwLock::default(),
             first_large_run: Once::new(),
         }
+    }
+
+    /// For a program whose answers are checked.
+    pub(crate) fn of_tested(budget: Option<Duration>) -> Self {
+        Pace { is_believed: false, ..Pace::new(budget) }
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
@@ -143,7 +151,7 @@ impl Pace {
     /// have been cheap are still probed, with a small share of the time.
     fn admit(&self, load: Load, time: Duration) -> Option<(Duration, bool)> {
         let memory = self.memory();
-        if load.size >= WORD_SIZE && memory.is_exponential(self.allowance()) {
+        if self.is_believed && load.size >= WORD_SIZE && memory.is_exponential(self.allowance()) {
             return None;
         }
         let is_probe = memory.spent_below(load) >= self.allowance();

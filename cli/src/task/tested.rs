@@ -42,7 +42,7 @@ impl Tested {
         feed: Arc<dyn Feed>,
         time: Option<Duration>,
     ) -> Arc<Self> {
-        let pace = solution.promise.excuses(FailureKind::Timeout).then(|| Pace::new(time));
+        let pace = solution.promise.excuses(FailureKind::Timeout).then(|| Pace::of_tested(time));
         let (slowest, verbatim, has_asked) = Default::default();
         Arc::new(Tested {
             solution: solution.clone(),

@@ -119,7 +119,6 @@ fn a_broken_promise_fails_either_way() {
         .expect("survived");
         assert_eq!(rows(&report, &["as_promised"]), json!([["a.py", true], ["right.py", false]]));
 
-        fs::remove_dir_all(desk.path("p/submissions/wrong_answer")).unwrap();
         desk.write("p/submissions/accepted/b.py", "n = int(input())\nprint(2 * n + (n == 17))");
         assert_eq!(check_folder(&desk).expect("wrong-answer")["counterexample"]["input"], "17\n");
     }
@@ -213,6 +212,31 @@ fn a_plain_folder_goes_by_names() {
             json!([["correct.py", "right", true], ["wa_2.py", "wrong answer", true]])
         );
         assert!(report["warnings"].to_string().contains("notes.py did not run"), "{report}");
+    }
+}
+
+#[test]
+fn a_solution_that_may_be_too_slow_is_still_tried_beyond_its_reach() {
+    if can_run("a.py") {
+        let desk = Desk::new();
+        desk.write("p/input.spec", "n:1..60; a[n]:1..1").write("p/brute.py", DOUBLE);
+        desk.write(
+            "p/naive.py",
+            "n = int(input())\nwhile 22 < n < 31: pass\nprint(2 * n * (n < 31))",
+        );
+        let run = desk.run(&[
+            "check",
+            "--problem",
+            "p",
+            "--json",
+            "--seed",
+            "1",
+            "--time",
+            "5s",
+            "--shrink-time",
+            "1s",
+        ]);
+        assert_eq!(run.expect("wrong-answer")["counterexample"]["actual"], "0\n");
     }
 }
 

@@ -260,3 +260,19 @@ fn a_symmetric_matrix_is_drawn_large() {
         assert_eq!(found["input"].as_str().unwrap().lines().count(), 31);
     }
 }
+
+#[test]
+fn the_kind_of_a_query_is_not_taken_for_a_count() {
+    if can_run("a.cpp") {
+        let queries = r#"int q = inf.readInt(1, 2000), length = 0; inf.readEoln();
+            while (q--) {
+                int kind = inf.readInt(0, 4);
+                if (kind < 2) inf.readSpace(), inf.readInt(0, 9), length++;
+                else if (kind < 4) ensure(length-- > 0);
+                else inf.readSpace(), inf.readInt(0, 9);
+                inf.readEoln();
+            }"#;
+        let found = timed_out(queries, "[line[0] for line in lines[1:]] == ['0', '4'] * 1000");
+        assert_eq!(found["input"].as_str().unwrap().lines().count(), 2001);
+    }
+}

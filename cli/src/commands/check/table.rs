@@ -135,7 +135,7 @@ pub(super) fn present(task: &Task, all: &[anyhow::Result<Checked>]) -> Status {
             row.status() == Status::Counterexample,
             row.status(),
             row.verdict() == "agree",
-            row.failure().is_none(),
+            row.failure().is_some() == (row.status() == Status::Counterexample),
         )
     };
     let worst = rows.iter().rev().max_by_key(rank).expect("the first program always has its turn");

@@ -141,8 +141,10 @@ impl Layout {
         let shortest = |reads: &[Read], site| {
             reads.iter().find(|it| it.site == site && it.pattern.is_some()).map(|it| it.low)
         };
-        let until_next = raised[new + 1..].iter().take_while(|read| read.site != count);
-        let own_loop = tally(&until_next.cloned().collect::<Vec<_>>());
+        let until_next = |reads: &[Read]| {
+            tally(&Vec::from_iter(reads.iter().take_while(|read| read.site != count).cloned()))
+        };
+        let (old_loop, own_loop) = (until_next(&base[old + 1..]), until_next(&raised[new + 1..]));
         // The vertices of a graph are not listed, but the ends of its edges are among them.
         let highs = |reads: &[Read]| {
             Vec::from_iter(
@@ -158,9 +160,12 @@ impl Layout {
             && has_edges(base, old)
             && has_edges(raised, new);
         for (&site, &visits) in after.iter().filter(|&(&site, _)| site != count && rise > 0) {
-            let has_grown = before
-                .get(&site)
-                .is_some_and(|&known| visits >= known + (rise as usize).div_ceil(2));
+            // The kind of a query leads to other reads, and not to more of the same.
+            let is_branch = own_loop.get(&site) == Some(&1) && !old_loop.contains_key(&site);
+            let has_grown = !is_branch
+                && before
+                    .get(&site)
+                    .is_some_and(|&known| visits >= known + (rise as usize).div_ceil(2));
             is_count |= has_grown
                 || shortest(base, site).is_some_and(|length| Some(length) < shortest(raised, site));
             if has_grown {
