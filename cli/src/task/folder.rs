@@ -311,9 +311,10 @@ impl Files {
         let reference =
             self.reference.as_deref().map(|path| format!(", and {} as the reference", shown(path)));
         output::note(&format!(
-            "taking a package in {} format, with {} tests{}",
+            "taking a package in {} format, with {} test{}{}",
             package.format,
             self.samples.len(),
+            if self.samples.len() == 1 { "" } else { "s" },
             reference.unwrap_or_default()
         ));
         self.warnings.append(&mut package.warnings);
