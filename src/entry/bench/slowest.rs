@@ -89,7 +89,9 @@ fn hunt(
         ..problem.clone()
     };
     let whole = problem.clone();
-    alone.rules.push(Arc::new(move |input| Ok(whole.is_for(party, input))));
+    alone.rules.push(Arc::new(move |input| {
+        Ok(whole.is_for(party, input) && !whole.is_meant_to_panic(input))
+    }));
     alone.add_candidate(
         "timed",
         Arc::new(Stopwatch { problem: problem.clone(), party, is_against_reference }),
@@ -145,4 +147,20 @@ fn save(problem: &DynProblem, input: &DynInput) -> (Option<PathBuf>, String) {
 fn cpu_time() -> Duration {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Problem, generate};
+
+    #[test]
+    fn inputs_that_are_meant_to_panic_are_left_out() {
+        let first_positive = |all: &Vec<u8>| all.iter().position(|&it| it > 0).unwrap();
+        let problem = Problem::new("first-positive", generate::vec(0..=9, 0..=100), first_positive)
+            .solver("same", first_positive)
+            .same_panics();
+        let slowest = hunt(&problem.data, Party::Candidate(0), false, 100).unwrap();
+        assert!(slowest.figure.is_some(), "{}", slowest.account);
+    }
 }
