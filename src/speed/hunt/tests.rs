@@ -94,10 +94,11 @@ fn a_rust_graph_is_tried_as_a_light_path_with_heavy_shortcuts() {
 fn trials_are_larger_where_start_up_is_most_of_a_run() {
     let usual_size = |start_up: u64| {
         let (sender, sizes) = mpsc::channel();
-        let _ = hunt(lists(300_000), 8, move |list| {
+        let (report, _) = hunt(lists(300_000), 8, move |list| {
             sender.send(list.len()).unwrap();
             Ok(start_up + list.len() as u64)
         });
+        assert_eq!(report.tally.sizes.unwrap().1, 300_000);
         let trials = Vec::from_iter(sizes.try_iter().filter(|&size| size < 300_000));
         *trials.iter().max_by_key(|&size| trials.iter().filter(|&it| it == size).count()).unwrap()
     };
