@@ -11,11 +11,11 @@ use clap::builder::{
 };
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use twincheck::__private::search::DEFAULT_TIME;
+use twincheck::__private::support::parse_duration;
 use twincheck::Search;
 use twincheck::problems::Puzzle;
 
 use crate::program::CheckerStyle;
-use twincheck::__private::support::parse_duration;
 
 /// In MiB.
 pub(crate) const DEFAULT_MEMORY: u64 = 1024;

@@ -3,6 +3,8 @@
 // Each of these imports only from those above it. `tests/layers.rs` fails on a cycle of imports.
 mod tuning;
 
+mod budget;
+
 mod spec;
 
 mod package;

@@ -237,8 +237,9 @@ impl DynProblem {
         self.has_same_panics && !matches!(catch_quietly(run), Ok(Ok(_)))
     }
 
-    pub fn if_timeable(&self, input: DynInput) -> Option<DynInput> {
-        self.if_legal(input).filter(|input| !self.is_meant_to_panic(input.value()))
+    /// Whether `input` is legal, and is not meant to panic.
+    pub fn is_timeable(&self, input: &DynInput) -> bool {
+        matches!(self.is_legal(input.value()), Ok(true)) && !self.is_meant_to_panic(input.value())
     }
 
     /// `input`, if it is known to keep every rule.

@@ -78,8 +78,9 @@ pub trait Source: Send + Sync {
         true
     }
 
-    /// A random input with some columns in other shapes, if the source can make that in one go.
-    fn invent_shaped(&self, _random: Random, _edits: &[Edit]) -> Option<DynInput> {
+    /// A random input with some columns in other shapes, as `invent` gives it. The outer `None` is
+    /// for a source that cannot make that in one go.
+    fn invent_shaped(&self, _random: Random, _edits: &[Edit]) -> Option<Option<DynInput>> {
         None
     }
 

@@ -12,9 +12,9 @@ const FEW: usize = 4;
 /// Empty if the columns show nothing, as those of a recipe do.
 pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<String>) -> String {
     // A validator does not say which of its numbers are the ends of edges.
-    let starts_tree = |at: usize| {
-        columns.get(at + 1).is_some_and(|next| is_tree(&columns[at].values, &next.values))
-    };
+    let trees =
+        Vec::from_iter(columns.windows(2).map(|pair| tree(&pair[0].values, &pair[1].values)));
+    let tree_at = |at: usize| trees.get(at).cloned().flatten();
     let phrase = |(at, column): (usize, &Column)| {
         let name = match (column.key.kind, name_of(column.key.site)) {
             (Kind::Length, Some(name)) => format!("length of `{name}`"),
@@ -27,11 +27,9 @@ pub(super) fn describe(columns: &[Column], name_of: &dyn Fn(Site) -> Option<Stri
             (_, None) => "values".to_owned(),
         };
         match column.role {
-            Role::Value | Role::Pick if starts_tree(at) => {
-                Some(graph(&column.values, &columns[at + 1].values))
-            }
-            Role::Value | Role::Pick if at.checked_sub(1).is_some_and(starts_tree) => None,
-            Role::EdgeStart => Some(graph(&column.values, &columns.get(at + 1)?.values)),
+            Role::Value | Role::Pick if tree_at(at).is_some() => tree_at(at),
+            Role::Value | Role::Pick if at.checked_sub(1).and_then(tree_at).is_some() => None,
+            Role::EdgeStart => Some(walk(&column.values, &columns.get(at + 1)?.values).phrase()),
             Role::EdgeEnd | Role::Walk => None,
             _ if column.is_fixed => None,
             Role::Count | Role::Value | Role::Pick => Some(format!("{name} {}", pattern(column))),
@@ -97,17 +95,16 @@ fn common_factor(values: &[i128]) -> u128 {
     }
 }
 
-fn is_tree(starts: &[i128], ends: &[i128]) -> bool {
-    let vertices = || starts.iter().chain(ends).collect::<HashSet<_>>().len();
-    starts.len() > FEW
-        && starts.len() == ends.len()
-        && vertices() == starts.len() + 1
-        && walk(starts, ends).reached == starts.len() + 1
+/// What the edges look like, if they make a tree.
+fn tree(starts: &[i128], ends: &[i128]) -> Option<String> {
+    let walk = (starts.len() > FEW && starts.len() == ends.len()).then(|| walk(starts, ends))?;
+    walk.is_tree.then(|| walk.phrase())
 }
 
 /// What a breadth-first search from the least vertex meets.
 struct Walk {
-    reached: usize,
+    edges: usize,
+    is_tree: bool,
     depth: usize,
     degree: usize,
 }
@@ -126,15 +123,18 @@ fn walk(starts: &[i128], ends: &[i128]) -> Walk {
         level.retain(|vertex| neighbours.contains_key(vertex));
         depth += usize::from(!level.is_empty());
     }
-    Walk { reached: vertices - neighbours.len(), depth, degree }
+    let is_tree = neighbours.is_empty() && vertices == starts.len() + 1;
+    Walk { edges: starts.len(), is_tree, depth, degree }
 }
 
-fn graph(starts: &[i128], ends: &[i128]) -> String {
-    let Walk { depth, degree, .. } = walk(starts, ends);
-    match degree {
-        _ if degree == starts.len() => "edges in a star".to_owned(),
-        2 if 2 * depth + 1 >= starts.len() => "edges in a path".to_owned(),
-        _ => format!("edges of depth {depth} and greatest degree {degree}"),
+impl Walk {
+    fn phrase(&self) -> String {
+        let Walk { edges, depth, degree, .. } = *self;
+        match degree {
+            _ if degree == edges => "edges in a star".to_owned(),
+            2 if 2 * depth + 1 >= edges => "edges in a path".to_owned(),
+            _ => format!("edges of depth {depth} and greatest degree {degree}"),
+        }
     }
 }
 
@@ -187,6 +187,7 @@ mod tests {
 
     #[test]
     fn graphs_are_named_by_their_depth_and_degree() {
+        let graph = |starts: &[i128], ends: &[i128]| walk(starts, ends).phrase();
         assert_eq!(graph(&[2, 1, 3], &[1, 3, 4]), "edges in a path");
         assert_eq!(graph(&[4, 4, 4], &[1, 2, 3]), "edges in a star");
         assert_eq!(graph(&[1, 2, 2, 4], &[2, 3, 4, 5]), "edges of depth 3 and greatest degree 3");

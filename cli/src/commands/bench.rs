@@ -7,6 +7,7 @@ use anyhow::{bail, ensure};
 use indicatif::HumanBytes;
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::json;
 use twincheck::__private::judge::{Failure, Judge, Lap, Leniency, Stop};
 use twincheck::__private::problem::{DynAnswer, DynProblem, Party, Solver, Usage};
 use twincheck::__private::report::{DynCounterexample, DynReport, Gap, Tally, Verdict, Wants};
@@ -19,18 +20,13 @@ use twincheck::FailureKind;
 use crate::args::BenchArgs;
 use crate::task::builtin::BuiltIn;
 use crate::task::{Parts, Slowest, Subject, Task};
-use crate::terminal::json::{self, Summary, as_printed};
-use crate::terminal::output::{self, BAD, section};
-use crate::terminal::{Status, progress, verdict};
+use crate::terminal::json::{self, Summary};
+use crate::terminal::output::{self, BAD};
+use crate::terminal::{Status, account, progress, verdict};
 use crate::tuning::limits::LEAST_TIMEOUT;
 use crate::tuning::phases::{
     COMPARED_CASES, MOST_REPEATS, PROBE_SIZE, REPEATS_SHARE, SMALL_SHARE, TRIFLING_WEIGHT,
 };
-
-#[derive(Serialize)]
-struct BenchKeys<'a> {
-    programs: &'a [Record],
-}
 
 #[derive(Default, Serialize)]
 struct Record {
@@ -366,7 +362,7 @@ impl Bench<'_> {
         self.task.saved.save_failures(&mut self.report);
         self.report.error.iter().for_each(|error| output::error(error));
         if self.task.is_json {
-            json::print(&Summary::new(&self.report, BenchKeys { programs: &self.records }));
+            json::print(&Summary::new(&self.report, json!({ "programs": self.records })));
         } else {
             output::print_styled(&self.text(&curves));
         }
@@ -386,13 +382,7 @@ impl Bench<'_> {
             text += &format!("The slowest inputs found\n{}", output::escaped(&slowest));
         }
         for found in &self.report.counterexamples {
-            text +=
-                &format!("\n{BAD}{}{BAD:#}\n\n{}", found.fault.kind, section("Input", &found.text));
-            text.extend(
-                found.expected.as_ref().map(|answer| section("Expected", &as_printed(answer))),
-            );
-            text.extend(found.actual.as_ref().map(|answer| section("Actual", &as_printed(answer))));
-            text += &section("Failure", &found.fault.detail);
+            text += &format!("\n{BAD}{}{BAD:#}\n\n{}", found.fault.kind, account::sections(found));
             if let Some(Ok(path)) = &found.saved {
                 text += &format!(
                     "\nSaved as {}. To shrink it, give it to `twincheck check` with --from.\n",

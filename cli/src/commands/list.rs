@@ -1,18 +1,11 @@
 //! `twincheck list`
 
-use serde::Serialize;
+use serde_json::json;
 use twincheck::problems::Puzzle;
 
 use super::Amend;
 use crate::terminal::json;
 use crate::terminal::output::{self, HEADING};
-
-#[derive(Serialize)]
-struct Entry {
-    name: &'static str,
-    alias: &'static str,
-    solvers: Vec<String>,
-}
 
 pub(super) fn run(as_json: bool, amend: Amend) {
     let entries = Puzzle::all().map(|puzzle| {
@@ -20,11 +13,7 @@ pub(super) fn run(as_json: bool, amend: Amend) {
         (puzzle, solvers)
     });
     if as_json {
-        let entry = |(puzzle, solvers): (&Puzzle, _)| Entry {
-            name: puzzle.name,
-            alias: puzzle.alias,
-            solvers,
-        };
+        let entry = |(Puzzle { name, alias, .. }, solvers): (&Puzzle, Vec<String>)| json!({ "name": name, "alias": alias, "solvers": solvers });
         return json::print(&entries.map(entry).collect::<Vec<_>>());
     }
     for (Puzzle { name, alias, summary, .. }, solvers) in entries {

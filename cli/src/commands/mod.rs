@@ -26,7 +26,7 @@ pub fn run(amend: Amend) -> ExitCode {
     let wants_json = env::args_os().any(|argument| argument == "--json");
     let fail = |message: &str, seed: Option<u64>| {
         if wants_json {
-            json::print(&json::EarlyError::new(message, seed));
+            json::print(&json::early_error(message, seed));
         }
         Status::NoVerdict
     };

@@ -2,20 +2,18 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 use twincheck::__private::erase_problem;
-use twincheck::__private::report::{DynCounterexample, DynReport};
+use twincheck::__private::report::{DynCounterexample, DynReport, Row, Shrinking};
 use twincheck::__private::search::Options;
 use twincheck::problems::Puzzle;
 
 use super::Amend;
 use crate::args::VerifyArgs;
-use crate::terminal::json::{self, Found, Summary, as_printed};
+use crate::terminal::json::{self, Found, Summary};
 use crate::terminal::output::{self, BAD, GOOD, HEADING};
 use crate::terminal::progress::{self, Progress};
-use crate::terminal::{Status, verdict};
-use twincheck::__private::report::Row;
-use twincheck::__private::report::Shrinking;
+use crate::terminal::{Status, account, verdict};
 
 pub(super) fn run(args: &VerifyArgs, amend: Amend) -> Status {
     let named = |puzzle: &&Puzzle| {
@@ -79,58 +77,26 @@ fn verdict_of(report: &DynReport, solver: &str) -> String {
     }
 }
 
-#[derive(Serialize)]
-struct AllProblems<'a> {
-    problems: Vec<Summary<OneProblem<'a>>>,
-}
-
-#[derive(Serialize)]
-struct OneProblem<'a> {
-    name: &'a str,
-    solvers: Vec<SolverRow<'a>>,
-    enumerations: Vec<EnumerationRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct SolverRow<'a> {
-    name: &'a str,
-    verdict: String,
-    cases: u64,
-    sizes: Option<(usize, usize)>,
-    counterexample: Option<Found>,
-}
-
-#[derive(Serialize)]
-struct EnumerationRow<'a> {
-    name: &'a str,
-    cases: u64,
-    total: u64,
-    exhausted: bool,
-}
-
-fn problem_json(report: &DynReport) -> Summary<OneProblem<'_>> {
-    let solvers = report.rows.iter().map(|Row { solver: name, tally, .. }| SolverRow {
-        name,
-        verdict: verdict_of(report, name),
-        cases: tally.checked,
-        sizes: tally.sizes,
-        counterexample: failure_of(report, name).map(Found::new),
-    });
-    let enumerations = report.enumerations.iter().map(|it| EnumerationRow {
-        name: &it.name,
-        cases: it.visited,
-        total: it.count,
-        exhausted: it.visited == it.count,
-    });
-    let (solvers, enumerations) = (solvers.collect(), enumerations.collect());
-    let own = OneProblem { name: &report.problem, solvers, enumerations };
+fn problem_json(report: &DynReport) -> Summary<Value> {
+    let solvers = Value::from_iter(report.rows.iter().map(|Row { solver, tally, .. }| {
+        json!({
+            "name": solver, "verdict": verdict_of(report, solver),
+            "cases": tally.checked, "sizes": tally.sizes,
+            "counterexample": failure_of(report, solver).map(Found::new),
+        })
+    }));
+    let enumerations = Value::from_iter(report.enumerations.iter().map(|listing| {
+        let (name, cases, total) = (&listing.name, listing.visited, listing.count);
+        json!({ "name": name, "cases": cases, "total": total, "exhausted": cases == total })
+    }));
+    let own = json!({ "name": report.problem, "solvers": solvers, "enumerations": enumerations });
     Summary { warnings: doubts(report), ..Summary::new(report, own) }
 }
 
 /// The first of the gravest reports speaks for the run, with the counts of all.
-fn to_json(reports: &[DynReport]) -> Option<Summary<AllProblems<'_>>> {
+fn to_json(reports: &[DynReport]) -> Option<Summary<Value>> {
     let gravest = reports.iter().rev().max_by_key(|report| Status::of(report))?;
-    let problems = reports.iter().map(problem_json).collect();
+    let problems = Vec::from_iter(reports.iter().map(problem_json));
     let sizes = reports.iter().filter_map(|report| report.tally.sizes);
     Some(Summary {
         cases: reports.iter().map(|report| report.tally.checked).sum(),
@@ -139,7 +105,7 @@ fn to_json(reports: &[DynReport]) -> Option<Summary<AllProblems<'_>>> {
         rejected: reports.iter().map(|report| report.tally.rejected).sum(),
         skipped: reports.iter().map(|report| report.tally.skipped).sum(),
         sizes: sizes.reduce(|all, sizes| (all.0.min(sizes.0), all.1.max(sizes.1))),
-        ..Summary::new(gravest, AllProblems { problems })
+        ..Summary::new(gravest, json!({ "problems": problems }))
     })
 }
 
@@ -189,13 +155,7 @@ fn describe(report: &DynReport, found: &DynCounterexample) -> String {
         "{BAD}{problem}/{solver}: {kind}{BAD:#} (case {}, from: {})\n\n",
         found.case, found.origin
     );
-    text += &output::section("Input", &found.text);
-    for (heading, answer) in [("Expected", &found.expected), ("Actual", &found.actual)] {
-        text.extend(answer.as_ref().map(|answer| output::section(heading, &as_printed(answer))));
-    }
-    if !found.fault.detail.is_empty() {
-        text += &output::section("Failure", &found.fault.detail);
-    }
+    text += &account::sections(found);
     text.extend(
         found.explanation.as_deref().map(|text| format!("\n{}", output::highlighted(text))),
     );

@@ -207,9 +207,7 @@ impl Package {
             }
         }
         // The quickest language makes the best reference.
-        let is_script = |path: &Path| {
-            !matches!(Language::of(path), Some(Language::C | Language::Cpp | Language::Rust))
-        };
+        let is_script = |path: &Path| !Language::of(path).is_some_and(Language::is_native);
         self.solutions.sort_by_key(|solution| {
             (
                 !solution.promise.is_right(),

@@ -29,4 +29,9 @@ impl Language {
             _ => return None,
         })
     }
+
+    /// Whether it is built to machine code that can have overflow checks.
+    pub(crate) fn is_native(self) -> bool {
+        matches!(self, Language::C | Language::Cpp | Language::Rust)
+    }
 }

@@ -213,7 +213,7 @@ impl Source for Origin {
         }
     }
 
-    fn invent_shaped(&self, random: Random, edits: &[Edit]) -> Option<DynInput> {
+    fn invent_shaped(&self, random: Random, edits: &[Edit]) -> Option<Option<DynInput>> {
         let is_forms = self.is_form_drawn && (self.generators.is_empty() || !edits.is_empty());
         self.form.inputs().filter(|_| is_forms)?.invent_shaped(random, edits)
     }

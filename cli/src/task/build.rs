@@ -73,24 +73,19 @@ impl Builder {
     ) -> Result<Program, ProgramError> {
         let (path, options) = (&solution.path, &self.options_for(solution, entry));
         let language = language_of(path);
-        if options.sanitize
-            && !matches!(language, Some(Language::C | Language::Cpp | Language::Rust))
-        {
+        if options.sanitize && !language.is_some_and(Language::is_native) {
             output::note("--sanitize has no effect on this program");
         }
         if !options.flags.is_empty() && (language.is_none() || options.run.is_some()) {
             output::note("--flags has no effect on this program; put them in its command");
         }
-        built(path, entry, options)
+        built(path, options)
     }
 
     /// Whether a program can have overflow and index checks, and has none yet.
     pub(crate) fn can_check(&self, solution: &Solution) -> bool {
         let options = self.options_for(solution, &Entry::Main);
-        let is_native = matches!(
-            language_of(&solution.path),
-            Some(Language::C | Language::Cpp | Language::Rust)
-        );
+        let is_native = language_of(&solution.path).is_some_and(Language::is_native);
         is_native && options.run.is_none() && !options.sanitize
     }
 
@@ -113,8 +108,17 @@ impl Builder {
         is_c.then(|| Program::build(&solution.path, &options).ok())?
     }
 
-    pub(crate) fn helper(&self, path: &Path) -> Result<Program, ProgramError> {
-        self.with_flags_if_needed(path, Role::Helper, |options| Program::build(path, options))
+    /// A reference or a validator, with `flags` of its own.
+    pub(crate) fn helper(
+        &self,
+        path: &Path,
+        flags: &[String],
+        entry: &Entry,
+    ) -> Result<Program, ProgramError> {
+        self.with_flags_if_needed(path, Role::Helper, |options| {
+            let flags = [&options.flags, flags].concat();
+            built(path, &BuildOptions { flags, entry: entry.clone(), ..options.clone() })
+        })
     }
 
     pub(crate) fn checker(
@@ -129,38 +133,9 @@ impl Builder {
         Ok(Checker::new(self.with_flags_if_needed(path, Role::Helper, build)?, style))
     }
 
-    /// `flags` are those that it has as a solution in a package.
-    pub(crate) fn reference(
-        &self,
-        path: &Path,
-        flags: &[String],
-        entry: &Entry,
-    ) -> Result<Program, ProgramError> {
-        self.with_flags_if_needed(path, Role::Helper, |options| {
-            built(
-                path,
-                entry,
-                &BuildOptions { flags: [flags, &options.flags].concat(), ..options.clone() },
-            )
-        })
-    }
-
     pub(crate) fn generator(&self, path: &Path) -> Result<OwnGenerator, ProgramError> {
         self.with_flags_if_needed(path, Role::Generator, |options| {
             OwnGenerator::build(path, options)
-        })
-    }
-
-    /// For a helper that will hardly run. Optimizing all of testlib.h takes many seconds.
-    pub(crate) fn unoptimized(&self, path: &Path) -> Result<Program, ProgramError> {
-        self.with_flags_if_needed(path, Role::Helper, |options| {
-            Program::build(
-                path,
-                &BuildOptions {
-                    flags: [&options.flags[..], &["-O0".to_owned()]].concat(),
-                    ..options.clone()
-                },
-            )
         })
     }
 
@@ -196,8 +171,8 @@ fn language_of(program: &Path) -> Option<Language> {
 }
 
 /// Builds a solver, and says which of its lines will not run.
-fn built(path: &Path, entry: &Entry, options: &BuildOptions) -> Result<Program, ProgramError> {
-    let program = Program::build(path, &BuildOptions { entry: entry.clone(), ..options.clone() })?;
+fn built(path: &Path, options: &BuildOptions) -> Result<Program, ProgramError> {
+    let program = Program::build(path, options)?;
     let lines: Vec<String> = program.lines_left_out().iter().map(usize::to_string).collect();
     if !lines.is_empty() {
         let noun = if lines.len() == 1 { "line" } else { "lines" };

@@ -42,15 +42,8 @@ impl BuiltIn {
             output::note("calling `solution(m, n, board)`; only its return value counts");
         }
         let slowdown = match Language::of(&solution.path) {
-            Some(
-                Language::C
-                | Language::Cpp
-                | Language::Rust
-                | Language::Go
-                | Language::Java
-                | Language::Kotlin,
-            ) => COMPILED_SLOWDOWN,
-            _ => SCRIPT_SLOWDOWN,
+            Some(Language::Python | Language::JavaScript) | None => SCRIPT_SLOWDOWN,
+            Some(_) => COMPILED_SLOWDOWN,
         };
         let feed = BoardFeed { puzzle, is_function, slowdown, timeout: task.timeout() };
         let (inputs, tested) = (

@@ -1,11 +1,11 @@
 //! The user's validator, as the rule for which inputs are legal.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Once, OnceLock};
 
 use super::files::read_text;
 use super::settings::Task;
-use crate::program::{Language, PlainValidator, ProgramError, Role, source_file};
+use crate::program::{Entry, Language, PlainValidator, ProgramError, Role, source_file};
 use crate::sources::Validator;
 use crate::terminal::output;
 
@@ -23,8 +23,7 @@ pub(crate) struct ValidatorFilter {
 impl ValidatorFilter {
     pub(crate) fn build(
         task: &Task,
-        path: &Path,
-        others: &[PathBuf],
+        (path, others): (&PathBuf, &[PathBuf]),
     ) -> anyhow::Result<ValidatorFilter> {
         let build = || {
             task.builder.with_flags_if_needed(path, Role::Helper, |options| {
@@ -37,12 +36,12 @@ impl ValidatorFilter {
             plain: OnceLock::new(),
             others: others
                 .iter()
-                .map(|other| ValidatorFilter::build(task, other, &[]))
+                .map(|other| ValidatorFilter::build(task, (other, &[])))
                 .collect::<Result<_, _>>()?,
             obstacle: OnceLock::new(),
         };
         if filter.driven().is_none() {
-            let plain = task.builder.helper(path).map_err(|error| {
+            let plain = task.builder.helper(path, &[], &Entry::Main).map_err(|error| {
                 match (&filter.driven, lacks_testlib(&error)) {
                     (Some(Err(own)), true) => anyhow::anyhow!(
                         "{own}\nWith testlib.h beside it, it can still be used as a filter."
@@ -125,7 +124,8 @@ impl ValidatorFilter {
         if self.plain.get().is_some() {
             return Ok(None);
         }
-        let real = match task.builder.unoptimized(&self.path) {
+        // It will hardly run, and optimizing all of testlib.h takes many seconds.
+        let real = match task.builder.helper(&self.path, &["-O0".to_owned()], &Entry::Main) {
             Err(ProgramError::DoesNotCompile { .. }) => return Ok(None),
             built => PlainValidator::new(built?),
         };

@@ -100,15 +100,6 @@ impl Files {
         self.reference.is_some() || self.samples.iter().any(|it| it.answer.is_some())
     }
 
-    /// Advice for programs that look like functions, if they were not called as such.
-    pub(crate) fn call_hint(&self, program: &Path, is_called: bool) -> Option<String> {
-        [program]
-            .into_iter()
-            .chain(self.reference.as_deref())
-            .filter(|_| !is_called)
-            .find_map(function::call_hint)
-    }
-
     /// Whether the samples hold the only answers.
     pub(crate) fn has_only_samples(&self) -> bool {
         self.reference.is_none() && self.has_answers()

@@ -1,7 +1,6 @@
 //! What `check` and `bench` are asked to do. The flags are resolved here, once, and nothing after
 //! this reads them.
 
-mod budget;
 mod build;
 pub(crate) mod builtin;
 mod call;
@@ -17,7 +16,6 @@ mod settings;
 mod slowest;
 mod tested;
 
-pub(crate) use self::budget::Budget;
 pub(crate) use self::files::{read_puzzle, read_spec, read_text};
 pub(crate) use self::folder::Files;
 pub(crate) use self::parts::Parts;

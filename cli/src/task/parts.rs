@@ -8,6 +8,8 @@ use anyhow::{bail, ensure};
 use rayon::prelude::*;
 use twincheck::__private::problem::{DynProblem, RunError, Solver};
 use twincheck::__private::source::Value;
+use twincheck::__private::support::kinds;
+use twincheck::__private::values::Literals;
 
 use super::call::Call;
 use super::files::read_spec;
@@ -20,15 +22,12 @@ use super::settings::Task;
 use super::tested::{Feed, Tested};
 use crate::package::Solution;
 use crate::program::compare::Outputs;
-use crate::program::{Answer, Checker, Entry, Program, ProgramError};
-use crate::program::{Language, source_file};
+use crate::program::{Answer, Checker, Entry, Language, Program, ProgramError, source_file};
 use crate::sources::{Form, Origin, OwnGenerator};
 use crate::spec::Instance;
 use crate::terminal::output;
 use crate::tuning::limits::{LEAST_TIMEOUT, MOST_BYTES_TIMED, TIME_PER_BYTE, USUAL_LIMIT};
 use crate::tuning::pace::PATIENCE_SHARE;
-use twincheck::__private::support::kinds;
-use twincheck::__private::values::Literals;
 
 /// One program, and all that it is checked with.
 #[derive(Clone)]
@@ -115,37 +114,16 @@ impl<'a> Parts<'a> {
 
         let builder = &task.builder;
         let own_flags = files.reference_solution().map_or(&[][..], |solution| &solution.flags);
-        let solvers = || {
-            rayon::join(
-                || {
-                    task.solutions
-                        .par_iter()
-                        .map(|solution| builder.tested(solution, &entry))
-                        .collect::<Vec<_>>()
-                },
-                || {
-                    files
-                        .reference
-                        .as_deref()
-                        .map(|path| builder.reference(path, own_flags, &entry))
-                },
-            )
-        };
-        let judges = || {
-            rayon::join(
-                || {
-                    files
-                        .validators
-                        .split_first()
-                        .map(|(first, others)| ValidatorFilter::build(task, first, others))
-                },
-                || files.checker.as_deref().map(|path| builder.checker(path, task.checker_style)),
-            )
-        };
+        let tested = |solution| builder.tested(solution, &entry);
+        let programs = || task.solutions.par_iter().map(tested).collect::<Vec<_>>();
+        let brute = || Some(builder.helper(files.reference.as_ref()?, own_flags, &entry));
+        let filter = || Some(ValidatorFilter::build(task, files.validators.split_first()?));
+        let checker = || Some(builder.checker(files.checker.as_ref()?, task.checker_style));
         let generators = || generators.par_iter().map(|path| builder.generator(path)).collect();
+        let helpers = || rayon::join(|| rayon::join(filter, checker), generators);
         let ((programs, brute), ((filter, checker), generators)) = task
             .progress
-            .show("building", || rayon::join(solvers, || rayon::join(judges, generators)));
+            .show("building", || rayon::join(|| rayon::join(programs, brute), helpers));
         if programs.iter().all(Result::is_err) {
             return Ok(programs
                 .into_iter()

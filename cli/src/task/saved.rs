@@ -20,7 +20,7 @@ use super::folder::Files;
 use crate::program::Language;
 use crate::program::text::with_plain_line_ends;
 use crate::spec::Instance;
-use crate::terminal::json::as_printed;
+use crate::terminal::account::as_printed;
 use crate::terminal::output;
 use crate::tuning::phases::SAVED_TRIED;
 

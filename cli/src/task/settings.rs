@@ -18,7 +18,7 @@ use super::saved::Saved;
 use crate::args::{CheckArgs, ProblemName};
 use crate::package::{Package, Solution};
 use crate::program::compare::{Leeway, Outputs};
-use crate::program::{CheckerStyle, process};
+use crate::program::{CheckerStyle, function, process};
 use crate::terminal::progress::{self, Progress};
 
 /// The problem that a program is held to.
@@ -129,9 +129,11 @@ impl Task {
         }
     }
 
+    /// Advice for programs that look like functions, if they were not called as such.
     pub(crate) fn call_hint(&self) -> Option<String> {
         let Subject::Own(files) = &self.subject else { return None };
-        files.call_hint(&self.solutions[0].path, self.call.is_some())
+        let programs = [&self.solutions[0].path].into_iter().chain(&files.reference);
+        programs.filter(|_| self.call.is_none()).find_map(|path| function::call_hint(path))
     }
 
     pub(crate) fn with_call_hint(&self, error: anyhow::Error) -> anyhow::Error {

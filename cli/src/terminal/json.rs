@@ -1,14 +1,12 @@
 //! What `--json` prints. Scripts depend on every key here.
 
-use std::any::Any;
-
 use serde::Serialize;
-use twincheck::__private::problem::DynAnswer;
-use twincheck::__private::report::{DynCounterexample, DynReport, Verdict};
+use serde_json::{Value, json};
+use twincheck::__private::report::{DynCounterexample, DynReport, Shrinking, Verdict};
 use twincheck::FailureKind;
 
+use super::account::as_printed;
 use super::{output, verdict};
-use twincheck::__private::report::Shrinking;
 
 pub(crate) fn print(value: &impl Serialize) {
     output::print(&(serde_json::to_string(value).expect("no key is other than a string") + "\n"));
@@ -54,29 +52,11 @@ pub(crate) struct Advice {
 }
 
 /// An error before any search has started.
-#[derive(Serialize)]
-pub(crate) struct EarlyError<'a> {
-    verdict: &'static str,
-    message: &'a str,
-    seed: Option<u64>,
-    cases: u64,
-    distinct: usize,
-    warnings: [String; 0],
-    counterexample: Option<Found>,
-}
-
-impl<'a> EarlyError<'a> {
-    pub(crate) fn new(message: &'a str, seed: Option<u64>) -> Self {
-        EarlyError {
-            verdict: "error",
-            message,
-            seed,
-            cases: 0,
-            distinct: 0,
-            warnings: [],
-            counterexample: None,
-        }
-    }
+pub(crate) fn early_error(message: &str, seed: Option<u64>) -> Value {
+    json!({
+        "verdict": "error", "message": message, "seed": seed,
+        "cases": 0, "distinct": 0, "warnings": [], "counterexample": null,
+    })
 }
 
 pub(crate) fn name_of(kind: FailureKind) -> String {
@@ -106,12 +86,6 @@ impl<T> Summary<T> {
             more,
         }
     }
-}
-
-/// A program's output, or a built-in solver's answer as its judge would print it.
-pub(crate) fn as_printed(answer: &DynAnswer) -> String {
-    let value = answer.value();
-    (value as &dyn Any).downcast_ref::<String>().cloned().unwrap_or_else(|| format!("{value:?}\n"))
 }
 
 impl Found {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
@@ -11,13 +11,12 @@ use indicatif::{HumanCount, ProgressBar};
 use twincheck::__private::problem::DynProblem;
 use twincheck::__private::report::{Counting, DynReport};
 use twincheck::__private::search::{self, Options, Watcher};
-use twincheck::__private::support::lock;
 use twincheck::Search;
 
 use super::output;
 use super::status::Status;
+use crate::budget;
 use crate::program::process::kill_strays;
-use crate::tuning::phases::OVERTIME;
 
 const REFRESH: Duration = Duration::from_millis(100);
 
@@ -47,47 +46,6 @@ pub(crate) fn was_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// When the phase that is running must end. It is lifted for shrinking, which has a budget of its own.
-static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
-
-/// For work that is too long to be looked in on only between cases, as drawing a large input is.
-pub(crate) fn time_left() -> Duration {
-    lock(&DEADLINE).map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
-}
-
-/// What is left of the time by which a check may overrun its deadlines.
-static OVERTIME_LEFT: Mutex<Duration> = Mutex::new(OVERTIME);
-
-pub(crate) fn renew_overtime() {
-    *lock(&OVERTIME_LEFT) = OVERTIME;
-}
-
-pub(crate) fn has_overtime() -> bool {
-    !lock(&OVERTIME_LEFT).is_zero()
-}
-
-/// For work without which a short search would be worth little. It is told how long it may take.
-pub(crate) fn with_overtime<T>(work: impl FnOnce(Duration) -> T) -> T {
-    let (left, start) = (time_left(), Instant::now());
-    let allowed = left.saturating_add(*lock(&OVERTIME_LEFT));
-    let result = work(allowed);
-    let mut overtime = lock(&OVERTIME_LEFT);
-    *overtime = overtime.saturating_sub(start.elapsed().saturating_sub(left));
-    result
-}
-
-/// Runs a phase that may take `time`.
-pub(crate) fn within<T>(time: Option<Duration>, phase: impl FnOnce() -> T) -> T {
-    set_deadline(time);
-    let result = phase();
-    set_deadline(None);
-    result
-}
-
-pub(crate) fn set_deadline(from_now: Option<Duration>) {
-    *lock(&DEADLINE) = from_now.map(|time| Instant::now() + time);
-}
-
 /// How far one search has got.
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -102,7 +60,7 @@ impl Watcher for Progress {
 
     fn starts_shrinking(&self) {
         self.is_shrinking.store(true, Ordering::Relaxed);
-        set_deadline(None);
+        budget::set_deadline(None);
     }
 
     fn wants_to_stop(&self) -> bool {

@@ -28,6 +28,8 @@ pub(crate) const MOST_STALLS: usize = 24;
 /// An input that uses up the effort by its size still gets this many runs, so that a large one can
 /// be repaired at all.
 pub(crate) const LEAST_RUNS: u64 = 4;
+/// A large input may do without so many kinds of query. Each costs a run, and the cause may lie elsewhere.
+pub(crate) const MOST_AVOIDED: usize = 4;
 /// Up to this size, the first try keeps none of the learnt rules, since they may be too strict.
 pub(crate) const FREE_SIZE: usize = 10;
 /// The latest so many reads are searched for a side of a comparison, since a check mostly follows

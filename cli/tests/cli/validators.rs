@@ -276,3 +276,64 @@ fn the_kind_of_a_query_is_not_taken_for_a_count() {
         assert_eq!(found["input"].as_str().unwrap().lines().count(), 2001);
     }
 }
+
+#[test]
+fn a_large_input_does_without_the_queries_that_must_fit_its_state() {
+    if can_run("a.cpp") {
+        let set = |kind: &str, [add, remove]: [&str; 2]| {
+            format!(
+                r#"int q = inf.readInt(1, 20000); inf.readEoln();
+                set<int> held;
+                while (q--) {{
+                    auto kind = {kind}; inf.readSpace();
+                    if (kind == {add}) held.insert(inf.readInt(1, 1000000));
+                    else if (kind == {remove}) ensure(held.erase(inf.readInt(1, 1000000)));
+                    else inf.readInt(1, 1000000);
+                    inf.readEoln();
+                }}"#
+            )
+        };
+        let words = set(r#"inf.readToken("add|remove|ask")"#, ["\"add\"", "\"remove\""]);
+        for (checks, [add, remove, ask]) in [
+            (set("inf.readInt(0, 2)", ["0", "1"]), ["0", "1", "2"]),
+            (words, ["add", "remove", "ask"]),
+        ] {
+            let desk = desk_with(&checks);
+            let largest =
+                desk.run(&["gen", "--validator", "validator.cpp", "--largest", "--seed", "1"]).out;
+            let count =
+                |kind| largest.lines().filter(|line| line.split(' ').next() == Some(kind)).count();
+            assert!(count(add) > 500 && count(ask) > 500 && count(add) + count(ask) > 19_000);
+
+            let run = desk
+                .write("one.py", "print(1)")
+                .check("one.py", "--validator validator.cpp --cases 100");
+            let warnings = run.expect("no-failure")["warnings"].to_string();
+            assert!(
+                warnings.contains(&format!("start with `{remove}` were left out")),
+                "{warnings}"
+            );
+        }
+    }
+}
+
+#[test]
+fn many_queries_name_edges_of_a_large_tree() {
+    if can_run("a.cpp") {
+        let edges = r#"int n = inf.readInt(2, 3000); inf.readSpace();
+            int q = inf.readInt(1, 3000); inf.readEoln();
+            set<pair<int, int>> edges;
+            for (int i = 1; i < n; i++) {
+                int u = inf.readInt(1, n); inf.readSpace();
+                int v = inf.readInt(1, n); inf.readEoln();
+                ensure(u != v && edges.insert(minmax(u, v)).second);
+            }
+            while (q--) {
+                int u = inf.readInt(1, n); inf.readSpace();
+                int v = inf.readInt(1, n); inf.readEoln();
+                ensure(edges.count(minmax(u, v)));
+            }"#;
+        let is_slow = "lines[0] == ['3000'] * 2 and len(set(map(tuple, lines[3000:]))) > 100";
+        assert_eq!(timed_out(edges, is_slow)["input"].as_str().unwrap().lines().count(), 6000);
+    }
+}

@@ -80,20 +80,21 @@ macro_rules! __tests {
 
 #[doc(hidden)]
 #[macro_export]
+#[rustfmt::skip] // It would indent the inner macro further on every run.
 macro_rules! __named_test {
     ($attributes:tt $name:ident, $function:ident, $problem:expr) => {
         macro_rules! __twincheck_by_name {
-                                    ($name) => {
-                                        #[cfg(test)]
-                                        mod $name {
-                                            use super::*;
-                                            $crate::__test!($attributes solvers_agree, $problem);
-                                        }
-                                    };
-                                    ($function) => {
-                                        $crate::__test!($attributes $name, $problem);
-                                    };
-                                }
+            ($name) => {
+                #[cfg(test)]
+                mod $name {
+                    use super::*;
+                    $crate::__test!($attributes solvers_agree, $problem);
+                }
+            };
+            ($function) => {
+                $crate::__test!($attributes $name, $problem);
+            };
+        }
         __twincheck_by_name!($function);
     };
 }

@@ -61,7 +61,7 @@ pub fn typical_inputs(problem: &DynProblem, seed: u64, watcher: &dyn Watcher) ->
                 seed.wrapping_add(step * ATTEMPTS + attempt),
                 size,
             );
-            problem.if_timeable(inputs.invent(&mut random.into())?)
+            inputs.invent(&mut random.into()).filter(|input| problem.is_timeable(input))
         })
     };
     let mut drawn: Vec<_> = (0..).zip(sizes::to_time(inputs.largest())).filter_map(draw).collect();
@@ -290,7 +290,7 @@ impl Hunt<'_> {
             }
             if let Some(input) = state.given.pop() {
                 drop(state);
-                if let Some(input) = self.judge.problem.if_timeable(input) {
+                if self.judge.problem.is_timeable(&input) {
                     self.time(shared, input.into(), None);
                 }
                 continue;
@@ -375,11 +375,10 @@ impl Hunt<'_> {
     /// A legal input, and as much of the design as it has: an edit that breaks a rule is left out.
     fn draw(&self, design: Design, size: usize) -> Option<(Design, Traced)> {
         let inputs = self.inputs();
-        let is_legal =
-            |drawn: &Traced| matches!(self.judge.problem.is_legal(drawn.input.value()), Ok(true));
+        let is_legal = |drawn: &Traced| self.judge.problem.is_timeable(&drawn.input);
         let random = Random::for_timing(design.base, self.search.seed, size);
         if let Some(input) = inputs.invent_shaped(random, &design.edits) {
-            return Some((design, input.into())).filter(|(_, drawn)| is_legal(drawn));
+            return Some((design, input?.into())).filter(|(_, drawn)| is_legal(drawn));
         }
         let mut base = self.draw_base(&design, size)?;
         if design.edits.is_empty() {

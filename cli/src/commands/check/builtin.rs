@@ -12,12 +12,13 @@ use twincheck::problems::{Case, Puzzle};
 
 use super::commentary::Commentary;
 use super::culprit::{Inquiry, failing_board};
+use crate::budget::Budget;
 
 use super::file::InputFile;
 use super::report::Checked;
 use super::turns;
 use crate::task::builtin::BuiltIn;
-use crate::task::{Budget, Task, read_puzzle, read_text};
+use crate::task::{Task, read_puzzle, read_text};
 
 pub(super) fn run(
     task: &Task,

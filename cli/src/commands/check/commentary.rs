@@ -1,5 +1,7 @@
 //! What `check` says beside its verdict.
 
+use std::path::PathBuf;
+
 use crate::task::Slowest;
 
 #[derive(Default)]
@@ -13,6 +15,8 @@ pub(super) struct Commentary {
     pub(super) explanation: Option<String>,
     /// From standard error, with a heading.
     pub(super) errors: Option<(&'static str, String)>,
+    /// The sample or the test that has the input.
+    pub(super) sample: Option<PathBuf>,
     pub(super) hint: Option<String>,
     /// The slowest of the large inputs that the program ran on alone.
     pub(super) slowest: Option<Slowest>,

@@ -1,7 +1,7 @@
 //! `check` on a problem of the user's own: against a brute force, samples, or both.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
@@ -17,12 +17,13 @@ use super::file::InputFile;
 use super::report::Checked;
 use super::search::{self, Given};
 use super::turns;
+use crate::budget::Budget;
 use crate::program::text::with_plain_line_ends;
 use crate::program::{Checker, Program};
 use crate::sources::Form;
 use crate::spec::{Inputs, Instance};
-use crate::task::{Budget, Files, Parts, Task, read_text};
-use crate::terminal::json::as_printed;
+use crate::task::{Files, Parts, Sample, Task, read_text};
+use crate::terminal::account::as_printed;
 use crate::terminal::{Status, output, verdict};
 use crate::tuning::phases::{PROBE_SIZE, VALIDATOR_PROBES};
 
@@ -94,14 +95,18 @@ fn check(mut parts: Parts<'_>, given: &Given, budget: &Budget) -> anyhow::Result
             verdict::obstacle(&report).unwrap_or("there is no output to compare".to_owned());
         return Err(task.with_call_hint(anyhow!("{cause}")));
     }
-    let hint = report.counterexamples.first().and_then(|found| {
+    let failed = report.counterexamples.first();
+    let sample = failed.and_then(|found| parts.sample_with(found.input.get()));
+    let hint = failed.and_then(|found| {
         let timed_out =
             commentary.slowest.as_ref().filter(|_| found.fault.kind == FailureKind::Timeout);
-        timed_out.and_then(|slowest| slowest.hint()).or_else(|| parts.hint(found))
+        let place = sample.as_ref().map(|path| format!("This is the sample {}.", path.display()));
+        timed_out.and_then(|slowest| slowest.hint()).or(place).or_else(|| parts.hint(found))
     });
     let commentary = Commentary {
         call: found.zip(parts.call.as_ref()).map(|(found, call)| call.shown(found.input.get())),
         hint: hint.or(found.and(call_hint)),
+        sample,
         slowest: commentary.slowest.filter(|_| report.is_clean()),
         ..commentary
     };
@@ -167,17 +172,16 @@ impl Parts<'_> {
         Ok(rejection.map(|why| format!("with the real testlib.h the validator rejects an input that it takes otherwise, so the search ran again with both: {why}")))
     }
 
+    fn sample_with(&self, input: &Instance) -> Option<PathBuf> {
+        let has_it =
+            |sample: &&Sample| sample.input.split_whitespace().eq(input.text.split_whitespace());
+        Some(self.files.samples.iter().find(has_it)?.path.clone())
+    }
+
     fn hint(&self, found: &DynCounterexample) -> Option<String> {
         let input: &Instance = found.input.get();
-        let sample = self
-            .files
-            .samples
-            .iter()
-            .find(|sample| sample.input.split_whitespace().eq(input.text.split_whitespace()));
+        let is_of_brute = found.actual.is_some() && self.files.reference_solution().is_none();
         let hint = match (input.load.size, &self.origin.form) {
-            _ if sample.is_some() => {
-                return sample.map(|it| format!("This is the sample {}.", it.path.display()));
-            }
             (_, Form::Unknown) if self.origin.can_shrink(input) && self.filter.is_some() => {
                 return None;
             }
@@ -187,7 +191,7 @@ impl Parts<'_> {
             (_, Form::Unknown) => {
                 "Add --input SPEC, or a testlib validator, to have this input shrunk."
             }
-            (WORD_SIZE..=64, Form::Spec(_) | Form::Validator(_)) if found.actual.is_some() => {
+            (WORD_SIZE..=64, Form::Spec(_) | Form::Validator(_)) if is_of_brute => {
                 "If the reference loops over `1 << n`, that overflows at this size: add --max-size 20."
             }
             _ => return None,

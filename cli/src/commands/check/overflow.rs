@@ -19,10 +19,11 @@ use twincheck::__private::support::lock;
 use twincheck::__private::values::{Purpose, Random, Scale, Timing, sizes};
 use twincheck::FailureKind;
 
+use crate::budget::{self, Budget};
 use crate::program::function::pattern;
 use crate::program::{Job, Program, ProgramError, source_file};
 use crate::spec::Instance;
-use crate::task::{Budget, Parts, Tested};
+use crate::task::{Parts, Tested};
 use crate::terminal::progress;
 use crate::tuning::limits::USUAL_LIMIT;
 use crate::tuning::phases::{CHECKED_SIZES, HARMLESS_PERCENT, LEAST_CHECKED, SMALL_SIZE};
@@ -233,7 +234,7 @@ impl<'a> Phase<'a> {
             }
             let random = Random::for_case(task.seed, case as u64, size).for_purpose(purpose);
             let left = time.map(|time| time.saturating_sub(start.elapsed()));
-            match progress::within(left, || self.problem.inputs.invent(&mut random.into())) {
+            match budget::within(left, || self.problem.inputs.invent(&mut random.into())) {
                 Some(input) => self.try_one(report, &input),
                 None if left.is_some_and(|left| start.elapsed() > left) => {
                     self.checked.unfinished.fetch_max(size, Ordering::Relaxed);

@@ -10,7 +10,7 @@ use twincheck::__private::source::DynInput;
 use crate::program::value::tidy_value;
 use crate::spec::Instance;
 use crate::task::{Parts, Sample};
-use crate::terminal::json::as_printed;
+use crate::terminal::account::as_printed;
 
 impl Parts<'_> {
     /// Gives the samples to run.

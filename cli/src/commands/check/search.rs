@@ -16,10 +16,10 @@ use twincheck::FailureKind;
 use super::commentary::Commentary;
 use super::file::InputFile;
 use super::overflow;
+use crate::budget::{self, Budget};
 use crate::sources::Form;
 use crate::spec::Instance;
-use crate::task::{Budget, Parts, Slowest, Task};
-use crate::terminal::progress;
+use crate::task::{Parts, Slowest, Task};
 use crate::tuning::limits::USUAL_LIMIT;
 use crate::tuning::phases::{
     COMPARING_PERCENT, LARGE_PERCENT, SHRUNK_ALREADY, SMALL_PERCENT, SMALL_SIZE, STUDY_PERCENT,
@@ -136,7 +136,7 @@ fn compare(
     let (own, rest) = (budget.share(percent), budget.share(100 - percent));
     let wants_rest = |tally: &Tally| {
         let is_wanted = !wants_large(parts, tally);
-        progress::set_deadline(rest.filter(|_| is_wanted));
+        budget::set_deadline(rest.filter(|_| is_wanted));
         is_wanted
     };
     let options =
@@ -303,11 +303,11 @@ fn run_large(
                 (&judge, Party::Candidate(0)),
                 given,
                 size,
-                time.map(|_| progress::time_left()),
+                time.map(|_| budget::time_left()),
                 true,
             )
         });
-    phase.has_sought_largest &= progress::has_overtime();
+    phase.has_sought_largest &= budget::has_overtime();
     // A test for a package needs its answer.
     add_expected(
         parts,

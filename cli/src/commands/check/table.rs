@@ -1,6 +1,7 @@
 //! The verdicts on several programs, each against what was promised of it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::{Value, json};
 use twincheck::__private::report::Verdict;
@@ -9,9 +10,8 @@ use twincheck::FailureKind;
 use super::report::Checked;
 use crate::package::Solution;
 use crate::task::Task;
-use crate::terminal::json::{self, EarlyError};
 use crate::terminal::output::{self, BAD, GOOD, HEADING};
-use crate::terminal::{Status, progress, verdict};
+use crate::terminal::{Status, json, progress, verdict};
 
 struct Row<'a> {
     solution: &'a Solution,
@@ -70,7 +70,7 @@ impl Row<'_> {
     fn json(&self, task: &Task) -> Value {
         let mut keys = match self.checked {
             Ok(checked) => json!(checked.summary(task)),
-            Err(error) => json!(EarlyError::new(&format!("{error:#}"), Some(task.seed))),
+            Err(error) => json::early_error(&format!("{error:#}"), Some(task.seed)),
         };
         (keys["name"], keys["warnings"]) = (json!(self.name()), json!(self.warnings()));
         if task.is_whole_folder {
@@ -118,7 +118,10 @@ impl Row<'_> {
             (Some(true), Some(saved)) => format!("passes the problem's own tests; add {saved}"),
             (Some(true), None) => "passes the problem's own tests".to_owned(),
             (_, Some(saved)) => saved,
-            (Some(false), None) => commentary.hint.clone().unwrap_or_default(),
+            (Some(false), None) => {
+                let test = commentary.sample.as_deref().unwrap_or(Path::new("one of its tests"));
+                format!("on {}", test.display())
+            }
             (None, None) => format!("on case {}", found.case),
         }
     }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::report::Checked;
-use crate::task::{Budget, Task};
+use crate::budget::Budget;
+use crate::task::Task;
 use crate::terminal::progress;
 use crate::tuning::phases::SLOW_FACTOR;
 

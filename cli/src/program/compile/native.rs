@@ -2,6 +2,7 @@
 //! linked into it, so that the program is laid out as in the user's own build, and a stray write
 //! lands on the same thing.
 
+use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::process::Command;
 
 use super::driver::Driver;
 use super::precompiled::{Header, starts_with_header};
-use super::tool::Tool;
+use super::tool::{Tool, listed_files};
 use super::{Entry, Language, Launch, Unit, absolute, first_to_compile, variables};
 use crate::program::ProgramError;
 use crate::program::cache::{Built, cached, stored, uncached, write};
@@ -124,8 +125,9 @@ impl Compilation<'_> {
             self.unit.step(command.arg("-o").arg(folder.join(product())), self.source).map(drop)
         };
         match &ingredients {
-            Some(Ingredients { contents, .. }) => {
-                cached(&Vec::from_iter(contents.iter().map(Vec::as_slice)), &product(), compile)
+            Some(Ingredients { settings, files, .. }) => {
+                let contents = files.values().map(Vec::as_slice).chain([settings.as_bytes()]);
+                cached(&Vec::from_iter(contents), &product(), compile)
             }
             None => uncached(compile),
         }
@@ -144,8 +146,7 @@ impl Compilation<'_> {
             command.args(&self.unit.options.flags);
             command
         };
-        let header =
-            Header { unit: self.unit, compiler: &compiler, identity, files_in: listed_files };
+        let header = Header { unit: self.unit, compiler: &compiler, identity };
         (is_plain
             && identity.contains("Free Software Foundation")
             && starts_with_header(&self.unit.text))
@@ -206,32 +207,17 @@ impl Compilation<'_> {
         let version = self.unit.step(self.compiler.command().arg("--version"), self.source).ok();
         let identity = format!("{} {version:?}", self.compiler.identity());
         let settings = format!("{identity} {:?} {words} {listing}", absolute(self.source));
-        let files = [listed_files(&listing), vec![self.source.to_owned()]].concat();
-        let contents = files.iter().map(|file| fs::read(file).ok()).chain([Some(settings.into())]);
-        Ok(contents.collect::<Option<_>>().map(|contents| Ingredients {
-            identity,
-            files,
-            contents,
-        }))
+        let files = listed_files(&listing).into_iter().chain([self.source.to_owned()]);
+        let files = files.map(|file| fs::read(&file).ok().map(|contents| (file, contents)));
+        Ok(files.collect::<Option<_>>().map(|files| Ingredients { identity, settings, files }))
     }
 }
 
 struct Ingredients {
     /// Of the compiler.
     identity: String,
-    files: Vec<PathBuf>,
-    /// Those of the files, and then the settings.
-    contents: Vec<Vec<u8>>,
-}
-
-/// The files in a makefile of dependencies, where each has an empty rule of its own.
-fn listed_files(listing: &str) -> Vec<PathBuf> {
-    let unescaped = |name: &str| name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
-    listing
-        .lines()
-        .filter_map(|line| line.strip_suffix(':'))
-        .map(|path| unescaped(path).into())
-        .collect()
+    settings: String,
+    files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 /// `None` if the server cannot be built here; the program then runs cold.
@@ -251,15 +237,4 @@ fn compile_server(unit: &Unit<'_>, compiler: &Tool) -> Option<Built> {
     is_wanted
         .then(|| cached(&[FORK_SERVER, &settings].map(str::as_bytes), SERVER_LIBRARY, build))?
         .ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_listing_gives_each_file_once_under_its_real_name() {
-        let listing = "a.o: a.c my\\ lib/b.h \\\n /usr/c$$.h\nmy\\ lib/b.h:\n/usr/c$$.h:\n";
-        assert_eq!(listed_files(listing), ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
-    }
 }

@@ -1,5 +1,6 @@
 //! `bits/stdc++.h`, compiled once. It takes most of the time of a contest program's build.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::Mutex;
 use twincheck::__private::support::lock;
 
 use super::Unit;
+use super::tool::listed_files;
 use crate::program::ProgramError;
 use crate::program::cache::{Built, cached, write};
 use crate::program::function::pattern;
@@ -30,13 +32,11 @@ pub(super) struct Header<'a> {
     pub(super) compiler: &'a dyn Fn() -> Command,
     /// What tells that compiler from any other.
     pub(super) identity: &'a str,
-    /// Takes a makefile of dependencies.
-    pub(super) files_in: fn(&str) -> Vec<PathBuf>,
 }
 
 impl Header<'_> {
-    /// A folder to search first, for a program that reads these `files`. `None` if the header would be made of others.
-    pub(super) fn folder(&self, files: &[PathBuf]) -> Option<Built> {
+    /// A folder to search first, for a program that reads these `files`, with their contents. `None` if the header would be made of others.
+    pub(super) fn folder(&self, files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<Built> {
         // The programs of one problem are built at once, and would each make it.
         static ALONE: Mutex<()> = Mutex::new(());
         let _alone = lock(&ALONE);
@@ -46,15 +46,15 @@ impl Header<'_> {
             write(&folder.join(LISTING), self.run(folder, &["-M".into(), "-MP".into()])?)
         };
         let listing = cached(&[settings.as_bytes()], LISTING, list).ok()?;
-        let own = (self.files_in)(&fs::read_to_string(listing.path().join(LISTING)).ok()?);
-        let contents = own.iter().map(|file| fs::read(file).ok().filter(|_| files.contains(file)));
-        let ingredients: Vec<Vec<u8>> =
-            contents.chain([Some(settings.into())]).collect::<Option<_>>()?;
+        let own = listed_files(&fs::read_to_string(listing.path().join(LISTING)).ok()?);
+        let contents = own.iter().map(|file| Some(&files.get(file)?[..]));
+        let ingredients: Vec<&[u8]> =
+            contents.chain([Some(settings.as_bytes())]).collect::<Option<_>>()?;
         let compile = |folder: &Path| {
             fs::create_dir_all(folder.join("bits")).map_err(ProgramError::NoFolder)?;
             self.run(folder, &["-o".into(), folder.join(PRODUCT).into()]).map(drop)
         };
-        cached(&Vec::from_iter(ingredients.iter().map(Vec::as_slice)), PRODUCT, compile).ok()
+        cached(&ingredients, PRODUCT, compile).ok()
     }
 
     fn run(&self, folder: &Path, arguments: &[OsString]) -> Result<String, ProgramError> {

@@ -1,6 +1,7 @@
 //! A compiler or interpreter on the user's machine.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -82,4 +83,25 @@ pub(super) fn finish(command: &mut Command, stop: &AtomicBool) -> io::Result<Opt
         pause(start.elapsed());
     }
     Ok(None)
+}
+
+/// The files in a makefile of dependencies, where each has an empty rule of its own.
+pub(super) fn listed_files(listing: &str) -> Vec<PathBuf> {
+    let unescaped = |name: &str| name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
+    listing
+        .lines()
+        .filter_map(|line| line.strip_suffix(':'))
+        .map(|path| unescaped(path).into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_gives_each_file_once_under_its_real_name() {
+        let listing = "a.o: a.c my\\ lib/b.h \\\n /usr/c$$.h\nmy\\ lib/b.h:\n/usr/c$$.h:\n";
+        assert_eq!(listed_files(listing), ["my lib/b.h", "/usr/c$.h"].map(PathBuf::from));
+    }
 }

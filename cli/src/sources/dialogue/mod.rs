@@ -74,6 +74,13 @@ impl Read {
         (self.value, &self.word) == (other.value, &other.word)
     }
 
+    pub(super) fn text(&self) -> String {
+        match self.pattern {
+            Some(_) => String::from_utf8_lossy(&self.word).into_owned(),
+            None => self.value.to_string(),
+        }
+    }
+
     pub(super) fn is_legal(&self) -> bool {
         match &self.pattern {
             Some(pattern) => pattern.matches(&self.word),

@@ -49,6 +49,13 @@ impl Layout {
         self.role(site)?.pair
     }
 
+    /// If `site` ends a pair, all the other pairs.
+    pub(super) fn pairs_beside(&self, site: Site) -> Option<impl Iterator<Item = [Site; 2]>> {
+        self.pair_of(site).filter(|pair| pair[1] == site)?;
+        let ends = self.sites.iter().filter(move |&(&end, _)| end != site);
+        Some(ends.filter_map(|(&end, role)| role.pair.filter(|pair| pair[1] == end)))
+    }
+
     /// The other counts that `count` is multiplied by, in some loop.
     pub(super) fn factors_beside(&self, count: Site) -> impl Iterator<Item = &[Site]> {
         self.sites

@@ -18,13 +18,15 @@ mod survey;
 mod transcript;
 mod words;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use twincheck::__private::choice::{Edit, Site};
 use twincheck::__private::source::{Domain, DrawCost, DynInput, Source};
+use twincheck::__private::support::lock;
 use twincheck::__private::values::{HEAVIEST, Random};
 use twincheck::Draw;
 
@@ -35,10 +37,10 @@ use self::names::Names;
 use self::plan::Plan;
 use self::rules::Rules;
 use super::dialogue::{Heard, Kind, Mode, Read, Reals, Replayer, TiedLengths};
+use crate::budget;
 use crate::program::text::decode_file;
 use crate::program::{BuildOptions, Entry, Language, Program, ProgramError, source_file};
 use crate::spec::{Instance, Load, describes_instances};
-use crate::terminal::progress;
 use crate::tuning::limits::HELPER_TIMEOUT;
 use crate::tuning::phases::SMALL_SIZE;
 use crate::tuning::validator::{DRAWING_TIME, LISTING_DRAWS, REDRAWS, TIME_PER_UNIT};
@@ -57,6 +59,8 @@ struct Subject {
     rules: OnceLock<Rules>,
     /// Whether it allows reals that cannot be drawn.
     has_finer_reals: AtomicBool,
+    /// The kinds of query that some large input has had to do without.
+    avoided: Mutex<BTreeSet<String>>,
 }
 
 impl Validator {
@@ -82,7 +86,7 @@ impl Validator {
             return Err(ProgramError::CannotDrive { name: program.name().to_owned(), why });
         }
         let source = decode_file(&std::fs::read(source_file(path)).unwrap_or_default());
-        let (layout, rules) = Default::default();
+        let (layout, rules, has_finer_reals, avoided) = Default::default();
         Ok(Validator(Arc::new(Subject {
             program,
             literals: Literals::of(&source),
@@ -90,7 +94,8 @@ impl Validator {
             max_size: max_size.unwrap_or(usize::MAX),
             layout,
             rules,
-            has_finer_reals: false.into(),
+            has_finer_reals,
+            avoided,
         })))
     }
 
@@ -175,9 +180,9 @@ impl Subject {
         };
         let (heard, result) = match self.layout.get() {
             Some(layout) if size >= layout.largest.min(self.max_size) && size > SMALL_SIZE => {
-                progress::with_overtime(talk)
+                budget::with_overtime(talk)
             }
-            Some(_) if size > SMALL_SIZE => talk(progress::time_left()),
+            Some(_) if size > SMALL_SIZE => talk(budget::time_left()),
             _ => talk(Duration::MAX),
         };
         Heard { is_whole: heard.is_whole && result.is_ok_and(|run| run.status.success()), ..heard }
@@ -226,9 +231,11 @@ impl Source for Validator {
         self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
     }
 
-    fn invent_shaped(&self, mut random: Random, edits: &[Edit]) -> Option<DynInput> {
+    fn invent_shaped(&self, mut random: Random, edits: &[Edit]) -> Option<Option<DynInput>> {
         let plan = Plan::new(&mut random, self.0.max_size).shaped(edits);
-        self.0.accepted(repair::draw(&self.0, plan)?).map(DynInput::new)
+        Some(
+            repair::draw(&self.0, plan).and_then(|heard| self.0.accepted(heard)).map(DynInput::new),
+        )
     }
 
     fn draw(&self, draw: &mut Draw<'_>) -> Option<DynInput> {
@@ -259,11 +266,14 @@ impl Source for Validator {
     describes_instances!();
 
     fn domain(&self) -> Domain {
-        let cap = self
-            .0
-            .has_finer_reals
-            .load(Ordering::Relaxed)
-            .then(|| "reals with more decimals than those drawn".to_owned());
+        let kinds = Vec::from_iter(lock(&self.0.avoided).iter().cloned()).join("` or `");
+        let has_finer_reals = self.0.has_finer_reals.load(Ordering::Relaxed);
+        let caps = [
+            has_finer_reals.then(|| "reals with more decimals than those drawn".to_owned()),
+            (!kinds.is_empty())
+                .then(|| format!("most large inputs with lines that start with `{kinds}`")),
+        ];
+        let cap = caps.into_iter().flatten().reduce(|one, other| format!("{one}, and {other}"));
         Domain {
             largest: self.largest(),
             is_largest_stated: true,

@@ -8,7 +8,7 @@ use twincheck::__private::values::{Aims, HEAVIEST, JUDGE_TOTAL, Purpose, Random}
 
 use super::layout::Layout;
 use super::probe::Probe;
-use crate::sources::dialogue::belongs_to;
+use crate::sources::dialogue::{Read, belongs_to};
 
 /// A count that can be no greater than this may be an exponent.
 const GREATEST_EXPONENT: usize = 64;
@@ -26,6 +26,8 @@ pub(super) struct Plan {
     /// The sites that have been given another style, and the most that some may have.
     pub(super) salts: HashMap<Site, u64>,
     pub(super) limits: HashMap<Site, i64>,
+    /// The kinds of query that are drawn no more.
+    pub(super) avoided: Vec<Read>,
     edits: Vec<Edit>,
     pub(super) probe: Option<(Probe, usize)>,
 }
@@ -43,6 +45,7 @@ impl Plan {
             is_first: true,
             salts: HashMap::new(),
             limits: HashMap::new(),
+            avoided: Vec::new(),
             edits: Vec::new(),
             probe: None,
         }
@@ -96,6 +99,10 @@ impl Plan {
 
     pub(super) fn limit(&mut self, site: Site, most: i64) {
         self.limits.insert(site, most);
+    }
+
+    pub(super) fn avoids(&self, read: &Read) -> bool {
+        self.avoided.iter().any(|kind| kind.site == read.site && kind.has_answer_of(read))
     }
 
     /// What all the loops of an input may multiply to.

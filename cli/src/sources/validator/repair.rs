@@ -2,22 +2,27 @@
 //!
 //! The change is to one of the last few reads, or to any, or is taken from what the validator last
 //! compared: where one side stands in the input, the other is put in its place.
+//!
+//! Each change costs a run, so a large input cannot be mended line by line. It goes on without the kind of
+//! query that was refused, such as a removal that must name an edge.
 
 use std::cmp::Reverse;
 use std::time::Instant;
 
+use twincheck::__private::support::lock;
 use twincheck::__private::values::Random;
 
 use super::Subject;
 use super::invent::Inventor;
 use super::plan::Plan;
 use super::rules::Rules;
-use super::transcript::weight;
+use super::transcript::{may_branch, weight};
+use crate::budget;
 use crate::sources::dialogue::{Heard, Kind, Mode, Read, Rejection};
-use crate::terminal::progress;
+use crate::tuning::phases::SMALL_SIZE;
 use crate::tuning::validator::{
-    COMPARISONS_PER_READ, FREE_SIZE, LEAST_RUNS, MOST_STALLS, READS_PER_RUN, READS_SEARCHED,
-    RUNS_PER_STYLE, TIME_PER_RUN,
+    COMPARISONS_PER_READ, FREE_SIZE, LEAST_RUNS, MOST_AVOIDED, MOST_STALLS, READS_PER_RUN,
+    READS_SEARCHED, RUNS_PER_STYLE, TIME_PER_RUN,
 };
 
 const RUNS_WITHOUT_RULES: [(usize, u64); 2] = [(5, 1), (1, 16)];
@@ -38,7 +43,7 @@ impl Effort {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.left == 0 || Instant::now() > self.deadline || progress::time_left().is_zero()
+        self.left == 0 || Instant::now() > self.deadline || budget::time_left().is_zero()
     }
 
     pub(super) fn lend<T>(&mut self, runs: u64, work: impl FnOnce(&mut Effort) -> T) -> T {
@@ -65,8 +70,7 @@ pub(super) fn draw(subject: &Subject, plan: Plan) -> Option<Heard> {
             return Some(heard);
         }
     }
-    let is_in_time =
-        |&(attempt, _): &(u64, usize)| attempt == 0 || !progress::time_left().is_zero();
+    let is_in_time = |&(attempt, _): &(u64, usize)| attempt == 0 || !budget::time_left().is_zero();
     (0..).zip(SHRINKAGE).take_while(is_in_time).find_map(|(attempt, part)| {
         let plan = plan.anew(attempt, (plan.size / part).max(SMALLEST_SIZE.min(plan.size)));
         let (random, rules) = (&mut plan.random(0), subject.rules());
@@ -116,23 +120,34 @@ impl<'a> Repair<'a> {
 
     pub(super) fn until_accepted(&mut self, effort: &mut Effort) -> Option<Heard> {
         let (mut best, mut stalls) = (None::<(Vec<Read>, Rejection)>, 0);
-        let least_runs = LEAST_RUNS.min(effort.left / READS_PER_RUN);
+        let mut least_runs = LEAST_RUNS.min(effort.left / READS_PER_RUN);
         for run in 0.. {
-            let is_late = run > 0 && progress::time_left().is_zero();
-            if stalls > MOST_STALLS || is_late || effort.is_spent() && run >= least_runs {
+            if run > 0 && budget::time_left().is_zero() {
                 break;
             }
+            let (is_stuck, is_spent) = (stalls > MOST_STALLS, effort.is_spent());
+            let refused = best.as_ref().filter(|_| is_stuck || is_spent);
+            let kept = refused.and_then(|(reads, _)| self.avoid_last_kind(reads));
             let mut plan = self.plan.clone();
-            let offers = best.as_ref().map_or_else(Vec::new, |(reads, rejection)| {
-                self.changed(reads, rejection, &mut plan)
-            });
+            let offers = match (kept, &best) {
+                (Some(kept), _) => {
+                    (best, least_runs) = (None, run + LEAST_RUNS);
+                    kept
+                }
+                _ if is_stuck || is_spent && run >= least_runs => break,
+                (None, Some((reads, rejection))) => self.changed(reads, rejection, &mut plan),
+                (None, None) => Vec::new(),
+            };
             let inventor =
                 Inventor::new(self.subject, self.subject.layout(), self.rules, &plan, run);
             let heard = self.subject.run(Mode::Answered, offers, inventor);
             effort.spend_on(&heard);
             stalls += 1;
             let rejection = match heard.rejection {
-                None if heard.is_whole => return Some(heard),
+                None if heard.is_whole => {
+                    lock(&self.subject.avoided).extend(plan.avoided.iter().map(Read::text));
+                    return Some(heard);
+                }
                 None if best.is_none() => return None,
                 None => continue,
                 Some(rejection) if rejection.reads == 0 => return None,
@@ -149,6 +164,30 @@ impl<'a> Repair<'a> {
             }
         }
         None
+    }
+
+    /// If a large input was refused at a query, and not after its last one, gives the reads before that.
+    fn avoid_last_kind(&mut self, reads: &[Read]) -> Option<Vec<Read>> {
+        let at = reads.iter().rposition(|read| read.starts_line)?;
+        let (kind, layout) = (&reads[at], self.subject.layout());
+        let counts = layout.counts_of(kind.site);
+        let has_more = match reads.iter().rposition(|read| counts.contains(&read.site)) {
+            Some(count) => {
+                let passes = reads[count..].iter().filter(|read| read.site == kind.site).count();
+                (passes as i64) < reads[count].value
+            }
+            None => layout.ending(kind).is_some_and(|ending| !ending.has_answer_of(kind)),
+        };
+        let is_new = !self.plan.avoids(kind) && self.plan.avoided.len() < MOST_AVOIDED;
+        (self.plan.size > SMALL_SIZE
+            && has_more
+            && is_new
+            && may_branch(kind)
+            && !layout.is_count(kind.site))
+        .then(|| {
+            self.plan.avoided.push(kind.clone());
+            reads[..at].to_vec()
+        })
     }
 
     /// The reads to offer next. Those that no longer fit after the change are made up again.

@@ -29,6 +29,8 @@ pub(super) enum Rule {
     Distinct(Likeness, Scope),
     /// It is one of the values that this site has read.
     Among(Site),
+    /// With the read before it, it makes a pair that other sites have read, as a query that names an edge does.
+    KnownPair,
     Letters(Vec<u8>),
 }
 
@@ -96,6 +98,14 @@ impl Rule {
             Rule::Among(site) => {
                 Some(transcript.latest_like(*site, Likeness::Value, next).is_some())
             }
+            Rule::KnownPair => {
+                let mut others = transcript.layout.pairs_beside(next.site)?;
+                Some(
+                    others.any(|[_, end]| {
+                        transcript.latest_like(end, Likeness::Pair, next).is_some()
+                    }),
+                )
+            }
             Rule::Letters(letters) => Some(next.word.iter().all(|letter| letters.contains(letter))),
             _ => {
                 self.bounds(transcript, next).map(|(low, high)| (low..=high).contains(&next.value))
@@ -149,7 +159,13 @@ impl Rule {
         comparisons
             .chain(distinct)
             .chain(among)
-            .chain([Rule::AboveLow, Rule::BelowHigh, Rule::Symmetric, Rule::ZeroDiagonal])
+            .chain([
+                Rule::AboveLow,
+                Rule::BelowHigh,
+                Rule::Symmetric,
+                Rule::ZeroDiagonal,
+                Rule::KnownPair,
+            ])
             .collect()
     }
 }

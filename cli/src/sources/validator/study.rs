@@ -7,8 +7,8 @@ use super::Subject;
 use super::plan::Plan;
 use super::repair::{Effort, Repair};
 use super::rules::Rules;
+use crate::budget;
 use crate::sources::dialogue::Read;
-use crate::terminal::progress;
 use crate::tuning::validator::{INPUTS_PER_ROUND, LAST_TRIES, RUNS_PER_INPUT, RUNS_PER_ROUND};
 
 /// The size of each round's inputs. Each round keeps what the earlier ones learnt.
@@ -54,7 +54,7 @@ pub(super) fn obstacle(subject: &Subject) -> Option<String> {
     // The study is made now, or the search would take its time for the cost of one input.
     let rules = subject.rules();
     // That the time is up is no fault of the validator's.
-    if progress::within(None, || (0..LAST_TRIES).any(draws)) {
+    if budget::within(None, || (0..LAST_TRIES).any(draws)) {
         return None;
     }
     let mut repair = Repair::new(subject, rules, plan(0));

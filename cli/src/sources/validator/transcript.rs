@@ -61,6 +61,14 @@ pub(super) fn weight(read: &Read) -> usize {
     if read.kind == Kind::Number { 1 } else { read.word.len() }
 }
 
+/// Whether `read`, at the start of a line, may be the kind of a query.
+pub(super) fn may_branch(read: &Read) -> bool {
+    match read.pattern {
+        Some(_) => read.word.len() <= LONGEST_COMMAND,
+        None => read.high.abs_diff(read.low) < MOST_BRANCHES,
+    }
+}
+
 /// A quicker digest, for a number. Digests are added up, so it must not be linear.
 fn scrambled(number: i64) -> u64 {
     (0..3).fold(number as u64, |bits, _| mix(0, bits ^ bits >> 29))
@@ -104,12 +112,7 @@ impl<'a> Transcript<'a> {
         let before = self.entries.last().filter(|_| !read.starts_line);
         let branch = match before {
             Some(before) => before.branch,
-            None if read.pattern.is_some() && read.word.len() <= LONGEST_COMMAND => {
-                digest(&read.word)
-            }
-            None if read.pattern.is_none() && read.high.abs_diff(read.low) < MOST_BRANCHES => {
-                scrambled(read.value)
-            }
+            None if may_branch(&read) => self.digest(Likeness::Value, &read),
             None => 0,
         };
         let way = mix(branch, read.site.0.into());
@@ -212,6 +215,17 @@ impl<'a> Transcript<'a> {
     /// Where `site` last had a read like the one that comes `next`.
     pub(super) fn latest_like(&self, site: Site, likeness: Likeness, next: &Read) -> Option<usize> {
         self.latest_like.get(&(site, likeness, self.digest(likeness, next))).copied()
+    }
+
+    /// The values that the last read has been paired with at other sites, if `site` is to end its pair.
+    pub(super) fn partners(&self, site: Site) -> Option<Vec<&Read>> {
+        let last = &self.entries.last()?.read;
+        let partners = self.layout.pairs_beside(site)?.flat_map(|[start, end]| {
+            let [start, end] =
+                [start, end].map(|site| self.latest_like(site, Likeness::Value, last));
+            [start.map(|at| at + 1), end.and_then(|at| at.checked_sub(1))]
+        });
+        Some(partners.flatten().filter_map(|at| Some(&self.entries.get(at)?.read)).collect())
     }
 
     fn digest(&self, likeness: Likeness, next: &Read) -> u64 {

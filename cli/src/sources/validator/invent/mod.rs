@@ -159,6 +159,7 @@ impl<'a> Inventor<'a> {
             (low, self.plan.limits.get(&question.site).map_or(high, |&most| most.clamp(low, high)));
         let is_good = |inventor: &Self, read: &Read| {
             read.is_legal()
+                && !inventor.plan.avoids(read)
                 && inventor.rules.allow(&inventor.transcript, read)
                 && ending.as_ref().is_none_or(|it| !it.has_answer_of(read))
         };
@@ -175,6 +176,13 @@ impl<'a> Inventor<'a> {
         }
         self.habits.insert(question.site, habit);
         let answer = answer?;
+        if self.plan.avoids(&answer) {
+            let earlier = self.transcript.visits(question.site).iter().rev().take(MOST_SCANNED);
+            let mut earlier = earlier.map(|&at| question.with_answer_of(self.transcript.get(at)));
+            if let Some(kind) = earlier.find(|read| is_good(self, read)) {
+                return Some(kind);
+            }
+        }
         if answer.pattern.is_some() || is_good(self, &answer) {
             return Some(answer);
         }
@@ -243,6 +251,14 @@ impl<'a> Inventor<'a> {
 
     /// An answer whose measure is in `room`, that owes nothing to its neighbours.
     fn fresh(&mut self, habit: &Habit, question: &Read, room: (i64, i64)) -> Option<Read> {
+        if self.rules.of(question.site).contains(&Rule::KnownPair)
+            && let Some(partners) =
+                self.transcript.partners(question.site).filter(|all| !all.is_empty())
+            && let partner = question.with_answer_of(self.random.pick(&partners))
+            && partner.is_legal()
+        {
+            return Some(partner);
+        }
         let source = self.rules.of(question.site).iter().find_map(|rule| match rule {
             Rule::Among(site) => {
                 Some(self.transcript.visits(*site)).filter(|visits| !visits.is_empty())
