@@ -337,3 +337,22 @@ fn many_queries_name_edges_of_a_large_tree() {
         assert_eq!(timed_out(edges, is_slow)["input"].as_str().unwrap().lines().count(), 6000);
     }
 }
+
+#[test]
+fn a_refused_word_is_not_taken_for_a_kind_of_query() {
+    if can_run("a.cpp") {
+        let desk = desk_with(
+            r#"int n = inf.readInt(1, 20000); inf.readEoln();
+            for (int i = 0; i < n; i++) {
+                string name = inf.readToken("[a-z]{2,6}"); inf.readEoln();
+                ensure(i != 15000 || name[0] % 2);
+            }"#,
+        );
+        let run = desk
+            .write("one.py", "print(1)")
+            .check("one.py", "--validator validator.cpp --cases 40");
+        let report = run.expect("no-failure");
+        assert_eq!(report["sizes"][1], 20_000);
+        assert!(!report["warnings"].to_string().contains("left out"), "{report}");
+    }
+}

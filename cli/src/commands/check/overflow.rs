@@ -301,7 +301,10 @@ impl<'a> Phase<'a> {
         let [finished, unfinished] =
             [finished, unfinished].map(|size| size.load(Ordering::Relaxed));
         let doubt = (!places.is_empty()).then(|| format!("there is an overflow or a bad index at {places}. It may be meant, as in a hash; a reference that reaches it would tell"));
-        let gap = (finished < unfinished).then(|| format!("overflows were checked only up to size {finished}, since larger inputs took too long, or that build stopped early on them"));
+        let gap = (finished < unfinished).then(|| match finished {
+            0 => "overflows were not checked, since the build with checks got through no input. It is slower, and cannot start under `ulimit -v`".to_owned(),
+            _ => format!("overflows were checked only up to size {finished}, since larger inputs took too long, or that build stopped early on them"),
+        });
         doubt.into_iter().chain(gap)
     }
 }

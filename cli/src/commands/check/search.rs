@@ -126,12 +126,9 @@ fn compare(
     budget: &Budget,
 ) -> DynReport {
     let task = parts.task;
-    let percent = match parts.tested.solution.promise.is_slow {
-        true => SMALL_PERCENT,
-        false => COMPARING_PERCENT,
-    };
-    if percent == SMALL_PERCENT {
-        problem.inputs = Arc::new(parts.origin.up_to(SMALL_SIZE));
+    let mut percent = COMPARING_PERCENT;
+    if parts.tested.solution.promise.is_slow {
+        (percent, problem.inputs) = (SMALL_PERCENT, Arc::new(parts.origin.up_to(SMALL_SIZE)));
     }
     let (own, rest) = (budget.share(percent), budget.share(100 - percent));
     let wants_rest = |tally: &Tally| {

@@ -1,7 +1,10 @@
 //! The strings and characters that a validator's source spells out. They are good guesses at a word
 //! that no pattern describes, such as a command or the line that ends the input.
 
+use memchr::memmem;
+
 use crate::program::function::pattern;
+use crate::sources::dialogue::Read;
 
 const LONGEST_WORD: usize = 100;
 
@@ -31,6 +34,16 @@ impl Literals {
         characters.sort_unstable();
         characters.dedup();
         Literals { words, characters }
+    }
+
+    /// Whether the source, or the word's own pattern, spells out what `read` has.
+    pub(super) fn spell(&self, Read { word, pattern, high, .. }: &Read) -> bool {
+        let is_in_pattern = pattern.as_ref().is_some_and(|pattern| {
+            *high <= LONGEST_WORD as i64 && memmem::find(pattern.source(), word).is_some()
+        });
+        is_in_pattern
+            || self.words.contains(word)
+            || matches!(word[..], [only] if self.characters.contains(&only))
     }
 }
 

@@ -178,13 +178,11 @@ impl<'a> Repair<'a> {
             }
             None => layout.ending(kind).is_some_and(|ending| !ending.has_answer_of(kind)),
         };
+        let is_kind = may_branch(kind)
+            && !layout.is_count(kind.site)
+            && (kind.pattern.is_none() || self.subject.literals.spell(kind));
         let is_new = !self.plan.avoids(kind) && self.plan.avoided.len() < MOST_AVOIDED;
-        (self.plan.size > SMALL_SIZE
-            && has_more
-            && is_new
-            && may_branch(kind)
-            && !layout.is_count(kind.site))
-        .then(|| {
+        (self.plan.size > SMALL_SIZE && has_more && is_kind && is_new).then(|| {
             self.plan.avoided.push(kind.clone());
             reads[..at].to_vec()
         })
