@@ -22,9 +22,9 @@ pub(crate) const HARMLESS_PERCENT: u32 = 40;
 /// Drawing the largest inputs from a validator may overrun the budget by this much in all, or a short search would
 /// never see one.
 pub(crate) const OVERTIME: Duration = Duration::from_secs(4);
-/// By default, a solution that is promised to be too slow gets this many times the usual budget, since one large input
-/// may take seconds to draw and to run.
-pub(crate) const SLOW_FACTOR: u32 = 6;
+/// By default, a solution that is promised to fail gets this many times the usual budget. Its search ends once it does,
+/// and one large input may take seconds to draw and to run.
+pub(crate) const FAILING_FACTOR: u32 = 6;
 
 /// A saved input of up to so many bytes is as small as is worth waiting for, and is not shrunk again.
 pub(crate) const SHRUNK_ALREADY: usize = 200;

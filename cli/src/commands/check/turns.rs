@@ -6,7 +6,7 @@ use super::report::Checked;
 use crate::budget::Budget;
 use crate::task::Task;
 use crate::terminal::progress;
-use crate::tuning::phases::SLOW_FACTOR;
+use crate::tuning::phases::FAILING_FACTOR;
 
 /// Each starts from the same seed, so they meet the same inputs in the same order. The time that one does not use goes
 /// to the rest. After an interruption there are fewer results than programs.
@@ -18,7 +18,8 @@ pub(super) fn take<T>(
     let (mut spent, count) = (Duration::ZERO, programs.len());
     let turn = |(at, program): (usize, anyhow::Result<T>)| {
         let share = |time: Duration| time.saturating_sub(spent) / (count - at) as u32;
-        let factor = if task.solutions[at].promise.is_slow { SLOW_FACTOR } else { 1 };
+        let promise = &task.solutions[at].promise;
+        let factor = if promise.must_fail() || promise.is_slow { FAILING_FACTOR } else { 1 };
         let budget = Budget::new(
             task.time.map(|time| if task.is_time_shared { share(time) } else { time * factor }),
         );
