@@ -12,9 +12,12 @@ pub(super) fn read(folder: &Path, manifest: &str) -> anyhow::Result<Package> {
     let info: Table = manifest.parse()?;
     ensure!(!folder.join("interactor.cpp").exists(), INTERACTIVE);
     let list = |key: &str| info.get(key).and_then(Value::as_array).into_iter().flatten();
-    let main = Solution::new(folder.join("sol/correct.cpp"), Promise::default());
-    let solutions =
-        [Ok(main)].into_iter().chain(list("solutions").map(|entry| solution(folder, entry)));
+    let mut solutions: Vec<Solution> =
+        list("solutions").map(|entry| solution(folder, entry)).collect::<anyhow::Result<_>>()?;
+    // The main one need not be listed, but may be.
+    let main = folder.join("sol/correct.cpp");
+    solutions.retain(|solution| solution.path != main);
+    solutions.insert(0, Solution::new(main, Promise::default()));
 
     let made = entries(&folder.join("in")).into_iter().filter(|path| has_extension(path, &["in"]));
     let mut inputs = Vec::from_iter(made);
@@ -40,7 +43,7 @@ pub(super) fn read(folder: &Path, manifest: &str) -> anyhow::Result<Package> {
         .and_then(|limit| limit.as_float().or(limit.as_integer().map(|whole| whole as f64)));
     Ok(Package {
         format: "Library Checker's",
-        solutions: solutions.collect::<anyhow::Result<_>>()?,
+        solutions,
         validators: Vec::from_iter(Some(folder.join("verifier.cpp")).filter(|path| path.is_file())),
         checker: Some(folder.join("checker.cpp")).filter(|path| path.is_file()),
         tests: inputs.into_iter().map(|input| (input.clone(), answer(&input))).collect(),

@@ -185,7 +185,7 @@ fn a_library_checker_folder_gets_its_parameters() {
                 "#include <cstdio>\nint main() {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", {answer}); }}"
             )
         };
-        desk.write("p/info.toml", "timelimit = 2.0\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\n[params]\nN_MAX = 1_000\n");
+        desk.write("p/info.toml", "timelimit = 2.0\n[[solutions]]\nname = 'correct.cpp'\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\n[params]\nN_MAX = 1_000\n");
         desk.write(
             "p/verifier.cpp",
             format!("#include \"params.h\"\n{}", VALIDATOR.replace("40", "N_MAX")),
@@ -193,6 +193,10 @@ fn a_library_checker_folder_gets_its_parameters() {
         desk.write("p/sol/correct.cpp", solution("2 * n"))
             .write("p/sol/wa.cpp", solution("n % 1000 * 2"));
         let report = check_folder(&desk).expect("no-failure");
+        assert_eq!(
+            rows(&report, &["promised"]),
+            json!([["correct.cpp", "right"], ["wa.cpp", "wrong answer"]])
+        );
         assert_eq!(report["programs"][1]["counterexample"]["input"], "1000\n");
         // A program that is named is excused from nothing.
         desk.check("p/sol/wa.cpp", "--problem p").expect("wrong-answer");
