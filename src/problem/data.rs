@@ -234,7 +234,7 @@ impl DynProblem {
     /// for dirtying a scratch value.
     pub fn is_meant_to_panic(&self, input: &dyn Value) -> bool {
         let run = || self.solver(Party::Reference).run(input, &Terms::UNLIMITED);
-        self.has_same_panics && !matches!(catch_quietly(run), Ok(Ok(_)))
+        self.has_same_panics && self.reference.is_some() && !matches!(catch_quietly(run), Ok(Ok(_)))
     }
 
     /// Whether `input` is legal, and is not meant to panic.

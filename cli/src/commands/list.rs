@@ -1,6 +1,6 @@
 //! `twincheck list`
 
-use serde_json::json;
+use serde_json::{Value, json};
 use twincheck::problems::Puzzle;
 
 use super::Amend;
@@ -13,8 +13,10 @@ pub(super) fn run(as_json: bool, amend: Amend) {
         (puzzle, solvers)
     });
     if as_json {
-        let entry = |(Puzzle { name, alias, .. }, solvers): (&Puzzle, Vec<String>)| json!({ "name": name, "alias": alias, "solvers": solvers });
-        return json::print(&entries.map(entry).collect::<Vec<_>>());
+        let entries = Value::from_iter(entries.map(|(Puzzle { name, alias, .. }, solvers)| {
+            json!({ "name": name, "alias": alias, "solvers": solvers })
+        }));
+        return json::print(&entries);
     }
     for (Puzzle { name, alias, summary, .. }, solvers) in entries {
         output::print_styled(&format!(

@@ -12,11 +12,10 @@ use twincheck::problems::{Case, Puzzle};
 
 use super::commentary::Commentary;
 use super::culprit::{Inquiry, failing_board};
-use crate::budget::Budget;
-
 use super::file::InputFile;
 use super::report::Checked;
 use super::turns;
+use crate::budget::Budget;
 use crate::task::builtin::BuiltIn;
 use crate::task::{Task, read_puzzle, read_text};
 

@@ -12,9 +12,8 @@ use twincheck::FailureKind;
 
 use super::commentary::Commentary;
 use super::diagnosis;
-use crate::terminal::account::as_printed;
-
 use crate::task::{Slowest, Subject, Task, Tested};
+use crate::terminal::account::as_printed;
 use crate::terminal::json::{self, Advice, Summary};
 use crate::terminal::output::{self, BAD, GOOD, section};
 use crate::terminal::{Status, verdict};

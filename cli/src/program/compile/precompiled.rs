@@ -35,7 +35,8 @@ pub(super) struct Header<'a> {
 }
 
 impl Header<'_> {
-    /// A folder to search first, for a program that reads these `files`, with their contents. `None` if the header would be made of others.
+    /// A folder to search first, for a program that reads these `files`, with their contents.
+    /// `None` if the header would be made of others.
     pub(super) fn folder(&self, files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<Built> {
         // The programs of one problem are built at once, and would each make it.
         static ALONE: Mutex<()> = Mutex::new(());
